@@ -1,0 +1,112 @@
+/* The report: all that darn knows about one version of a workspace.
+ *
+ * The pipeline fills a report in and publishes it; from then on it is immutable and may be shared
+ * between threads. Strings are bytes, not always UTF-8. Lines and columns count from 1, columns in
+ * bytes; 0 means not known. */
+#pragma once
+
+#include "model/patch.h"
+
+typedef enum { STATE_UNKNOWN, STATE_GREEN, STATE_RED, STATE_BROKEN } State;
+
+typedef enum {
+    PHASE_TESTING,   /* the verdict is not in yet */
+    PHASE_SEARCHING, /* the verdict is final; more fixes may come */
+    PHASE_IDLE,
+} Phase;
+
+typedef struct {
+    char *file; /* relative to the workspace's root; may be NULL */
+    guint line, column;
+} Place;
+
+typedef enum {
+    FAILURE_FAILED,
+    FAILURE_UNWRITTEN, /* failed, on code that is missing or a stub */
+    FAILURE_FLAKY,
+    FAILURE_BLOCKED,
+} FailureKind;
+
+typedef struct {
+    FailureKind kind;
+    char *test;
+    Place place;
+    char *message;
+} Failure;
+
+/* Why the state is broken or unknown; in other states, something the user should know. */
+typedef struct {
+    Place place;
+    char *message;
+} Problem;
+
+typedef struct {
+    Place place;
+    char *code; /* the line's text, trimmed */
+    double score, ochiai;
+    guint failing, passing; /* tests that reach it */
+    gboolean edited;        /* since the last green version */
+    gboolean on_stack;      /* of a failure */
+    gboolean hinted;        /* by a {tag} in a failing test's title */
+} Suspect;
+
+typedef struct {
+    char *id; /* the same edit of the same code always has the same id */
+    Place place;
+    char *description;
+    gboolean likely, partial;
+    GStrv repairs;  /* names of tests */
+    GStrv evidence; /* sentences, for `show` */
+    Patch *patch;
+    guint found_ms;
+} Fix;
+
+/* How many candidates one family of operators contributed. */
+typedef struct {
+    const char *family; /* static */
+    guint candidates;
+} Attempt;
+
+typedef struct {
+    State state;
+    Phase phase;
+    struct {
+        guint passed, failed, skipped, flaky, blocked, ran;
+    } tests;
+    struct {
+        guint candidates, cached;
+        guint runs;      /* of one test on one candidate */
+        guint screen_ms; /* summed over the runners that screened */
+        gboolean complete;
+        GArray *tried; /* of Attempt */
+    } search;
+    GPtrArray *failures, *problems, *suspects, *fixes; /* suspects and fixes: best first */
+} Report;
+
+Report *report_new(void); /* unknown, idle and empty */
+Report *report_ref(Report *report);
+void report_unref(Report *report);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Report, report_unref)
+
+/* Each adds a zeroed item, which the report owns with all that it points to. */
+Failure *report_add_failure(Report *report);
+Suspect *report_add_suspect(Report *report);
+Fix *report_add_fix(Report *report);
+
+void report_add_problem(Report *report, const char *file, guint line, guint column,
+                        const char *message);
+
+Report *report_copy(const Report *report);
+GBytes *report_serialize(const Report *report);
+Report *report_deserialize(GBytes *bytes); /* NULL if malformed */
+
+/* One line of `darn doctor`. */
+typedef struct {
+    enum { CHECK_OK, CHECK_NOTE, CHECK_MISSING } level;
+    char *subject, *detail;
+    char *advice; /* the next step; may be NULL */
+} Check;
+
+GPtrArray *checks_new(void);
+void checks_add(GPtrArray *checks, int level, const char *subject, const char *detail,
+                const char *advice);

@@ -1,0 +1,44 @@
+/* darn.conf: the workspace's file over the user's. Only the user's may loosen the sandbox. */
+#pragma once
+
+#include "model/hash.h"
+
+typedef enum { SANDBOX_AUTO, SANDBOX_BUBBLEWRAP, SANDBOX_LANDLOCK, SANDBOX_OFF } SandboxMode;
+
+typedef struct {
+    SandboxMode mode;
+    guint memory_mb; /* resident, for one runner and all it starts */
+    guint processes;
+} SandboxSettings;
+
+/* What one workspace's blocked tests may do. */
+typedef struct {
+    gboolean network;
+    GStrv paths;         /* absolute: folders or sockets outside the workspace, made writable */
+    gboolean candidates; /* the second opt-in: candidates run with the grant too */
+} Grant;
+
+/* Lists are never NULL. */
+typedef struct {
+    GStrv include, exclude; /* globs over test files */
+    char *command, *build;  /* NULL: as detected */
+    gboolean background;    /* search after a save, and not only on request */
+    guint budget_seconds;   /* of search for each save */
+    guint jobs;             /* runners at work at once */
+    SandboxSettings sandbox;
+    Grant grant;
+    Hash digest; /* of every value above */
+} Settings;
+
+/* DARN_ERROR_INVALID names the file and line of an unknown key or a bad value. */
+Settings *settings_load(const char *root, GError **error);
+void settings_free(Settings *settings);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Settings, settings_free)
+
+/* Whether `include` and `exclude` let this test file run. */
+gboolean settings_selects(const Settings *settings, const char *path);
+
+gboolean grant_is_empty(const Grant *grant);
+
+/* The lines that the user would add to their own file, and its name, to give this grant. */
+char *grant_advice(const char *root, gboolean network, const char *const *paths);

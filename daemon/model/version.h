@@ -1,0 +1,42 @@
+/* A version: the files of a workspace that git would not ignore, as one save left them.
+ *
+ * Versions are immutable and may be shared between threads. One made from another shares most of
+ * its memory, so a save costs what it changed and not what the workspace holds. Paths are bytes,
+ * relative to the workspace's root. */
+#pragma once
+
+#include "model/hash.h"
+
+typedef struct {
+    const char *path;
+    Hash hash; /* of the content; for a symbolic link, of its target */
+    guint64 size;
+    Hash stamp; /* of what stat() said: while it holds, the content need not be read again */
+    gboolean is_link;
+} File;
+
+typedef struct Version Version;
+
+Version *version_ref(Version *version);
+void version_unref(Version *version);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Version, version_unref)
+
+/* NULL if there is no such file. The result lives as long as the version. */
+const File *version_find(const Version *version, const char *path);
+
+/* Equal for versions with the same paths and contents. */
+Hash version_digest(const Version *version);
+
+/* Visits, in no fixed order, each path whose content differs. `before` or `after` is NULL where
+ * the file is missing from that side. A NULL `old` is the empty version. */
+typedef void (*VersionVisitor)(const File *before, const File *after, gpointer data);
+void version_diff(const Version *old, const Version *new, VersionVisitor visit, gpointer data);
+
+GBytes *version_serialize(const Version *version);
+Version *version_deserialize(GBytes *bytes); /* NULL if malformed */
+
+/* Reads a file from the workspace; DARN_ERROR_STALE if it no longer has this content. */
+GBytes *file_read(const File *file, const char *root, GError **error);
+
+/* What File.stamp would be for the file or folder at this absolute path; 0 if there is none. */
+Hash file_stamp(const char *path);

@@ -1,0 +1,57 @@
+/* The pipeline: from a version of one workspace to its verdict and its fixes.
+ *
+ * It is straight-line, blocking code that runs off the loop's thread, and it keeps what makes the
+ * next save fast: syntax trees, coverage and warm runners. One call at a time for each pipeline,
+ * from any thread. */
+#pragma once
+
+#include "model/cancel.h"
+#include "model/report.h"
+#include "model/version.h"
+#include "store/cache.h"
+
+typedef enum {
+    JOB_SAVE,   /* a watched folder changed: test, then search within the background budget */
+    JOB_REPAIR, /* the user asked: test, then search until the deadline */
+    JOB_RECALL, /* run nothing: publish the report that the cache holds for this version, if any */
+} JobKind;
+
+typedef struct {
+    JobKind kind;
+    Version *version;
+    GStrv env;
+    GStrv lost_env;  /* names of variables that a restart lost; NULL if none */
+    GStrv paths;     /* test files or folders to keep to, relative to the root; NULL for all */
+    char *rerun;     /* run again the tests whose names contain this, "" for all; NULL for none */
+    GStrv dismissed; /* ids of fixes never to offer; may be NULL */
+    gboolean first;  /* stop at the first fix */
+    gint64 started;  /* monotonic time of the save or the request */
+    gint64 deadline; /* monotonic time at which to publish what there is and return; 0 for none */
+    Cancel *cancel;
+
+    /* Called on any of the job's threads, one call at a time. It takes the reference. */
+    void (*publish)(Report *report, gpointer data);
+    gpointer data;
+} Job;
+
+typedef struct Pipeline Pipeline;
+
+/* Cheap. `data_dir` is where the runners are installed, and `cache_dir` darn's cache folder. */
+Pipeline *pipeline_new(const char *root, Cache *cache, const char *data_dir, const char *cache_dir);
+void pipeline_free(Pipeline *pipeline);
+
+/* Publishes reports as the work goes on. The last one is PHASE_IDLE, unless the job is cancelled.
+ * A JOB_SAVE that finds nothing changed since the last finished job, not even among the ignored
+ * files that tests read, publishes nothing, and that job's report stands. */
+void pipeline_run(Pipeline *pipeline, const Job *job);
+
+/* Starts and warms runners for the next job. For a watched folder, when a job has finished. */
+void pipeline_prepare(Pipeline *pipeline, Cancel *cancel);
+
+/* Stops the runners, for a workspace that has been quiet for long. */
+void pipeline_rest(Pipeline *pipeline);
+
+/* The Checks of `darn doctor`, for any thread. It runs none of the workspace's code. `report` is
+ * the latest, or NULL. */
+GPtrArray *pipeline_diagnose(const char *root, const Version *version, const char *const *env,
+                             const char *data_dir, const Report *report);
