@@ -1,0 +1,47 @@
+AC_PREREQ([2.69])
+AC_INIT([darn], [0.1.0])
+AC_CONFIG_SRCDIR([daemon/model/report.h])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIRS([build-aux/m4])
+AC_CONFIG_HEADERS([build-aux/config.h])
+AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AC_PROG_RANLIB
+AM_PROG_AR
+AC_SYS_LARGEFILE
+AC_SUBST([ARFLAGS], [cr])
+
+dnl Libraries
+
+PKG_CHECK_MODULES([JANSSON], [jansson >= 2.14])
+PKG_CHECK_MODULES([DAEMON], [glib-2.0 >= 2.74 libevent_core >= 2.1 libevent_pthreads sqlite3
+                             tree-sitter libxxhash >= 0.8 zlib])
+AC_CHECK_LIB([inotifytools], [inotifytools_initialize],
+             [DAEMON_LIBS="$DAEMON_LIBS -linotifytools"],
+             [AC_MSG_ERROR([libinotifytools is missing; build-aux/setup installs it])])
+PKG_CHECK_MODULES([CMOCKA], [cmocka], [],
+                  [AC_MSG_NOTICE([cmocka is missing; only "make check" needs it])])
+
+AS_IF([test ! -f "$srcdir/build-aux/grammars/javascript/src/parser.c"],
+      [AC_MSG_ERROR([the grammars are missing; run build-aux/setup first])])
+
+dnl Options
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
+AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
+
+AC_ARG_ENABLE([sanitizers],
+              [AS_HELP_STRING([--enable-sanitizers], [build with ASan and UBSan])])
+AS_IF([test "$enable_sanitizers" = yes],
+      [AC_SUBST([SANITIZERS],
+                ["-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer"])])
+
+dnl The programs find their files relative to themselves, so an installed tree can be moved.
+
+DARN_PATH_FROM_BIN([DATA_FROM_BIN], [$datadir/$PACKAGE])
+DARN_PATH_FROM_BIN([LIBEXEC_FROM_BIN], [$libexecdir/$PACKAGE])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

@@ -1,0 +1,16 @@
+include daemon/server/local.mk
+include daemon/workspace/local.mk
+include daemon/repair/local.mk
+include daemon/lang/local.mk
+include daemon/syntax/local.mk
+include daemon/exec/local.mk
+include daemon/store/local.mk
+include daemon/model/local.mk
+
+# From the top layer down: each archive may use only those after it.
+daemon_archives = libserver.a libworkspace.a librepair.a liblang.a libsyntax.a libexec.a \
+	libstore.a libmodel.a libproto.a libgrammars.a
+
+bin_PROGRAMS += bin/darnd
+bin_darnd_SOURCES = daemon/main.c
+bin_darnd_LDADD = $(daemon_archives) $(DAEMON_LIBS) $(JANSSON_LIBS) -lm

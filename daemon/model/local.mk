@@ -1,0 +1,11 @@
+noinst_LIBRARIES += libmodel.a
+libmodel_a_SOURCES =
+libmodel_a_SOURCES += daemon/model/cancel.c
+libmodel_a_SOURCES += daemon/model/cancel.h
+libmodel_a_SOURCES += daemon/model/error.c
+libmodel_a_SOURCES += daemon/model/error.h
+libmodel_a_SOURCES += daemon/model/hash.c
+libmodel_a_SOURCES += daemon/model/hash.h
+libmodel_a_SOURCES += daemon/model/each.h
+libmodel_a_SOURCES += daemon/model/report.h
+libmodel_a_SOURCES += daemon/model/settings.h

@@ -1,0 +1,2 @@
+noinst_LIBRARIES += librepair.a
+librepair_a_SOURCES =

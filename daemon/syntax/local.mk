@@ -1,0 +1,2 @@
+noinst_LIBRARIES += libsyntax.a
+libsyntax_a_SOURCES =

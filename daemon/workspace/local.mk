@@ -1,0 +1,2 @@
+noinst_LIBRARIES += libworkspace.a
+libworkspace_a_SOURCES =

@@ -1,0 +1,3 @@
+.PHONY: bench
+bench: all
+	$(node) $(srcdir)/tests/bench/run.js

@@ -1,0 +1,6 @@
+# A test is one line below: tests/unit/NAME_test is built from tests/unit/NAME_test.c.
+LDADD = $(daemon_archives) libclient.a libproto.a $(CMOCKA_LIBS) $(DAEMON_LIBS) $(JANSSON_LIBS) -lm
+TESTS = $(check_PROGRAMS)
+AM_TESTS_ENVIRONMENT = export DARN_BIN='$(abs_builddir)/bin' G_SLICE=always-malloc \
+	G_DEBUG=fatal-criticals;
+
