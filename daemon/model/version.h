@@ -15,11 +15,22 @@ typedef struct {
     gboolean is_link;
 } File;
 
+/* A larger file is never read: its stamp stands in for its hash. */
+enum { FILE_MAX_BYTES = 16 << 20 };
+
 typedef struct Version Version;
 
+Version *version_new(void); /* empty */
 Version *version_ref(Version *version);
 void version_unref(Version *version);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Version, version_unref)
+
+/* Each trades the caller's reference for one to a version with that change; whoever else holds the
+ * old version sees nothing. The file is copied. */
+void version_set(Version **version, const File *file);
+void version_remove(Version **version, const char *path);
+
+guint version_count(const Version *version);
 
 /* NULL if there is no such file. The result lives as long as the version. */
 const File *version_find(const Version *version, const char *path);
@@ -35,8 +46,20 @@ void version_diff(const Version *old, const Version *new, VersionVisitor visit, 
 GBytes *version_serialize(const Version *version);
 Version *version_deserialize(GBytes *bytes); /* NULL if malformed */
 
-/* Reads a file from the workspace; DARN_ERROR_STALE if it no longer has this content. */
+/* Reads a file from the workspace; DARN_ERROR_STALE if it no longer has this content, and
+ * DARN_ERROR_LIMIT past FILE_MAX_BYTES. A symbolic link's content is its target's name. */
 GBytes *file_read(const File *file, const char *root, GError **error);
 
 /* What File.stamp would be for the file or folder at this absolute path; 0 if there is none. */
 Hash file_stamp(const char *path);
+
+/* Fills in `file` for root/path, keeping the pointer `path`. It does not read the content if the
+ * stamp of `known`, which may be NULL, still holds. FALSE unless there is a regular file or a
+ * symbolic link there.
+ *
+ * A file that changed within the last tick of the file system's clock could change again unnoticed,
+ * so it gets a stamp that never holds. */
+gboolean file_inspect(File *file, const char *root, const char *path, const File *known);
+
+/* The content of a regular file of at most FILE_MAX_BYTES, or NULL. It never waits on a fifo. */
+GBytes *file_contents(const char *path, gboolean follow_link);

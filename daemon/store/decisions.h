@@ -51,11 +51,11 @@ GStrv decisions_dismissed(Decisions *decisions, const char *root);
 enum { JOURNAL_DEPTH = 100 };
 
 /* Blocks until the patch is on disk. Call it before writing the patch's files. */
-gboolean decisions_journal_push(Decisions *decisions, const char *root, const Patch *patch,
-                                GError **error);
+gboolean decisions_journal_push(Decisions *decisions, const char *root, const char *label,
+                                const Patch *patch, GError **error);
 
-/* Blocks. The latest patch, or NULL with DARN_ERROR_NOT_FOUND if there is none. */
-Patch *decisions_journal_peek(Decisions *decisions, const char *root, GError **error);
+/* Blocks. The latest patch and its label, or NULL with DARN_ERROR_NOT_FOUND if there is none. */
+Patch *decisions_journal_peek(Decisions *decisions, const char *root, char **label, GError **error);
 
 /* Blocks. Drops the latest patch: it has been undone, or could not be applied. */
 gboolean decisions_journal_pop(Decisions *decisions, const char *root, GError **error);

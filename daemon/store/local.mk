@@ -1,2 +1,10 @@
 noinst_LIBRARIES += libstore.a
 libstore_a_SOURCES =
+libstore_a_SOURCES += daemon/store/cache.c
+libstore_a_SOURCES += daemon/store/cache.h
+libstore_a_SOURCES += daemon/store/database.c
+libstore_a_SOURCES += daemon/store/database.h
+libstore_a_SOURCES += daemon/store/decisions.c
+libstore_a_SOURCES += daemon/store/decisions.h
+libstore_a_SOURCES += daemon/store/shelves.c
+libstore_a_SOURCES += daemon/store/shelves.h
