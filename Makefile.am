@@ -10,7 +10,7 @@ pkglibexec_PROGRAMS =
 check_PROGRAMS =
 noinst_LIBRARIES =
 CLEANFILES =
-EXTRA_DIST = CHANGELOG.md COPYING README.md docs
+EXTRA_DIST = CHANGELOG.md COPYING README.md docs $(wildcard $(srcdir)/proto/*.json $(srcdir)/proto/*.md)
 dist_js_DATA =
 jsdir = $(pkgdatadir)/js
 

@@ -10,4 +10,27 @@ libgrammars_a_SOURCES = \
 	build-aux/grammars/typescript/typescript/src/parser.c \
 	build-aux/grammars/typescript/typescript/src/scanner.c
 
-EXTRA_DIST += build-aux/grammars build-aux/setup
+.PHONY: format lint
+format:
+	@$(srcdir)/build-aux/lint/run format
+lint:
+	@$(srcdir)/build-aux/lint/run check $(DEFS) $(AM_CPPFLAGS) $(CPPFLAGS) -std=gnu11
+
+AM_DISTCHECK_CONFIGURE_FLAGS = --enable-werror CFLAGS=-O2
+
+EXTRA_DIST += \
+	.ci/run \
+	.clang-format \
+	.clang-tidy \
+	.prettierrc.json \
+	build-aux/common.sh \
+	build-aux/demo \
+	build-aux/grammars \
+	build-aux/lint/eslint.config.js \
+	build-aux/lint/layers.awk \
+	build-aux/lint/package-lock.json \
+	build-aux/lint/package.json \
+	build-aux/lint/run \
+	build-aux/lint/tsconfig.json \
+	build-aux/setup \
+	build-aux/test

@@ -1,3 +1,5 @@
+EXTRA_DIST += tests/bench
+
 .PHONY: bench
 bench: all
 	$(node) $(srcdir)/tests/bench/run.js
