@@ -1,0 +1,134 @@
+#include "client/command.h"
+
+#include "client/follow.h"
+#include "client/member.h"
+#include "client/output.h"
+#include "client/progress.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+extern const Command repair_command, watch_command, status_command, fixes_command, show_command,
+    apply_command, undo_command, dismiss_command, why_command, rerun_command, list_command,
+    pause_command, resume_command, unwatch_command, doctor_command, log_command, stop_command;
+
+const Command *const commands[] = {
+    &repair_command, &watch_command,   &status_command,
+    &fixes_command,  &show_command,    &apply_command,
+    &undo_command,   &dismiss_command, &why_command,
+    &rerun_command,  &list_command,    &pause_command,
+    &resume_command, &unwatch_command, &doctor_command,
+    &log_command,    &stop_command,    NULL,
+};
+
+const Command *command_find(const char *name)
+{
+    for (const Command *const *command = commands; *command; command++)
+        if (strcmp((*command)->name, name) == 0)
+            return *command;
+    return NULL;
+}
+
+/* Sets errno where it returns NULL. */
+static char *absolute_folder(const char *given, bool may_be_missing)
+{
+    AUTO_FREE char *folder = format("%s%s", given, *given ? "/" : ""); /* so a file is refused */
+    char *path = realpath(folder, NULL);
+
+    if (path || errno != ENOENT || !may_be_missing || !*given)
+        return path;
+    if (given[0] == '/')
+        return format("%s", given);
+
+    AUTO_FREE char *here = getcwd(NULL, 0);
+
+    return here ? format("%s/%s", here, given) : NULL;
+}
+
+static bool add_dir(const Invocation *invocation, json_t *params, json_t **error)
+{
+    const char *given = invocation->options[OPTION_DIR] ? invocation->options[OPTION_DIR] : ".";
+    AUTO_FREE char *dir = absolute_folder(given, invocation->command->accepts_missing_dir);
+
+    if (!dir)
+        return error_set(error, RPC_INVALID_PARAMS,
+                         "cannot work in '%s': %s; name a folder with -C", given, strerror(errno));
+    json_object_set_new(params, "dir", protocol_pack_bytes(dir));
+    return true;
+}
+
+static json_t *pack_environment(void)
+{
+    json_t *variables = must(json_array());
+
+    for (char **variable = environ; *variable; variable++)
+        if (**variable != '=' && strchr(*variable, '='))
+            json_array_append_new(variables, protocol_pack_bytes(*variable));
+    return variables;
+}
+
+static bool fill_params(const Invocation *invocation, json_t *params, json_t **error)
+{
+    const Command *command = invocation->command;
+
+    if (command->operand_param && invocation->operand_count > 0)
+        json_object_set_new(params, command->operand_param,
+                            protocol_pack_bytes(invocation->operands[0]));
+    if (command->sends_env)
+        json_object_set_new(params, "env", pack_environment());
+    if (command->reports_progress && progress_is_visible())
+        json_object_set_new(params, "progress", json_true());
+    if (invocation->options[OPTION_TIMEOUT])
+        json_object_set_new(params, "timeout", json_real(invocation->timeout));
+    if (command->add_params)
+        command->add_params(invocation, params);
+    return command->is_global || add_dir(invocation, params, error);
+}
+
+static json_t *ask(Link *link, const char *method, json_t *params, json_t **error)
+{
+    if (!link_send(link, method, json_incref(params), error))
+        return NULL;
+    progress_show(NULL);
+    for (;;) {
+        json_auto_t *message = progress_receive(link, error);
+
+        if (!json_object_get(message, "method")) {
+            progress_stop();
+            return json_incref(json_object_get(message, "result"));
+        }
+        progress_show(json_object_get(message, "params"));
+    }
+}
+
+static ExitStatus present(const Invocation *invocation, const json_t *result)
+{
+    const Command *command = invocation->command;
+
+    if (!result)
+        return EXIT_TROUBLE;
+    if (invocation->options[OPTION_JSON])
+        output_json(result);
+    else
+        command->render(invocation, result);
+    return command->outcome ? command->outcome(result) : EXIT_GREEN;
+}
+
+ExitStatus command_run(const Invocation *invocation, json_t **error)
+{
+    const Command *command = invocation->command;
+
+    if (command->perform) {
+        json_auto_t *result = command->perform(error);
+
+        return present(invocation, result);
+    }
+
+    json_auto_t *params = must(json_object());
+    AUTO_LINK Link *link = fill_params(invocation, params, error) ? link_open(error) : NULL;
+    json_auto_t *result = link ? ask(link, command->method, params, error) : NULL;
+
+    if (result && invocation->options[OPTION_FOLLOW])
+        return follow(invocation, link, json_object_get(params, "dir"), error);
+    return present(invocation, result);
+}

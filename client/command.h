@@ -1,0 +1,62 @@
+/* Commands. Each is a table entry, in its own file under commands/ and listed in command.c.
+ *
+ * Most send one request and print its result, so they only name a method and how to render it. */
+#pragma once
+
+#include "client/link.h"
+
+/* In the order of `--help`. */
+typedef enum {
+    OPTION_WAIT,
+    OPTION_TIMEOUT,
+    OPTION_FIRST,
+    OPTION_FOLLOW,
+    OPTION_DIR, /* every command takes the rest */
+    OPTION_JSON,
+    OPTION_HELP,
+    OPTION_VERSION,
+    OPTION_COUNT,
+} OptionName;
+
+#define TAKES(option) (1U << (option))
+
+typedef struct Command Command;
+
+/* A command line, parsed. */
+typedef struct {
+    const Command *command;
+    char **operands;
+    int operand_count;
+    const char *options[OPTION_COUNT]; /* each one's value, "" for a flag; NULL if not given */
+    double timeout;
+} Invocation;
+
+struct Command {
+    const char *name;
+    const char *operands; /* for the usage line; NULL if it takes none */
+    int min_operands, max_operands;
+    unsigned options; /* TAKES() each of its own */
+    const char *summary;
+    const char *details; /* lines for `--help`; may be NULL */
+
+    const char *method;
+    const char *operand_param; /* the parameter that its one operand, if given, becomes */
+    bool is_global;            /* the method takes no `dir` */
+    bool accepts_missing_dir;
+    bool sends_env;
+    bool reports_progress;
+    void (*add_params)(const Invocation *invocation, json_t *params);
+
+    /* Gets the result in place of the request, for a command that needs no running daemon. */
+    json_t *(*perform)(json_t **error);
+
+    void (*render)(const Invocation *invocation, const json_t *result);
+    ExitStatus (*outcome)(const json_t *result); /* NULL: any result is a success */
+};
+
+extern const Command *const commands[]; /* ends with NULL */
+
+const Command *command_find(const char *name); /* NULL if there is none */
+
+/* The status means nothing if *error is set. */
+ExitStatus command_run(const Invocation *invocation, json_t **error);

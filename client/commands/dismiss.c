@@ -1,0 +1,22 @@
+#include "client/member.h"
+#include "client/render/place.h"
+
+static void render(const Invocation *invocation, const json_t *result)
+{
+    const json_t *fix = json_object_get(result, "fix");
+
+    put_line(STYLE_PLAIN, "Dismissed %s: %s", member_text(fix, "id"),
+             member_text(fix, "description"));
+    put_next(invocation, "fixes", NULL, "see the others");
+}
+
+const Command dismiss_command = {
+    .name = "dismiss",
+    .operands = "ID",
+    .min_operands = 1,
+    .max_operands = 1,
+    .summary = "Never offer this fix again",
+    .method = METHOD_DISMISS,
+    .operand_param = "id",
+    .render = render,
+};
