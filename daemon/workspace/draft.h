@@ -1,0 +1,20 @@
+/* A draft: the next content of a file, complete and on disk, waiting to take the file's place.
+ *
+ * Everything that may run out of space or rights happens when a draft is made. It has no name until
+ * it is committed, so a crash leaves nothing behind, except on file systems without O_TMPFILE. */
+#pragma once
+
+#include <glib.h>
+#include <sys/stat.h>
+
+typedef struct Draft Draft;
+
+/* `path` is absolute and is not a symbolic link. The draft takes the owner and mode in `like`, and
+ * the file's extended attributes, which hold its access control list. */
+Draft *draft_new(const char *path, const struct stat *like, GBytes *content, GError **error);
+
+/* Discards the draft, unless it was committed. */
+void draft_free(Draft *draft);
+
+/* Replaces the file, atomically. */
+gboolean draft_commit(Draft *draft, GError **error);
