@@ -10,13 +10,17 @@ libgrammars_a_SOURCES = \
 	build-aux/grammars/typescript/typescript/src/parser.c \
 	build-aux/grammars/typescript/typescript/src/scanner.c
 
+# By pattern, since naming the folder would put its objects in the archive too.
+EXTRA_DIST += $(wildcard $(addprefix $(srcdir)/build-aux/grammars/*/, \
+	LICENSE sha256 common/*.h src/tree_sitter/*.h */src/tree_sitter/*.h))
+
 .PHONY: format lint
 format:
 	@$(srcdir)/build-aux/lint/run format
 lint:
 	@$(srcdir)/build-aux/lint/run check $(DEFS) $(AM_CPPFLAGS) $(CPPFLAGS) -std=gnu11
 
-AM_DISTCHECK_CONFIGURE_FLAGS = --enable-werror CFLAGS=-O2
+AM_DISTCHECK_CONFIGURE_FLAGS = --enable-werror --quiet CFLAGS=-O2
 
 EXTRA_DIST += \
 	.ci/run \
@@ -25,7 +29,6 @@ EXTRA_DIST += \
 	.prettierrc.json \
 	build-aux/common.sh \
 	build-aux/demo \
-	build-aux/grammars \
 	build-aux/lint/eslint.config.js \
 	build-aux/lint/layers.awk \
 	build-aux/lint/package-lock.json \
