@@ -24,7 +24,7 @@ include tests/bench/local.mk
 
 # The build tree mirrors an installed one, so bin/darnd finds its files the same way in both.
 # A layout whose folders are not beside bindir would lead out of the build tree, and gets no mirror.
-all-local: build-aux/mirror.stamp
+EXTRA_bin_darnd_DEPENDENCIES = build-aux/mirror.stamp
 CLEANFILES += build-aux/mirror.stamp
 
 mirror = $(if $(filter ../../%,$(1)),,$(MKDIR_P) bin/$(1) $(if $(2),&& $(INSTALL) -t bin/$(1) $(2)))
