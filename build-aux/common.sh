@@ -9,17 +9,10 @@ heading() {
     fi
 }
 
-die() {
-    printf '%s: %s\n' "${0##*/}" "$1" >&2
-    exit 2
-}
-
 # build FOLDER [OPTION...]: configures, if that is new, and builds in a folder of build-aux/out.
 build() {
     local folder=$1
     shift
-    [[ ! -f config.status ]] ||
-        die 'this checkout is configured in place, which rules out a second build; run "make distclean"'
     mkdir -p "$folder"
     [[ -f $folder/Makefile ]] || (cd "$folder" && ../../../configure --quiet "$@")
     make_in "$folder"
