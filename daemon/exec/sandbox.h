@@ -17,6 +17,9 @@ typedef struct {
     const char *const *env;     /* darn adds DARN_ROOT, the root of the view, and DARN_SCRATCH */
     const char *const *visible; /* to be readable even if they lie in a hidden folder, like /tmp */
     const char *scratch;        /* a folder that stays writable and outlives the sandbox */
+    /* Names of package folders. Where the view is a copy, what they hold is linked and not copied,
+     * and so is read-only. May be NULL, like `visible`, `folder` and `scratch`. */
+    const char *const *packages;
     const SandboxSettings *settings;
     const Grant *grant; /* NULL for none */
 } SandboxSpec;
@@ -35,20 +38,25 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sandbox, sandbox_free)
 int sandbox_channel(const Sandbox *sandbox);
 int sandbox_output(const Sandbox *sandbox);
 
+/* DARN_ROOT: the workspace's own path, or that of its copy where overlays are not to be had. */
+const char *sandbox_root(const Sandbox *sandbox);
+
 /* Replaces or creates a file in the view, with its folders, or removes it if `content` is NULL.
  * The file keeps its mode, and gets a later modification time, by a millisecond at least, than any
  * this daemon gave before. No link that the program made is followed. After a failure the view is
- * of no more use. */
+ * of no more use; an overlay fails with DARN_ERROR_STALE where the user has removed a folder. */
 gboolean sandbox_put(Sandbox *sandbox, const char *path, GBytes *content, GError **error);
 
 /* Whether the program has changed its view since the last call. */
 gboolean sandbox_view_touched(Sandbox *sandbox);
 
-/* DARN_ERROR_LIMIT if the tree is past its cap on memory or processes. Nothing checks by itself,
- * so that an idle daemon sleeps: call this every so often while waiting for the program. */
+/* DARN_ERROR_LIMIT if the tree is past its cap on memory or processes, and then the tree is
+ * killed. Nothing checks by itself, so that an idle daemon sleeps: call this every so often while
+ * waiting for the program. */
 gboolean sandbox_check_limits(Sandbox *sandbox, GError **error);
 
-/* Stops or continues the whole tree, so that an idle one can neither run nor grow. */
+/* Stops or continues the whole tree, so that an idle one can neither run nor grow. Does not wait
+ * for that to happen; calls take effect in order. */
 void sandbox_freeze(Sandbox *sandbox, gboolean frozen);
 
 /* How the program ended, such as "exit status 3", once its channel has closed. */

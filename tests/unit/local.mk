@@ -8,3 +8,16 @@ EXTRA_DIST += tests/unit/unit.h
 check_PROGRAMS += tests/unit/glob_test
 check_PROGRAMS += tests/unit/report_test
 check_PROGRAMS += tests/unit/settings_test
+
+# Beside darnd, so that it finds the launcher as darnd does.
+check_PROGRAMS += bin/sandbox_test
+bin_sandbox_test_SOURCES =
+bin_sandbox_test_SOURCES += tests/unit/sandbox/acts.c
+bin_sandbox_test_SOURCES += tests/unit/sandbox/acts.h
+bin_sandbox_test_SOURCES += tests/unit/sandbox/confinement.c
+bin_sandbox_test_SOURCES += tests/unit/sandbox/fixture.c
+bin_sandbox_test_SOURCES += tests/unit/sandbox/fixture.h
+bin_sandbox_test_SOURCES += tests/unit/sandbox/main.c
+bin_sandbox_test_SOURCES += tests/unit/sandbox/processes.c
+bin_sandbox_test_SOURCES += tests/unit/sandbox/view.c
+
