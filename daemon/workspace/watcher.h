@@ -33,9 +33,9 @@ typedef struct {
      * package folder appeared. Editors' temporary files do not count. May be NULL. */
     void (*ignored_changed)(gint64 started, gpointer data);
 
-    /* The root is gone (DARN_ERROR_NOT_FOUND), it holds too many files or inotify's limit is
-     * reached (DARN_ERROR_LIMIT), or git failed. The watch then rests until watch_sync() makes it
-     * try again; if that works, `changed` is called whether or not anything differs. */
+    /* The root is gone (DARN_ERROR_NOT_FOUND) or unreadable, or it holds too many files or
+     * inotify's limit is reached (DARN_ERROR_LIMIT). The watch then rests until watch_sync() makes
+     * it try again; if that works, `changed` is called whether or not anything differs. */
     void (*failed)(const GError *error, gpointer data);
 } WatchHandlers;
 
