@@ -22,6 +22,13 @@ static bool is_red(const json_t *report)
     return member_is(report, "state", "red");
 }
 
+/* In a folder that is not watched, the timeout ends the work as well as the wait. */
+static bool is_working(const json_t *report)
+{
+    return member_flag(report, "busy") &&
+           (member_flag(report, "watched") || !member_flag(report, "timed_out"));
+}
+
 static void put_remainder(const json_t *report, const char *member, const char *label)
 {
     const size_t count = member_count(report, member);
@@ -110,7 +117,7 @@ static const char *reason_for_no_verdict(const json_t *report)
 {
     if (member_is(report, "state", "broken"))
         return "the code does not parse or build";
-    if (member_flag(report, "busy"))
+    if (is_working(report))
         return "the tests are still running";
     if (member_flag(report, "timed_out"))
         return "the time ran out before the tests ended";
@@ -175,7 +182,7 @@ void render_search(const json_t *report)
         put(STYLE_PLAIN, " among ");
         put_count(candidates, "candidate", "candidates");
     }
-    if (member_flag(report, "busy"))
+    if (is_working(report))
         put(STYLE_PLAIN, " so far; still searching");
     else if (fixes == 0 && !member_flag(search, "complete"))
         put(STYLE_PLAIN, "; the search %s", candidates > 0 ? "stopped early" : "has not run");

@@ -220,11 +220,13 @@ Patch *patch_from_variant(GVariant *variant)
     GVariant *before, *after;
 
     g_variant_iter_init(&iter, variant);
-    while (g_variant_iter_loop(&iter, "(^&ay@ay@ay)", &path, &before, &after)) {
+    while (g_variant_iter_next(&iter, "(^&ay@ay@ay)", &path, &before, &after)) {
         g_autoptr(GBytes) before_bytes = g_variant_get_data_as_bytes(before);
         g_autoptr(GBytes) after_bytes = g_variant_get_data_as_bytes(after);
 
         patch_add(patch, path, before_bytes, after_bytes);
+        g_variant_unref(before);
+        g_variant_unref(after);
     }
     return patch;
 }

@@ -21,3 +21,8 @@ bin_sandbox_test_SOURCES += tests/unit/sandbox/main.c
 bin_sandbox_test_SOURCES += tests/unit/sandbox/processes.c
 bin_sandbox_test_SOURCES += tests/unit/sandbox/view.c
 
+check_PROGRAMS += tests/unit/diff_test
+check_PROGRAMS += tests/unit/patch_test
+check_PROGRAMS += tests/unit/apply_test
+check_PROGRAMS += tests/unit/output_test
+EXTRA_DIST += tests/unit/texts.h
