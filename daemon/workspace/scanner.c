@@ -110,6 +110,12 @@ typedef struct {
 static void tap_source(const char *file, gpointer data)
 {
     const Dependant *dependant = data;
+    struct stat info;
+
+    /* /dev/null is a common choice of excludes file, and is written to all the time. */
+    if (stat(file, &info) == 0 && !S_ISREG(info.st_mode))
+        return;
+
     Tap *source = tap(dependant->scanner, file, FALSE, dependant->label);
 
     if (source)
@@ -224,6 +230,7 @@ static void refresh_repository(Scanner *scanner, Folder *folder)
     g_autoptr(Repository) old = reopen_repository(scanner, folder);
     const Repository *new = folder->repository;
 
+    g_hash_table_remove_all(scanner->scanned); /* by the old snapshot */
     if (old && new &&repository_rules_digest(old) == repository_rules_digest(new))
         repository_diff_tracked(old, new, scanner->queue);
     else if (old || new)
