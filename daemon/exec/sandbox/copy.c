@@ -76,17 +76,17 @@ static gboolean copy_file(Copier *copier, const char *from, const char *to,
 }
 
 /* Whether a folder has a link into the workspace, as a scope of a monorepo's own packages does. */
-static gboolean links_back(const Copier *copier, const char *path)
+static gboolean links_back(const Copier *copier, const char *scope)
 {
-    g_autoptr(DIR) folder = files_list(AT_FDCWD, path);
+    g_autoptr(DIR) folder = files_list(AT_FDCWD, scope);
 
     for (const struct dirent *entry; (entry = files_next(folder)) != NULL;) {
         if (entry->d_type != DT_LNK && entry->d_type != DT_UNKNOWN)
             continue;
-        g_autofree char *child = g_build_filename(path, entry->d_name, NULL);
+        g_autofree char *child = g_build_filename(scope, entry->d_name, NULL);
         g_autofree char *target = link_target(child);
         if (target != NULL && files_within(target, copier->spec->root) &&
-            !files_within(target, path))
+            !files_within(target, scope))
             return TRUE;
     }
     return FALSE;

@@ -61,6 +61,19 @@ static void describe(const Sandbox *sandbox, GPtrArray *checks)
                    "a kernel with Landlock ABI 9 confines those too");
 }
 
+/* Where bubblewrap works, a workspace may still be one that it cannot overlay. */
+static void describe_exceptions(GPtrArray *checks)
+{
+    g_auto(GStrv) fallbacks = sandbox_fallbacks();
+
+    for (char **fallback = fallbacks; *fallback != NULL; fallback++) {
+        g_autofree char *detail = g_strconcat("only Landlock, on a copy, for ", *fallback, NULL);
+        checks_add(
+            checks, CHECK_NOTE, "sandbox", detail,
+            "to refuse instead, set `mode = bubblewrap` under [sandbox] in your own darn.conf");
+    }
+}
+
 void sandbox_diagnose(const SandboxSettings *settings, GPtrArray *checks)
 {
     g_autoptr(GError) error = NULL;
@@ -82,4 +95,6 @@ void sandbox_diagnose(const SandboxSettings *settings, GPtrArray *checks)
     else
         checks_add(checks, CHECK_MISSING, "sandbox", error->message,
                    "install bubblewrap 0.11 or later, and allow user namespaces");
+    if (sandbox != NULL && sandbox->settings.mode == SANDBOX_BUBBLEWRAP)
+        describe_exceptions(checks);
 }

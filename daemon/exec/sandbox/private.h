@@ -20,3 +20,6 @@ struct Sandbox {
     char *ending;   /* once known */
     char *fallback; /* why SANDBOX_AUTO did not get bubblewrap */
 };
+
+/* "ROOT: REASON" for each workspace whose last sandbox fell back to Landlock. Any thread. */
+GStrv sandbox_fallbacks(void);

@@ -15,6 +15,9 @@
 
 #define START_TIMEOUT_MS 30000
 
+static GMutex fallbacks_lock;
+static GHashTable *fallbacks; /* a workspace's root to the reason */
+
 static char *find_launcher(GError **error)
 {
     g_autofree char *self = g_file_read_link("/proc/self/exe", error);
@@ -215,6 +218,30 @@ static void refuse(GError **error, const char *bubblewrap, gboolean landlock)
          causes->str, settings);
 }
 
+/* NULL for a workspace that got its overlay. */
+static void record_fallback(const char *root, const char *reason)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&fallbacks_lock);
+
+    if (fallbacks == NULL)
+        fallbacks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    if (reason != NULL)
+        g_hash_table_insert(fallbacks, g_strdup(root), g_strdup_printf("%s: %s", root, reason));
+    else
+        g_hash_table_remove(fallbacks, root);
+}
+
+GStrv sandbox_fallbacks(void)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&fallbacks_lock);
+    g_autoptr(GList) reasons = fallbacks != NULL ? g_hash_table_get_values(fallbacks) : NULL;
+    g_autoptr(GStrvBuilder) lines = g_strv_builder_new();
+
+    for (const GList *reason = reasons; reason != NULL; reason = reason->next)
+        g_strv_builder_add(lines, reason->data);
+    return g_strv_builder_end(lines);
+}
+
 /* Nothing is probed ahead. Whether an overlay works depends on the workspace, and a start that
  * fails costs less than the copy that follows it. */
 Sandbox *sandbox_start(const SandboxSpec *spec, GError **error)
@@ -229,12 +256,17 @@ Sandbox *sandbox_start(const SandboxSpec *spec, GError **error)
     g_autofree char *launcher = find_launcher(error);
     if (launcher == NULL)
         return NULL;
+    if (spec->scratch != NULL && g_mkdir_with_parents(spec->scratch, 0700) < 0) {
+        fail(error, DARN_ERROR_FAILED, "cannot create %s: %s", spec->scratch, g_strerror(errno));
+        return NULL;
+    }
     if (mode == SANDBOX_OFF)
         return start_on_copy(spec, launcher, mode, error);
 
     Sandbox *sandbox =
         mode != SANDBOX_LANDLOCK ? start_on_overlay(spec, launcher, &obstacle) : NULL;
     const char *reason = obstacle != NULL ? obstacle->message : NULL;
+    record_fallback(spec->root, mode == SANDBOX_AUTO ? reason : NULL);
     if (sandbox != NULL)
         return sandbox;
     if (mode == SANDBOX_BUBBLEWRAP || landlock_abi() == 0) {

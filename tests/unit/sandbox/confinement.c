@@ -148,6 +148,22 @@ static void test_doctor_names_the_mode(void **state G_GNUC_UNUSED)
     assert_true(g_pattern_match_simple(openings[settings.mode], diagnose(checks)->detail));
 }
 
+static void test_doctor_names_a_workspace_that_fell_back(void **state G_GNUC_UNUSED)
+{
+    if (settings.mode != SANDBOX_BUBBLEWRAP || landlock_abi() == 0)
+        skip();
+
+    g_autoptr(GPtrArray) checks = checks_new();
+    g_autofree char *path = g_strdup(g_getenv("PATH"));
+    settings.mode = SANDBOX_AUTO;
+    g_setenv("PATH", outside, TRUE);
+    sandbox = try_start(NULL);
+    g_setenv("PATH", path, TRUE);
+    sandbox_diagnose(&settings, checks);
+    assert_int_equal(checks->len, 2);
+    assert_non_null(strstr(((Check *)checks->pdata[1])->detail, root));
+}
+
 int run_confinement_tests(void)
 {
     const struct CMUnitTest tests[] = {
@@ -159,6 +175,7 @@ int run_confinement_tests(void)
         SANDBOX_TEST(test_sockets_outside_are_blocked_until_granted),
         SANDBOX_TEST(test_the_program_is_humble),
         SANDBOX_TEST(test_doctor_names_the_mode),
+        SANDBOX_TEST(test_doctor_names_a_workspace_that_fell_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -91,6 +91,16 @@ static void test_the_process_cap_trips(void **state G_GNUC_UNUSED)
     assert_over_limit("`processes`");
 }
 
+/* Doubles seven times and no more. The kill comes while it is still growing. */
+static void test_a_growing_tree_is_killed_whole(void **state G_GNUC_UNUSED)
+{
+    start();
+    tell("grow() { [ $1 = 0 ] && exec setsid sleep 100; grow $(($1 - 1)) & grow $(($1 - 1)); };"
+         "grow 7 &");
+    EVENTUALLY(!sandbox_check_limits(sandbox, NULL));
+    assert_ending("signal 9 (Killed)");
+}
+
 static guint count_descendants(const char *pattern)
 {
     g_autoptr(GArray) pids = processes_below(getpid(), G_MAXUINT);
@@ -191,6 +201,7 @@ int run_process_tests(void)
         SANDBOX_TEST(test_the_memory_cap_trips),
         SANDBOX_TEST(test_an_overlays_files_count_as_memory),
         SANDBOX_TEST(test_the_process_cap_trips),
+        SANDBOX_TEST(test_a_growing_tree_is_killed_whole),
         SANDBOX_TEST(test_freezing_stops_the_whole_tree),
         SANDBOX_TEST(test_freeing_leaves_nothing),
         SANDBOX_TEST(test_a_sandbox_outlives_the_thread_that_started_it),
