@@ -208,12 +208,18 @@ typedef struct {
     guint64 hash, size, stamp, is_link;
 } Record;
 
-static void append_record(const File *before G_GNUC_UNUSED, const File *file, gpointer bytes)
+static void append_records(GByteArray *bytes, const Version *node)
 {
-    const Record record = {file->hash, file->size, file->stamp, file->is_link};
+    if (as_leaf(node)) {
+        const File *file = &as_leaf(node)->file;
+        const Record record = {file->hash, file->size, file->stamp, file->is_link};
 
-    g_byte_array_append(bytes, (const guint8 *)&record, sizeof record);
-    g_byte_array_append(bytes, (const guint8 *)file->path, strlen(file->path) + 1);
+        g_byte_array_append(bytes, (const guint8 *)&record, sizeof record);
+        g_byte_array_append(bytes, (const guint8 *)file->path, strlen(file->path) + 1);
+    } else if (node) {
+        for (guint slot = 0; slot < WIDTH; slot++)
+            append_records(bytes, children_of(node)[slot]);
+    }
 }
 
 GBytes *version_serialize(const Version *version)
@@ -222,7 +228,7 @@ GBytes *version_serialize(const Version *version)
     GByteArray *bytes = g_byte_array_new();
 
     g_byte_array_append(bytes, (const guint8 *)&header, sizeof header);
-    version_diff(NULL, version, append_record, bytes);
+    append_records(bytes, version);
     return g_byte_array_free_to_bytes(bytes);
 }
 

@@ -25,6 +25,7 @@ struct Scanner {
     GHashTable *scanned; /* paths of the folders that have been listed */
     GPtrArray *unread;   /* paths of files */
     Version *known;      /* where stamps are looked up */
+    gboolean met_ignored;
     GError *error;
 };
 
@@ -173,6 +174,19 @@ static GHashTable *list_folder(Scanner *scanner, const Folder *folder)
     return types;
 }
 
+/* Also notes that something ignored has been met. */
+static EntryKind classify(Scanner *scanner, const Folder *parent, const char *absolute,
+                          gboolean is_folder)
+{
+    const char *const *skipped = (const char *const *)scanner->options.skipped;
+    const EntryKind kind = is_folder && skipped && g_strv_contains(skipped, absolute)
+                               ? ENTRY_UNRELATED
+                               : folder_classify(parent, absolute, is_folder);
+
+    scanner->met_ignored |= kind == ENTRY_IGNORED;
+    return kind;
+}
+
 static void visit(Scanner *scanner, Folder *parent, const char *absolute, guchar type);
 
 /* The tap comes first, so that what the listing misses is heard. The old one goes after it, so that
@@ -206,7 +220,7 @@ static void scan_folder(Scanner *scanner, Folder *folder)
 static void visit(Scanner *scanner, Folder *parent, const char *absolute, guchar type)
 {
     const char *name = name_of(absolute);
-    const EntryKind kind = folder_classify(parent, absolute, type == DT_DIR);
+    const EntryKind kind = classify(scanner, parent, absolute, type == DT_DIR);
     const gboolean kept = (kind == ENTRY_KEPT || kind == ENTRY_TRACKED) &&
                           (type == DT_DIR || type == DT_REG || type == DT_LNK);
     Folder *folder = g_hash_table_lookup(parent->entries, name);
@@ -237,31 +251,29 @@ static void refresh_repository(Scanner *scanner, Folder *folder)
         scan_folder(scanner, folder);
 }
 
-/* Returns whether the path is, or was, something ignored. */
-static gboolean revisit(Scanner *scanner, const char *absolute)
+static void revisit(Scanner *scanner, const char *absolute)
 {
     g_autofree char *above = g_path_get_dirname(absolute);
     Folder *parent = g_hash_table_lookup(scanner->folders, above);
     const char *name = name_of(absolute);
 
-    if (!parent)
-        return FALSE;
+    if (!parent || g_hash_table_contains(scanner->scanned, absolute))
+        return;
 
     const guchar type = type_at(absolute);
-    const gboolean was_kept = g_hash_table_contains(parent->entries, name);
-    EntryKind kind = folder_classify(parent, absolute, type == DT_DIR);
 
-    if (!g_hash_table_contains(scanner->scanned, above)) {
-        if (g_str_equal(name, GIT_FOLDER))
-            refresh_repository(scanner, parent);
-        else if (g_str_equal(name, RULES_FILE))
-            scan_folder(scanner, parent);
-        else if (!g_hash_table_contains(scanner->scanned, absolute))
-            visit(scanner, parent, absolute, type);
-    }
-    if (type == DT_UNKNOWN && kind == ENTRY_KEPT && !was_kept)
-        kind = folder_classify(parent, absolute, TRUE); /* it may have been a folder */
-    return kind == ENTRY_IGNORED;
+    /* What has gone without ever being in the version may have been ignored, as either kind. */
+    if (type == DT_UNKNOWN && !g_hash_table_contains(parent->entries, name) &&
+        classify(scanner, parent, absolute, FALSE) == ENTRY_KEPT)
+        classify(scanner, parent, absolute, TRUE);
+    if (g_hash_table_contains(scanner->scanned, above))
+        return;
+    if (g_str_equal(name, GIT_FOLDER))
+        refresh_repository(scanner, parent);
+    else if (g_str_equal(name, RULES_FILE))
+        scan_folder(scanner, parent);
+    else
+        visit(scanner, parent, absolute, type);
 }
 
 static int compare_paths(gconstpointer a, gconstpointer b)
@@ -286,16 +298,17 @@ static void queue_if_outdated(gpointer key, gpointer value G_GNUC_UNUSED, gpoint
         g_ptr_array_add(scanner->queue, g_build_filename(folder->absolute, GIT_FOLDER, NULL));
 }
 
-static gboolean walk(Scanner *scanner, GHashTable *paths)
+static void walk(Scanner *scanner, GHashTable *paths)
 {
     Folder *root = g_hash_table_lookup(scanner->folders, scanner->root);
-    gboolean ignored_changed = FALSE;
     struct stat info;
 
     /* No event tells of a folder above that moves, or of a deleted one that is still in use. */
-    if (lstat(scanner->root, &info) != 0 || !S_ISDIR(info.st_mode))
-        return fail(&scanner->error, DARN_ERROR_NOT_FOUND,
-                    "the folder %s is gone; restore it, or run `darn unwatch`", scanner->root);
+    if (lstat(scanner->root, &info) != 0 || !S_ISDIR(info.st_mode)) {
+        fail(&scanner->error, DARN_ERROR_NOT_FOUND,
+             "the folder %s is gone; restore it, or run `darn unwatch`", scanner->root);
+        return;
+    }
     if (!root) {
         version_unref(scanner->version);
         scanner->version = version_new();
@@ -310,8 +323,7 @@ static gboolean walk(Scanner *scanner, GHashTable *paths)
     g_ptr_array_sort(scanner->queue, compare_paths); /* folders before what is in them */
     EACH (char, absolute, scanner->queue)
         if (can_go_on(scanner))
-            ignored_changed |= revisit(scanner, absolute);
-    return ignored_changed;
+            revisit(scanner, absolute);
 }
 
 static void read_file(Scanner *scanner, const char *absolute, GHashTable *heard)
@@ -354,7 +366,9 @@ Version *scanner_update(Scanner *scanner, GHashTable *paths, gboolean *ignored_c
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(Version) known = scanner->known = version_ref(scanner->version);
 
-    *ignored_changed |= walk(scanner, paths);
+    scanner->met_ignored = FALSE;
+    walk(scanner, paths);
+    *ignored_changed |= scanner->met_ignored && scanner->options.monitor;
     EACH (char, absolute, unread)
         if (can_go_on(scanner))
             read_file(scanner, absolute, paths);
@@ -385,6 +399,7 @@ Scanner *scanner_new(const ScannerOptions *options)
     Scanner *scanner = g_new0(Scanner, 1);
 
     scanner->options = *options;
+    scanner->options.skipped = g_strdupv(options->skipped);
     scanner->root = g_strdup(options->root);
     scanner->version = options->known ? version_ref(options->known) : version_new();
     scanner->folders =
@@ -398,6 +413,7 @@ void scanner_free(Scanner *scanner)
     g_hash_table_unref(scanner->repositories);
     g_hash_table_unref(scanner->folders);
     version_unref(scanner->version);
+    g_strfreev(scanner->options.skipped);
     g_free(scanner->root);
     g_free(scanner);
 }

@@ -16,6 +16,7 @@ typedef struct {
     const char *root; /* absolute and canonical; copied */
     Version *known;   /* files whose stamps still hold are not read; may be NULL */
     guint max_files;  /* with folders; past it a scan fails before it reads any */
+    GStrv skipped;    /* absolute, canonical folders to leave out; copied; may be NULL */
     const Cancel *cancel;
 
     /* With a monitor, each folder is tapped for `owner` before it is listed. The paths that are
@@ -32,7 +33,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scanner, scanner_free)
 
 /* Looks again at a set of paths, relative to the root, and at all beneath them; "" is the root. It
  * looks at everything the first time, after a failure, and if it has no monitor. Sets
- * *ignored_changed if one of the paths is ignored. A failure releases every tap. */
+ * *ignored_changed if, with a monitor, it meets something ignored. A failure releases every tap. */
 Version *scanner_update(Scanner *scanner, GHashTable *paths, gboolean *ignored_changed,
                         GError **error);
 

@@ -4,12 +4,14 @@
 
 #include "model/each.h"
 #include "model/error.h"
+#include "proto/places.h"
 #include "workspace/scanner.h"
 #include "workspace/watch/rules.h"
 #include "workspace/watch/settle.h"
 
 #include <errno.h>
 #include <event2/event.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/eventfd.h>
 #include <sys/inotify.h>
@@ -86,15 +88,33 @@ static void store_version(Watch *watch, Version *version)
     watch->round.stored = version_ref(version);
 }
 
+/* CI systems keep caches inside the checkout, where each of darn's writes would pass for a save. */
+static GStrv own_folders(void)
+{
+    static const PlaceName places[] = {PLACE_RUNTIME, PLACE_CACHE, PLACE_STATE};
+    g_autoptr(GStrvBuilder) folders = g_strv_builder_new();
+
+    for (gsize i = 0; i < G_N_ELEMENTS(places); i++) {
+        g_autofree char *path = places_path(places[i]);
+        g_autofree char *canonical = realpath(path, NULL);
+
+        if (canonical)
+            g_strv_builder_add(folders, canonical);
+    }
+    return g_strv_builder_end(folders);
+}
+
 static Scanner *open_scanner(Watch *watch)
 {
     g_autoptr(GBytes) bytes = cache_get(watch->watcher->cache, SHELF_VERSIONS, cache_key(watch));
     g_autoptr(Version) known = bytes ? version_deserialize(bytes) : NULL;
+    g_auto(GStrv) skipped = own_folders();
 
     return scanner_new(&(ScannerOptions){
         .root = watch->root,
         .known = known,
         .max_files = SCANNER_MAX_FILES,
+        .skipped = skipped,
         .cancel = watch->stopped,
         .monitor = watch->follows ? watch->watcher->monitor : NULL,
         .owner = watch,

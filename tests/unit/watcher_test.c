@@ -183,7 +183,20 @@ static void tells_of_ignored_files_and_packages(void **state G_GNUC_UNUSED)
     assert_int_equal(seen.ignored_changes, 2);
     shell("rm -r w/node_modules");
     RUN_UNTIL(seen.ignored_changes == 3);
+    save("w/new/.env", "A=2");
+    RUN_UNTIL(seen.ignored_changes == 4);
     assert_int_equal(seen.changes, 1);
+}
+
+static void leaves_out_darns_own_folders(void **state G_GNUC_UNUSED)
+{
+    save("home/a", "one");
+    save("home/.cache/darn/cache.db", "one");
+    follow(&other, "home");
+    save("home/.cache/darn/cache.db", "two");
+    sync_with(&other);
+    assert_differences(NULL, other.version, "a ");
+    assert_int_equal(other.ignored_changes, 0);
 }
 
 static void follows_new_and_moved_folders(void **state G_GNUC_UNUSED)
@@ -399,6 +412,7 @@ int main(void)
         WATCHER_TEST(a_plain_save_starts_no_process),
         WATCHER_TEST(editors_saves_are_one_change),
         WATCHER_TEST(tells_of_ignored_files_and_packages),
+        WATCHER_TEST(leaves_out_darns_own_folders),
         WATCHER_TEST(follows_new_and_moved_folders),
         WATCHER_TEST(follows_changes_to_the_rules),
         WATCHER_TEST(waits_for_gits_lock_unless_hurried),
