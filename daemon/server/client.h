@@ -1,0 +1,31 @@
+/* A connected client: its JSON-RPC framing, unanswered requests and subscriptions. */
+#pragma once
+
+#include "proto/protocol.h"
+#include "server/connection.h"
+#include "server/server.h"
+
+typedef struct {
+    Server *server;
+    Connection *connection;
+    gboolean greeted;
+    GQueue requests;
+    GHashTable *subscriptions; /* by Workspace */
+} Client;
+
+/* Adds itself to the server's clients, and leaves when the connection closes. */
+void client_accept(Server *server, int fd);
+
+/* Answers what is unanswered with an error, and hangs up. */
+void client_free(Client *client);
+
+/* A NULL id is a notification's, which gets no answer. These take the result's reference. */
+void client_reply(Client *client, json_t *id, json_t *result);
+void client_refuse(Client *client, json_t *id, RpcCode code, const char *message);
+
+/* Sends the workspace's report as this notification, unless *revision says it has been sent. */
+void client_notify(Client *client, const char *method, const Workspace *workspace,
+                   guint64 *revision);
+
+void client_subscribe(Client *client, Workspace *workspace);
+void client_unsubscribe(Client *client, Workspace *workspace);

@@ -1,0 +1,205 @@
+#include "server/encode.h"
+
+#include "model/each.h"
+
+#include <math.h>
+
+static const char *const state_names[] = {
+    [STATE_UNKNOWN] = "unknown",
+    [STATE_GREEN] = "green",
+    [STATE_RED] = "red",
+    [STATE_BROKEN] = "broken",
+};
+
+static const char *const phase_names[] = {
+    [PHASE_TESTING] = "testing",
+    [PHASE_SEARCHING] = "searching",
+    [PHASE_IDLE] = "idle",
+};
+
+static const char *const failure_lists[] = {
+    [FAILURE_FAILED] = "failures",
+    [FAILURE_UNWRITTEN] = "failures",
+    [FAILURE_FLAKY] = "flaky",
+    [FAILURE_BLOCKED] = "blocked",
+};
+
+static const char *const level_names[] = {
+    [CHECK_OK] = "ok",
+    [CHECK_NOTE] = "note",
+    [CHECK_MISSING] = "missing",
+};
+
+json_t *encode_text(const char *text)
+{
+    g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
+
+    return valid ? json_string(valid) : json_null();
+}
+
+/* For members that are always strings. */
+static json_t *encode_string(const char *text)
+{
+    return encode_text(text ? text : "");
+}
+
+static json_t *encode_strings(GStrv strings)
+{
+    json_t *array = json_array();
+
+    for (; strings && *strings; strings++)
+        json_array_append_new(array, encode_text(*strings));
+    return array;
+}
+
+static json_t *encode_score(double score)
+{
+    return json_real(isfinite(score) ? score : 0);
+}
+
+static json_t *placed(const Place *place, json_t *object)
+{
+    json_object_set_new(object, "file", encode_text(place->file));
+    json_object_set_new(object, "line", json_integer(place->line));
+    json_object_set_new(object, "column", json_integer(place->column));
+    return object;
+}
+
+/* One member to a line reads better than a filled paragraph. */
+/* clang-format off */
+
+static json_t *encode_failure(const Failure *failure)
+{
+    return placed(&failure->place, json_pack("{so so sb}",
+        "test", encode_string(failure->test),
+        "message", encode_string(failure->message),
+        "unwritten", failure->kind == FAILURE_UNWRITTEN));
+}
+
+static json_t *encode_problem(const Problem *problem)
+{
+    return placed(&problem->place, json_pack("{so}", "message", encode_string(problem->message)));
+}
+
+static json_t *encode_suspect(const Suspect *suspect)
+{
+    return placed(&suspect->place, json_pack("{so so so si si sb sb sb}",
+        "code", encode_string(suspect->code),
+        "score", encode_score(suspect->score),
+        "ochiai", encode_score(suspect->ochiai),
+        "failing", suspect->failing,
+        "passing", suspect->passing,
+        "edited", suspect->edited,
+        "on_stack", suspect->on_stack,
+        "hinted", suspect->hinted));
+}
+
+json_t *encode_fix(const Fix *fix)
+{
+    g_autofree char *diff = patch_to_diff(fix->patch);
+    g_autofree char *display = patch_to_display(fix->patch);
+
+    return placed(&fix->place, json_pack("{so so ss sb so so so so si}",
+        "id", encode_string(fix->id),
+        "description", encode_string(fix->description),
+        "confidence", fix->likely ? "likely" : "possible",
+        "partial", fix->partial,
+        "repairs", encode_strings(fix->repairs),
+        "evidence", encode_strings(fix->evidence),
+        "diff", encode_string(diff),
+        "display", encode_string(display),
+        "found_ms", fix->found_ms));
+}
+
+static json_t *encode_tests(const Report *report)
+{
+    return json_pack("{si si si si si si}",
+        "passed", report->tests.passed,
+        "failed", report->tests.failed,
+        "skipped", report->tests.skipped,
+        "flaky", report->tests.flaky,
+        "blocked", report->tests.blocked,
+        "ran", report->tests.ran);
+}
+
+static json_t *encode_search(const Report *report)
+{
+    json_t *tried = json_array();
+
+    for (guint i = 0; i < report->search.tried->len; i++) {
+        const Attempt *attempt = &g_array_index(report->search.tried, Attempt, i);
+
+        json_array_append_new(tried, json_pack("{so si}",
+            "family", encode_string(attempt->family),
+            "candidates", attempt->candidates));
+    }
+    return json_pack("{si si si si sb so}",
+        "candidates", report->search.candidates,
+        "cached", report->search.cached,
+        "runs", report->search.runs,
+        "screen_ms", report->search.screen_ms,
+        "complete", report->search.complete,
+        "tried", tried);
+}
+
+/* What a workspace's summary and its report have in common. */
+static json_t *encode_heading(const Workspace *workspace, const Report *report)
+{
+    return json_pack("{so sb sb sI ss ss sb}",
+        "root", encode_text(workspace->subject.root),
+        "watched", workspace->subject.mode != MODE_UNWATCHED,
+        "paused", workspace->subject.mode == MODE_PAUSED,
+        "generation", (json_int_t)agenda_board(workspace->agenda)->generation,
+        "state", state_names[report->state],
+        "phase", phase_names[report->phase],
+        "busy", report->phase != PHASE_IDLE);
+}
+
+json_t *encode_checks(const GPtrArray *checks)
+{
+    json_t *array = json_array();
+
+    EACH (Check, check, checks)
+        json_array_append_new(array, json_pack("{ss so so so*}",
+            "level", level_names[check->level],
+            "subject", encode_string(check->subject),
+            "detail", encode_string(check->detail),
+            "advice", check->advice ? encode_text(check->advice) : NULL));
+    return array;
+}
+
+/* clang-format on */
+
+json_t *encode_workspace(const Workspace *workspace)
+{
+    const Report *report = agenda_board(workspace->agenda)->report;
+    json_t *json = encode_heading(workspace, report);
+
+    json_object_set_new(json, "failed", json_integer(report->tests.failed));
+    json_object_set_new(json, "fixes", json_integer(report->fixes->len));
+    return json;
+}
+
+static void add_to(json_t *object, const char *list, json_t *item)
+{
+    json_array_append_new(json_object_get(object, list), item);
+}
+
+json_t *encode_report(const Workspace *workspace, const Report *report, gboolean timed_out)
+{
+    json_t *json = encode_heading(workspace, report);
+
+    json_object_update_new(json, json_pack("{sb so s[] s[] s[] s[] s[] s[] so}", "timed_out",
+                                           timed_out, "tests", encode_tests(report), "failures",
+                                           "flaky", "blocked", "problems", "suspects", "fixes",
+                                           "search", encode_search(report)));
+    EACH (Failure, failure, report->failures)
+        add_to(json, failure_lists[failure->kind], encode_failure(failure));
+    EACH (Problem, problem, report->problems)
+        add_to(json, "problems", encode_problem(problem));
+    EACH (Suspect, suspect, report->suspects)
+        add_to(json, "suspects", encode_suspect(suspect));
+    EACH (Fix, fix, report->fixes)
+        add_to(json, "fixes", encode_fix(fix));
+    return json;
+}

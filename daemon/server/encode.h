@@ -1,0 +1,14 @@
+/* The daemon's data as the JSON of proto/socket.md. Each result is a new reference. */
+#pragma once
+
+#include "workspace/workspace.h"
+
+#include <jansson.h>
+
+/* Any bytes as a string, or NULL as null. */
+json_t *encode_text(const char *text);
+
+json_t *encode_fix(const Fix *fix);
+json_t *encode_checks(const GPtrArray *checks);
+json_t *encode_workspace(const Workspace *workspace);
+json_t *encode_report(const Workspace *workspace, const Report *report, gboolean timed_out);

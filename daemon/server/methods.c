@@ -1,0 +1,386 @@
+#include "server/methods.h"
+
+#include "model/each.h"
+#include "model/error.h"
+#include "server/encode.h"
+#include "workspace/apply.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Steps that several methods share */
+
+static void reply_result(Request *request)
+{
+    request_reply(request, g_steal_pointer(&request->result));
+}
+
+static void reply_workspace(Request *request)
+{
+    request_reply(request, encode_workspace(request->workspace));
+}
+
+static void flush_decisions(Request *request)
+{
+    decisions_flush(request->services->decisions, &request->error);
+}
+
+static void take_env(Request *request)
+{
+    if (request->params.env)
+        workspace_set_env(request->workspace, request->params.env);
+}
+
+/* The daemon */
+
+static void start_hello(Request *request)
+{
+    request->client->greeted = request->params.protocol == PROTOCOL_VERSION;
+    if (request->client->greeted)
+        request_reply(request, json_pack("{si ss si}", "protocol", PROTOCOL_VERSION, "version",
+                                         PACKAGE_VERSION, "pid", getpid()));
+    else
+        request_refuse(request, RPC_WRONG_VERSION,
+                       "the running daemon is version " PACKAGE_VERSION
+                       ", which speaks another protocol; run `darn stop`, then try again");
+}
+
+static void start_stop(Request *request)
+{
+    server_stop(request->client->server, "a client asked");
+    connection_linger(request->client->connection);
+    request_reply(request, json_object());
+}
+
+/* Watching */
+
+static void start_list(Request *request)
+{
+    g_autoptr(GPtrArray) watched = registry_watched(request->client->server->registry);
+    json_t *list = json_array();
+
+    EACH (Workspace, workspace, watched)
+        json_array_append_new(list, encode_workspace(workspace));
+    request_reply(request, json_pack("{so}", "workspaces", list));
+}
+
+static void change_mode(Request *request, Mode mode)
+{
+    workspace_set_mode(request->workspace, mode);
+    request_offload(request, flush_decisions, reply_workspace);
+}
+
+static void confirm_watch(Request *request)
+{
+    Workspace *workspace = request->workspace;
+
+    if (!workspace->failure) {
+        /* Where the folder was watched already, the environment may be new. */
+        agenda_check(workspace->agenda, request->arrived);
+        request_offload(request, flush_decisions, reply_workspace);
+        return;
+    }
+
+    g_autofree char *message = g_strdup(workspace->failure->message);
+
+    workspace_set_mode(workspace, MODE_UNWATCHED);
+    request_refuse(request, RPC_FAILED, message);
+}
+
+static void start_watch(Request *request)
+{
+    take_env(request);
+    workspace_set_mode(request->workspace, MODE_WATCHED);
+    request_await(request, UNTIL_NOW, confirm_watch);
+}
+
+static void start_unwatch(Request *request)
+{
+    change_mode(request, MODE_UNWATCHED);
+}
+
+static void start_pause(Request *request)
+{
+    change_mode(request, MODE_PAUSED);
+}
+
+static void start_resume(Request *request)
+{
+    change_mode(request, MODE_WATCHED);
+}
+
+/* Running tests */
+
+/* A path as the pipeline wants it, or NULL. It may name the workspace through a symbolic link. */
+static char *resolve_path(const Request *request, const char *path, GError **error)
+{
+    g_autofree char *full = g_canonicalize_filename(path, request->location.folder);
+    g_autofree char *real = realpath(full, NULL);
+
+    if (!real) {
+        fail(error, DARN_ERROR_INVALID, "cannot use %s: %s", path, g_strerror(errno));
+        return NULL;
+    }
+
+    const char *inside = path_within(request->root, real);
+
+    if (!inside)
+        fail(error, DARN_ERROR_INVALID, "%s is outside the workspace %s", path, request->root);
+    return g_strdup(inside);
+}
+
+static void resolve_paths(Request *request)
+{
+    GStrv paths = request->params.paths;
+
+    for (char **path = paths; *path; path++) {
+        char *resolved = resolve_path(request, *path, &request->error);
+
+        if (!resolved)
+            return;
+        g_free(*path);
+        *path = resolved;
+    }
+    /* The root itself narrows nothing. */
+    if (g_strv_contains((const char *const *)paths, ""))
+        g_clear_pointer(&request->params.paths, g_strfreev);
+}
+
+static void order_repair(Request *request)
+{
+    Job job = {
+        .kind = JOB_REPAIR,
+        .paths = request->params.paths,
+        .first = request->params.first,
+        .started = request->arrived,
+        .deadline = request->deadline,
+    };
+
+    request_order(request, &job, UNTIL_IDLE, request_reply_report);
+}
+
+static void scan_for_repair(Request *request)
+{
+    take_env(request);
+    request_await(request, UNTIL_NOW, order_repair);
+}
+
+static void start_repair(Request *request)
+{
+    if (request->params.paths && !*request->params.paths)
+        g_clear_pointer(&request->params.paths, g_strfreev);
+    if (request->params.paths)
+        request_offload(request, resolve_paths, scan_for_repair);
+    else
+        scan_for_repair(request);
+}
+
+static void order_rerun(Request *request)
+{
+    char *test = request->params.test;
+    Job job = {.kind = JOB_SAVE, .rerun = test ? test : "", .started = request->arrived};
+
+    request_order(request, &job, UNTIL_TESTS, request_reply_report);
+}
+
+static void start_rerun(Request *request)
+{
+    take_env(request);
+    request_await(request, UNTIL_NOW, order_rerun);
+}
+
+/* Reports */
+
+static void start_fresh_report(Request *request)
+{
+    request_await(request, UNTIL_RECALLED, request_reply_report);
+}
+
+static void start_status(Request *request)
+{
+    if (request->params.given & PARAM_WAIT)
+        request_await(request, request->params.wait, request_reply_report);
+    else if (request->workspace->subject.mode == MODE_UNWATCHED)
+        start_fresh_report(request);
+    else
+        request_poll(request, request_reply_report);
+}
+
+static void add_subscription(Request *request)
+{
+    client_subscribe(request->client, request->workspace);
+    request_reply_report(request);
+}
+
+static void start_subscribe(Request *request)
+{
+    request_await(request, UNTIL_RECALLED, add_subscription);
+}
+
+static void start_unsubscribe(Request *request)
+{
+    client_unsubscribe(request->client, request->workspace);
+    request_reply(request, json_object());
+}
+
+static void diagnose(Request *request)
+{
+    g_autoptr(GPtrArray) checks =
+        pipeline_diagnose(request->root, request->version, (const char *const *)request->params.env,
+                          request->services->data_dir, request->report);
+
+    json_object_set_new(request->result, "checks", encode_checks(checks));
+}
+
+static void examine(Request *request)
+{
+    const Workspace *workspace = request->workspace;
+
+    if (workspace->failure) {
+        request_refuse(request, RPC_FAILED, workspace->failure->message);
+        return;
+    }
+    request->version = version_ref(workspace->subject.version);
+    request->report = report_ref(agenda_board(workspace->agenda)->report);
+    request->result = json_pack("{so sb}", "root", encode_text(request->root), "watched",
+                                workspace->subject.mode != MODE_UNWATCHED);
+    /* In a watched folder, what matters is the environment that saves are tested in. */
+    if (!request->params.env || workspace->subject.mode != MODE_UNWATCHED) {
+        g_strfreev(request->params.env);
+        request->params.env = g_strdupv(workspace->subject.env);
+    }
+    request_offload(request, diagnose, reply_result);
+}
+
+static void start_doctor(Request *request)
+{
+    request_await(request, UNTIL_RECALLED, examine);
+}
+
+/* Fixes */
+
+/* Sets request->fix and a result that describes it, or ends the request. */
+static gboolean choose_fix(Request *request)
+{
+    const Board *board = agenda_board(request->workspace->agenda);
+    g_autoptr(GError) error = NULL;
+
+    request->fix = board_find_fix(board, request->params.id, &error);
+    if (!request->fix) {
+        request_fail(request, error);
+        return FALSE;
+    }
+    request->report = report_ref(board->report);
+    request->result =
+        json_pack("{so so}", "root", encode_text(request->root), "fix", encode_fix(request->fix));
+    return TRUE;
+}
+
+static void show_fix(Request *request)
+{
+    if (choose_fix(request))
+        request_reply(request, json_incref(json_object_get(request->result, "fix")));
+}
+
+static void start_show(Request *request)
+{
+    request_await(request, UNTIL_RECALLED, show_fix);
+}
+
+static void dismiss_fix(Request *request)
+{
+    if (!choose_fix(request))
+        return;
+    workspace_dismiss(request->workspace, request->fix->id);
+    request_offload(request, flush_decisions, reply_result);
+}
+
+static void start_dismiss(Request *request)
+{
+    request_await(request, UNTIL_RECALLED, dismiss_fix);
+}
+
+/* So that the client's next request cannot see the report from before the write. */
+static void take_in_own_write(Request *request)
+{
+    request_await(request, UNTIL_NOW, reply_result);
+}
+
+static void write_fix(Request *request)
+{
+    g_autofree char *label = g_strjoin(" ", request->fix->id, request->fix->description, NULL);
+
+    apply_patch(request->services->decisions, request->root, label, request->fix->patch,
+                &request->error);
+}
+
+static void apply_fix(Request *request)
+{
+    if (choose_fix(request))
+        request_offload(request, write_fix, take_in_own_write);
+}
+
+static void start_apply(Request *request)
+{
+    request_await(request, UNTIL_RECALLED, apply_fix);
+}
+
+static void write_undo(Request *request)
+{
+    g_autofree char *label = NULL;
+    g_autoptr(GPtrArray) patch =
+        apply_undo(request->services->decisions, request->root, &label, &request->error);
+
+    if (!patch)
+        return;
+
+    char *description = label;
+    const char *id = strsep(&description, " ");
+    json_t *files = json_array();
+
+    EACH (Change, change, patch)
+        json_array_append_new(files, encode_text(change->path));
+    request->result =
+        json_pack("{so so so so}", "root", encode_text(request->root), "id", encode_text(id),
+                  "description", encode_text(description ? description : ""), "files", files);
+}
+
+static void start_undo(Request *request)
+{
+    request_offload(request, write_undo, take_in_own_write);
+}
+
+#define WAITING (PARAM_TIMEOUT | PARAM_PROGRESS)
+
+static const Method methods[] = {
+    {METHOD_HELLO, start_hello, PARAM_PROTOCOL, .before_hello = TRUE},
+    {METHOD_STOP, start_stop, .before_hello = TRUE},
+    {METHOD_LIST, start_list, .required = 0},
+    {METHOD_WATCH, start_watch, PARAM_DIR, PARAM_ENV, .find = FIND_CLAIM},
+    {METHOD_UNWATCH, start_unwatch, PARAM_DIR, .find = FIND_WATCHED},
+    {METHOD_PAUSE, start_pause, PARAM_DIR, .find = FIND_WATCHED},
+    {METHOD_RESUME, start_resume, PARAM_DIR, .find = FIND_WATCHED},
+    {METHOD_REPAIR, start_repair, PARAM_DIR, PARAM_ENV | PARAM_PATHS | PARAM_FIRST | WAITING,
+     .find = FIND_CLAIM, .timeout = G_TIME_SPAN_MINUTE},
+    {METHOD_RERUN, start_rerun, PARAM_DIR, PARAM_ENV | PARAM_TEST | WAITING, .find = FIND_ANY},
+    {METHOD_STATUS, start_status, PARAM_DIR, PARAM_WAIT | PARAM_AFTER | WAITING, .find = FIND_ANY},
+    {METHOD_SUBSCRIBE, start_subscribe, PARAM_DIR, .find = FIND_ANY},
+    {METHOD_UNSUBSCRIBE, start_unsubscribe, PARAM_DIR, .find = FIND_ANY},
+    {METHOD_FIXES, start_fresh_report, PARAM_DIR, .find = FIND_ANY},
+    {METHOD_WHY, start_fresh_report, PARAM_DIR, .find = FIND_ANY},
+    {METHOD_DOCTOR, start_doctor, PARAM_DIR, PARAM_ENV, .find = FIND_ANY},
+    {METHOD_SHOW, start_show, PARAM_DIR, PARAM_ID, .find = FIND_ANY},
+    {METHOD_APPLY, start_apply, PARAM_DIR, PARAM_ID, .find = FIND_ANY},
+    {METHOD_UNDO, start_undo, PARAM_DIR, .find = FIND_ANY},
+    {METHOD_DISMISS, start_dismiss, PARAM_DIR | PARAM_ID, .find = FIND_ANY},
+};
+
+const Method *methods_find(const char *name)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(methods); i++)
+        if (g_str_equal(methods[i].name, name))
+            return &methods[i];
+    return NULL;
+}

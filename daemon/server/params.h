@@ -1,0 +1,36 @@
+/* A request's parameters, checked and in C's types. A name means the same to every method. */
+#pragma once
+
+#include "workspace/agenda.h"
+
+#include <jansson.h>
+
+typedef enum {
+    PARAM_PROTOCOL = 1 << 0,
+    PARAM_DIR = 1 << 1,
+    PARAM_ENV = 1 << 2,
+    PARAM_PATHS = 1 << 3,
+    PARAM_TEST = 1 << 4,
+    PARAM_ID = 1 << 5,
+    PARAM_WAIT = 1 << 6,
+    PARAM_AFTER = 1 << 7,
+    PARAM_TIMEOUT = 1 << 8,
+    PARAM_FIRST = 1 << 9,
+    PARAM_PROGRESS = 1 << 10,
+} ParamSet;
+
+/* What was not given is zero. */
+typedef struct {
+    ParamSet given;
+    guint64 protocol, after;
+    char *dir, *test, *id;
+    GStrv env, paths;
+    Until wait;
+    GTimeSpan timeout;
+    gboolean first, progress;
+} Params;
+
+/* `object` may be NULL, and a null member counts as absent. Clear `params` even on failure. */
+gboolean params_read(Params *params, json_t *object, ParamSet required, ParamSet optional,
+                     GError **error);
+void params_clear(Params *params);
