@@ -4,4 +4,4 @@ libproto_a_SOURCES += proto/places.c
 libproto_a_SOURCES += proto/places.h
 libproto_a_SOURCES += proto/protocol.c
 libproto_a_SOURCES += proto/protocol.h
-EXTRA_DIST += proto/socket.md
+EXTRA_DIST += proto/socket.md proto/socket.schema.json

@@ -31,10 +31,11 @@ static void end(Request *request, gboolean abandoned)
     g_queue_remove(&request->client->requests, request);
     request->client = NULL;
     g_clear_pointer(&request->timer, event_free);
-    if (request->observer)
+    if (request->workspace) {
         workspace_unobserve(request->workspace, request->observer);
-    if (request->ordered)
-        agenda_release(request->workspace->agenda, request->ticket, abandoned);
+        if (request->ordered)
+            agenda_release(request->workspace->agenda, request->ticket, abandoned);
+    }
     release(request);
 }
 

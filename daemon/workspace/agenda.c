@@ -208,6 +208,7 @@ void agenda_suspend(Agenda *agenda)
 {
     drop_all(agenda, FALSE);
     worker_rest(agenda->worker);
+    agenda->board.revision++; /* subscribers hear of the new mode, even if the report stands */
     advance(agenda);
 }
 
@@ -225,7 +226,8 @@ static Ticket check_since(Agenda *agenda, gint64 since)
 {
     Entry *last = g_queue_peek_tail(&agenda->line);
 
-    if (last && !last->job.paths && (last->submitted >= since || !task_has_begun(last->task)))
+    if (last && !last->job.paths && last->submitted >= agenda->subject->env_changed &&
+        (last->submitted >= since || !task_has_begun(last->task)))
         return last->ticket;
     return append_check(agenda, since)->ticket;
 }
@@ -274,8 +276,11 @@ void agenda_release(Agenda *agenda, Ticket ticket, gboolean abandoned)
 
         if (entry->ticket != ticket)
             continue;
+
+        gboolean is_in_the_way = link->next && ((Entry *)link->next->data)->ordered;
+
         entry->ordered = FALSE;
-        if (link->prev || (abandoned && !runs_unasked(agenda))) {
+        if (link->prev || is_in_the_way || (abandoned && !runs_unasked(agenda))) {
             drop(entry);
             advance(agenda);
         }

@@ -33,6 +33,7 @@ typedef struct {
     Mode mode;
     Version *version; /* NULL before the first scan, and after one that failed */
     GStrv env, lost_env;
+    gint64 env_changed; /* monotonic time */
 } Subject;
 
 /* `notify` is called when the board or the line has moved, and may use the agenda. */
@@ -61,7 +62,7 @@ void agenda_drop_dismissed(Agenda *agenda);
 Ticket agenda_order(Agenda *agenda, const Job *job);
 
 /* Says that nobody waits for an order any more. If it is running it goes on as background work,
- * unless it was `abandoned` in a folder where nothing runs unasked. */
+ * unless another order waits, or it was `abandoned` in a folder where nothing runs unasked. */
 void agenda_release(Agenda *agenda, Ticket ticket, gboolean abandoned);
 
 /* The job to wait for, to have an answer that takes in all that happened before `since`. */

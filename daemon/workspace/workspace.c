@@ -93,6 +93,7 @@ void workspace_set_env(Workspace *workspace, GStrv env)
         return;
     g_strfreev(subject->env);
     subject->env = g_strdupv(env);
+    subject->env_changed = g_get_monotonic_time();
     g_clear_pointer(&subject->lost_env, g_strfreev);
     if (subject->mode != MODE_UNWATCHED)
         remember(workspace);

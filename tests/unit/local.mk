@@ -34,3 +34,4 @@ check_PROGRAMS += tests/unit/version_test
 check_PROGRAMS += tests/unit/watcher_test
 EXTRA_DIST += tests/unit/scratch.h
 EXTRA_DIST += tests/unit/versions.h
+check_PROGRAMS += tests/unit/board_test
