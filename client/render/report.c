@@ -121,9 +121,7 @@ static const char *reason_for_no_verdict(const json_t *report)
         return "the tests are still running";
     if (member_flag(report, "timed_out"))
         return "the time ran out before the tests ended";
-    if (member_count(report, "problems") > 0)
-        return "the tests gave no verdict";
-    return "the tests have not run on these files";
+    return "there is no verdict on these files";
 }
 
 void render_verdict(const json_t *report)
@@ -200,6 +198,12 @@ static void put_longer_repair(const Invocation *invocation)
     put_next(invocation, "repair --timeout", seconds, "give it longer");
 }
 
+/* A problem that says what to type knows better than a guess made here. */
+static bool names_a_command(const json_t *report)
+{
+    return strstr(member_text(member_at(report, "problems", 0), "message"), "`darn ") != NULL;
+}
+
 void render_next_step(const Invocation *invocation, const json_t *report)
 {
     const bool unknown = member_is(report, "state", "unknown");
@@ -217,11 +221,8 @@ void render_next_step(const Invocation *invocation, const json_t *report)
         put_longer_repair(invocation);
     else if (is_red(report) && member_count(report, "suspects") > 0)
         put_next(invocation, "why", NULL, "see more suspects");
-    else if (member_count(report, "blocked") > 0 ||
-             (unknown && member_count(report, "problems") > 0))
+    else if (member_count(report, "blocked") > 0 || (unknown && !names_a_command(report)))
         put_next(invocation, "doctor", NULL, "see what is missing");
-    else if (unknown)
-        put_next(invocation, "repair", NULL, "run them");
 }
 
 void render_report(const Invocation *invocation, const json_t *report)

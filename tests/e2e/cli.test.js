@@ -192,7 +192,7 @@ describe('the daemon', () => {
     for (const args of [['status'], ['status', '--wait'], ['fixes'], ['why']]) {
       const { status, stdout } = await project.darn(...args);
       assert.equal(status, 2);
-      assert.match(stdout, /^unknown: the tests have not run.*darn repair$/ms);
+      assert.match(stdout, /`darn repair`.*^unknown: [^\n]*\n$/ms);
     }
     const following = await project.darn('status', '--follow');
     assert.equal(following.status, 2);
@@ -261,7 +261,7 @@ describe('fixes', () => {
     assert.match(stdout, /^index\.js:1:.* suspect: .*^No fix among \d/ms);
   });
 
-  test('--follow prints each verdict and fix, until the folder is unwatched', async (t) => {
+  test('--follow prints each verdict and fix, and Ctrl-C leaves the folder watched', async (t) => {
     const project = new User(t).example('range');
     const child = project.user.spawn('darn', ['watch', '--follow'], { cwd: project.root });
     const printed = reader(child);
@@ -271,8 +271,9 @@ describe('fixes', () => {
     const [, id] = await printed(/darn apply (\w+)\n/);
     await project.darn('apply', id);
     await printed(/green: 8 passed/);
-    await project.darn('unwatch');
-    assert.equal((await within(child.finished, 'darn to exit')).status, 0);
+    child.kill('SIGINT');
+    await within(child.finished, 'darn to exit');
+    assert.equal((await project.json('status')).watched, true);
   });
 
   test('--follow --json prints a report on each line, until the daemon stops', async (t) => {
