@@ -24,3 +24,5 @@ libmodel_a_SOURCES += daemon/model/merge.c
 libmodel_a_SOURCES += daemon/model/merge.h
 libmodel_a_SOURCES += daemon/model/patch.c
 libmodel_a_SOURCES += daemon/model/patch.h
+libmodel_a_SOURCES += daemon/model/project.c
+libmodel_a_SOURCES += daemon/model/project.h

@@ -1,0 +1,141 @@
+/** Notices what tests do besides computing: reading files, being refused, starting processes. */
+'use strict';
+
+const childProcess = require('node:child_process');
+const fs = require('node:fs');
+const { syncBuiltinESMExports } = require('node:module');
+const net = require('node:net');
+const os = require('node:os');
+const path = require('node:path');
+const { fileURLToPath } = require('node:url');
+const workerThreads = require('node:worker_threads');
+const runtime = require('./runtime.js');
+
+const root = /** @type {string} */ (process.env.DARN_ROOT);
+const { existsSync, readFileSync, rmSync, writeFileSync } = fs;
+const reallyExit = process.exit.bind(process);
+
+const seen = {
+  /** @type {Set<string>} Files of the workspace, relative to its root. */
+  reads: new Set(),
+  /** @type {{kind: string, target: string}[]} */
+  denied: [],
+  /** Whether another process or thread was started. */
+  spawned: false,
+  /** What such a process is to put in force. */
+  variant: /** @type {object} */ ({ sites: [] }),
+};
+
+/** @type {Set<net.Server>} */
+const servers = new Set();
+let spool = '';
+
+/**
+ * @param {string} file
+ * @returns {string | undefined} The path from the workspace's root, if the file is under it.
+ */
+const relative = (file) => (file.startsWith(`${root}/`) ? file.slice(root.length + 1) : undefined);
+
+/** @param {string} file */
+const absolute = (file) => `${root}/${file}`;
+
+/**
+ * Calls `notice` with the arguments before each call of `owner[name]`.
+ * @param {any} owner
+ * @param {string} name
+ * @param {(this: any, ...args: any[]) => void} notice
+ */
+function before(owner, name, notice) {
+  owner[name] = new Proxy(owner[name], {
+    apply(target, self, args) {
+      notice.apply(self, args);
+      return Reflect.apply(target, self, args);
+    },
+    construct(target, args, kind) {
+      notice(...args);
+      return Reflect.construct(target, args, kind);
+    },
+  });
+}
+
+/** @param {unknown} file */
+function noteRead(file) {
+  const name = file instanceof URL && file.protocol === 'file:' ? fileURLToPath(file) : file;
+  const inside = typeof name === 'string' ? relative(path.resolve(name)) : undefined;
+  if (inside !== undefined) seen.reads.add(inside);
+}
+
+/**
+ * Notes the accesses behind an error, if it is one that a sandbox can cause.
+ * @param {any} error
+ */
+function noteDenied(error, depth = 0) {
+  if (typeof error !== 'object' || error === null || depth > 4) return;
+  const { syscall, code, address, port, hostname } = error;
+  if (syscall === 'connect' && typeof address === 'string') {
+    const host = net.isIPv6(address) ? `[${address}]` : address;
+    seen.denied.push({ kind: 'connect', target: port ? `${host}:${port}` : address });
+  } else if (typeof hostname === 'string' && typeof syscall === 'string') {
+    seen.denied.push({ kind: 'resolve', target: hostname });
+  } else if ((code === 'EROFS' || code === 'EACCES') && typeof error.path === 'string') {
+    seen.denied.push({ kind: 'write', target: path.resolve(error.dest ?? error.path) });
+  }
+  const inner = Array.isArray(error.errors) ? error.errors : [];
+  for (const cause of [error.cause, ...inner]) noteDenied(cause, depth + 1);
+}
+
+function noteSpawn() {
+  seen.spawned = true;
+  writeFileSync(`${spool}/variant`, JSON.stringify(seen.variant));
+}
+
+/** Adds the coverage that other processes have left to the runtime's. */
+function collectChildHits() {
+  if (!existsSync(`${spool}/hits`)) return;
+  const lines = readFileSync(`${spool}/hits`, 'utf8').split('\n').slice(0, -1);
+  rmSync(`${spool}/hits`);
+  for (const line of lines) runtime.addHits(JSON.parse(line));
+}
+
+/** Frees the ports that loaded modules hold, so that they can be loaded again. */
+function closeServers() {
+  for (const server of servers) server.close();
+  servers.clear();
+}
+
+function watch() {
+  spool = fs.mkdtempSync(path.join(os.tmpdir(), 'darn-'));
+  const preload = `--require ${JSON.stringify(require.resolve('./child.js'))}`;
+  process.env.NODE_OPTIONS = `${process.env.NODE_OPTIONS ?? ''} ${preload}`.trim();
+  process.env.DARN_SPOOL = spool;
+
+  for (const name of ['readFileSync', 'readFile', 'createReadStream']) before(fs, name, noteRead);
+  before(fs.promises, 'readFile', noteRead);
+  for (const name of ['spawnSync', 'execSync', 'execFileSync']) {
+    before(childProcess, name, noteSpawn);
+  }
+  before(childProcess.ChildProcess.prototype, 'spawn', noteSpawn);
+  before(workerThreads, 'Worker', noteSpawn);
+  before(net.Socket.prototype, 'destroy', (error) => noteDenied(error));
+  before(net.Server.prototype, 'listen', function () {
+    servers.add(this);
+  });
+  syncBuiltinESMExports();
+
+  process.exit = (code) => {
+    throw new Error(`process.exit(${code ?? ''}) was called`);
+  };
+}
+
+module.exports = {
+  absolute,
+  closeServers,
+  collectChildHits,
+  noteDenied,
+  noteRead,
+  reallyExit,
+  relative,
+  root,
+  seen,
+  watch,
+};

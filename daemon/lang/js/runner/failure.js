@@ -1,0 +1,65 @@
+/** Turns whatever a test threw into what the daemon is told. */
+'use strict';
+
+const { fileURLToPath } = require('node:url');
+const { inspect, stripVTControlCharacters } = require('node:util');
+const { relative, root } = require('./effects.js');
+const path = require('node:path');
+
+const MAX_TEXT = 2000;
+const MAX_FRAMES = 16;
+
+/** A place in a stack trace or a compiler's message: `file:1:2`, `file(1,2)` or `file: … (1:2)`. */
+const PLACES = [
+  /(file:\/\/[^\s?]+|\/[^:?\n]+)(?:\?[^\s:]*)?:(\d+)(?::(\d+))?\)?$/gm,
+  /^\s*([^\s:(]+\.\w+)[:(](\d+)[:,](\d+)/gm,
+  /(\/[^:\n]+): .*\((\d+):(\d+)\)/g,
+];
+
+/**
+ * @param {string} text
+ * @returns {{file: string, line: number, column: number}[]} Those in the workspace's own files.
+ */
+function placesIn(text) {
+  const found = PLACES.flatMap((pattern) => [...text.matchAll(pattern)]);
+  found.sort((a, b) => Number(a.index) - Number(b.index));
+  return found.flatMap(([, name, line, column]) => {
+    const whole = name.startsWith('file:') ? fileURLToPath(name) : path.resolve(name);
+    const file = relative(whole.slice(Math.max(whole.indexOf(root), 0)));
+    if (file === undefined || /(^|\/)node_modules\//.test(file)) return [];
+    return { file, line: Number(line), column: Number(column ?? 0) };
+  });
+}
+
+/** @param {any} error */
+const frames = (error) =>
+  placesIn(stripVTControlCharacters(String(error?.stack ?? ''))).slice(0, MAX_FRAMES);
+
+/** @param {unknown} value */
+const show = (value) =>
+  (typeof value === 'string' ? value : inspect(value, { depth: 4 })).slice(0, MAX_TEXT);
+
+/** @param {any} error */
+function message(error) {
+  if (typeof error?.message !== 'string') return show(error);
+  const named = typeof error.name === 'string' && !/^(Assertion)?Error$/.test(error.name);
+  return (named ? `${error.name}: ${error.message}` : error.message).slice(0, MAX_TEXT);
+}
+
+/** @param {any} error */
+const isSyntaxError = (error) =>
+  /^(TS|Transform)Error$/.test(error?.name) ||
+  (error?.name === 'SyntaxError' && !/\bJSON\b|^Invalid regular expression/.test(error.message));
+
+/** @param {any} error */
+function describe(error) {
+  const compared = error?.expected !== undefined || error?.actual !== undefined;
+  return {
+    message: stripVTControlCharacters(message(error)).replaceAll(`${root}/`, '').trimEnd(),
+    ...(compared && { expected: show(error.expected), actual: show(error.actual) }),
+    frames: frames(error),
+    syntax: isSyntaxError(error),
+  };
+}
+
+module.exports = { describe, frames, message, placesIn };

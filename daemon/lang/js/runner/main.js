@@ -1,0 +1,82 @@
+/** darn's runner for Node: answers the requests of proto/runner.md. */
+'use strict';
+
+const { Refusal, receive, send } = require('./channel.js');
+const { build } = require('./build.js');
+const effects = require('./effects.js');
+const failure = require('./failure.js');
+const modules = require('./modules.js');
+const { observe } = require('./observe.js');
+const { run } = require('./run.js');
+const runtime = require('./runtime.js');
+const { screen } = require('./screen.js');
+const { Session } = require('./session.js');
+
+/** ES modules are never collected, so a runner that keeps loading them must be replaced. */
+const MOST_HEAP = 600 << 20;
+
+/** @type {Record<string, () => {create(start: import('./types.js').Start): any}>} */
+const FRAMEWORKS = {
+  mocha: () => require('./mocha.js'),
+};
+
+/** @type {Record<string, (session: Session, request: any) => Promise<object>>} */
+const OPERATIONS = {
+  discover: async ({ adapter }) => ({
+    files: (await adapter.discover()).flatMap((file) => effects.relative(file) ?? []),
+  }),
+  run,
+  screen,
+  observe,
+};
+
+/** @param {() => Promise<object>} work */
+async function answer(work) {
+  try {
+    send({ event: 'done', ...(await work()) });
+  } catch (error) {
+    const { message, frames } = failure.describe(error);
+    const details = error instanceof Refusal ? error : { kind: 'broken', frames };
+    send({ event: 'error', message, kind: details.kind, frames: details.frames });
+  }
+}
+
+/** @param {import('./types.js').Start} start */
+async function open(start) {
+  runtime.install();
+  const adapter = await FRAMEWORKS[start.framework]().create(start);
+  effects.watch();
+  return new Session(adapter);
+}
+
+async function main() {
+  // A runner that had to restart Node has already read its first message.
+  const start = process.argv[2] === undefined ? receive() : JSON.parse(process.argv[2]);
+  /** @type {Session | undefined} */
+  let opened;
+  await answer(async () => {
+    opened = await open(start);
+    return {};
+  });
+  const session = opened;
+  if (session === undefined) return;
+
+  // What a test leaves behind may throw at any time. Frameworks see to it during their runs.
+  process.on('uncaughtException', () => {});
+  // Without this, Node would exit when a test waits for something that never comes.
+  setInterval(() => {}, 1 << 30);
+  const timers = () => process.getActiveResourcesInfo().filter((kind) => kind === 'Timeout').length;
+  const idle = timers();
+
+  for (let request; (request = receive()) !== undefined; ) {
+    await answer(async () => {
+      if (request.build && start.build) build(start.build);
+      const result = await OPERATIONS[request.op](session, request).finally(() => session.close());
+      const spent =
+        timers() > idle || modules.areStuck() || process.memoryUsage.rss() > MOST_HEAP;
+      return { ...result, spent };
+    });
+  }
+}
+
+main().then(() => effects.reallyExit(0));

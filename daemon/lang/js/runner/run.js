@@ -1,0 +1,161 @@
+/** The `run` request: runs tests once and reports each with its coverage. */
+'use strict';
+
+const { queue, send } = require('./channel.js');
+const { absolute, collectChildHits, noteDenied, relative, seen } = require('./effects.js');
+const failure = require('./failure.js');
+const modules = require('./modules.js');
+const runtime = require('./runtime.js');
+const { now } = require('./session.js');
+
+const REPEATED_TESTS = 8;
+const REPEATS = 10;
+const REPEAT_MS = 2;
+const LEAST_FUEL = 200_000;
+
+/**
+ * @typedef {object} Request
+ * @property {{file: string, tests?: string[]}[]} files
+ * @property {number} fuel
+ * @property {boolean} [repeat]
+ * @property {boolean} [bail]
+ */
+
+/**
+ * Gives each test the coverage of its own run and of its groups' set-up.
+ * @implements {Listener}
+ * @typedef {import('./types.js').Listener} Listener
+ */
+class Recorder {
+  /**
+   * @param {Request} request
+   * @param {() => void} onFailure
+   */
+  constructor(request, onFailure) {
+    this.fuel = request.fuel;
+    this.onFailure = onFailure;
+    this.mostFuel = 0;
+    this.started = 0;
+    /** Coverage outside any test. @type {Int32Array[]} */
+    this.shared = [];
+    /** @type {Map<object, Int32Array[]>} */
+    this.setUp = new Map();
+    /** @type {import('./types.js').Trial[]} */
+    this.failed = [];
+  }
+
+  /** @param {object} group */
+  prepared(group) {
+    collectChildHits();
+    this.setUp.set(group, [...(this.setUp.get(group) ?? []), runtime.takeHits()]);
+  }
+
+  /** @type {Listener['begin']} */
+  begin(file, test, limit) {
+    send({ event: 'begin', file: relative(file), test, limit });
+    this.keepShared();
+    seen.spawned = false;
+    runtime.refuel(this.fuel);
+    this.started = now();
+  }
+
+  keepShared() {
+    const hits = runtime.takeHits();
+    if (hits.some(Boolean)) this.shared.push(hits);
+  }
+
+  /** @type {Listener['end']} */
+  end(path, test, { status, error }, groups) {
+    const file = /** @type {string} */ (relative(path));
+    const ms = this.started === 0 ? 0 : now() - this.started;
+    const fuel = this.started === 0 ? 0 : runtime.fuelSpent();
+    const looped = runtime.ranDry();
+
+    if (seen.spawned) collectChildHits();
+    for (const group of groups) this.setUp.get(group)?.forEach(runtime.addHits);
+    const hits = runtime.encodeHits(runtime.takeHits());
+    const report = { event: 'test', file, test, status, ms, fuel, hits, opaque: seen.spawned };
+
+    if (looped) {
+      queue({ ...report, status: 'looped', message: runtime.OUT_OF_FUEL.message });
+      // One bug can make hundreds of tests loop, and the first has shown it.
+      this.fuel = Math.min(this.fuel, Math.max(this.fuel >> 2, 20 * this.mostFuel, LEAST_FUEL));
+    } else if (status === 'failed') {
+      noteDenied(error);
+      queue({ ...report, ...failure.describe(error), denied: seen.denied.slice(0, 8) });
+      this.failed.push({ file, test, fuel: this.fuel, ms: 1000 + 4 * ms });
+    } else {
+      queue(report);
+    }
+    if (!looped) this.mostFuel = Math.max(this.mostFuel, fuel);
+    if (looped || status === 'failed') this.onFailure();
+    seen.denied = [];
+    this.started = 0;
+    runtime.refuel(this.fuel);
+  }
+
+  sharedHits() {
+    this.shared.splice(0).forEach(runtime.addHits);
+    return runtime.encodeHits(runtime.takeHits());
+  }
+}
+
+/**
+ * @param {import('./session.js').Session} session
+ * @param {import('./types.js').Trial} trial
+ */
+async function repeat(session, trial) {
+  const counts = { passes: 0, failures: 0 };
+  const until = now() + REPEAT_MS;
+  do {
+    send({ event: 'trying' });
+    const { status } = await session.attempt(trial);
+    counts[status === 'passed' ? 'passes' : 'failures']++;
+  } while (counts.passes + counts.failures < REPEATS && (counts.passes > 0 || now() < until));
+  queue({ event: 'alone', file: trial.file, test: trial.test, ...counts });
+}
+
+/**
+ * @param {import('./session.js').Session} session
+ * @param {Request} request
+ */
+async function run(session, request) {
+  const { files } = request;
+  let bailed = false;
+  let repeats = request.repeat ? REPEATED_TESTS : 0;
+  const recorder = new Recorder(request, () => {
+    bailed = request.bail === true;
+    if (bailed) session.suite?.abort();
+  });
+
+  for (const together of session.adapter.isolated ? files.map((file) => [file]) : [files]) {
+    if (bailed) break;
+    const selection = new Map(together.map(({ file, tests }) => [absolute(file), tests]));
+    runtime.takeHits();
+    const suite = await session.load([...selection.keys()]);
+    const loadLooped = runtime.ranDry();
+
+    recorder.keepShared();
+    for (const [file, error] of suite.errors) {
+      if (loadLooped) runtime.tank.left = -1;
+      recorder.end(file, '', { status: 'failed', error }, []);
+    }
+    for (const [file, tests] of suite.names) queue({ event: 'listed', file: relative(file), tests });
+    runtime.refuel(request.fuel);
+    if (!bailed) await suite.run(selection, recorder);
+    queue({
+      event: 'loaded',
+      files: together.map(({ file }) => file),
+      hits: recorder.sharedHits(),
+      support: suite.support.map(relative),
+    });
+    for (const trial of recorder.failed.splice(0)) {
+      if (trial.test !== '' && repeats-- > 0) await repeat(session, trial);
+    }
+  }
+
+  modules.noteLoaded();
+  return { reads: [...seen.reads] };
+}
+
+module.exports = { run };

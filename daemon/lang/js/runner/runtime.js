@@ -1,0 +1,144 @@
+/** What instrumented code calls: probes, fuel, sites and lenses. */
+'use strict';
+
+const { runInThisContext } = require('node:vm');
+
+const UNLIMITED = 2 ** 30 - 1;
+const MAX_SITES = 1 << 16;
+
+/** Thrown by a probe. It is made once, because a stack trace costs more than most tests. */
+const OUT_OF_FUEL = new Error('did not finish: it seems to loop without end');
+
+/** Small integers in an object's fields are the fastest mutable state that V8 has. */
+const tank = { left: UNLIMITED, filled: UNLIMITED, limited: false, refills: 0 };
+const sites = new Int32Array(MAX_SITES);
+let bits = new Int32Array(64);
+
+/** @type {(lens: number, values: unknown[]) => unknown} */
+let onLens = () => undefined;
+/** @type {number[]} */
+let switched = [];
+/** @type {Map<number, () => void>} */
+const resets = new Map();
+
+/** @param {number} index */
+function grow(index) {
+  const larger = new Int32Array(index * 2);
+  larger.set(bits);
+  bits = larger;
+}
+
+function runDry() {
+  if (tank.limited) throw OUT_OF_FUEL;
+  tank.refills++;
+  tank.left += UNLIMITED;
+}
+
+/** @param {number} id */
+function hit(id) {
+  if (id >> 5 >= bits.length) grow(id >> 5);
+  bits[id >> 5] |= 1 << id;
+  if (--tank.left < 0) runDry();
+}
+
+/** @param {number} fuel 0 for no limit. */
+function refuel(fuel) {
+  tank.limited = fuel > 0;
+  tank.left = tank.filled = tank.limited ? Math.min(fuel, UNLIMITED) : UNLIMITED;
+  tank.refills = 0;
+}
+
+const fuelSpent = () => tank.filled - tank.left + tank.refills * UNLIMITED;
+const ranDry = () => tank.left < 0;
+
+/** @returns {Int32Array} The probes hit since the last call. */
+function takeHits() {
+  const taken = bits.slice();
+  bits.fill(0);
+  return taken;
+}
+
+/** @param {Int32Array | number[]} hits */
+function addHits(hits) {
+  if (hits.length > bits.length) grow(hits.length);
+  for (let i = 0; i < hits.length; i++) bits[i] |= hits[i];
+}
+
+const { from: bufferFrom } = Buffer;
+
+/** @param {Int32Array} hits */
+function encodeHits(hits) {
+  const pairs = [];
+  for (let i = 0; i < hits.length; i++) if (hits[i] !== 0) pairs.push(i, hits[i]);
+  return bufferFrom(Int32Array.from(pairs).buffer).toString('base64');
+}
+
+/**
+ * Puts choices in force, in place of the last ones.
+ * @param {number[]} choices Sites and their choices, alternating.
+ * @param {typeof onLens} [lens]
+ */
+function choose(choices, lens = onLens) {
+  const before = switched;
+  for (let i = 0; i < before.length; i += 2) sites[before[i]] = 0;
+  for (let i = 0; i < choices.length; i += 2) sites[choices[i]] = choices[i + 1];
+  switched = choices;
+  onLens = lens;
+  if (resets.size === 0) return;
+  for (const changed of [before, choices]) {
+    for (let i = 0; i < changed.length; i += 2) resets.get(changed[i])?.();
+  }
+}
+
+/**
+ * Compiles a lens's expression in the realm where the tests run. `names[0]` stands for `this`.
+ * @param {string[]} names
+ * @param {string} expression
+ * @returns {(values: unknown[]) => unknown}
+ */
+function compile(names, expression) {
+  const words = new Set(expression.match(/[\p{ID_Continue}$]+/gu));
+  const used = names.flatMap((name, i) => (i > 0 && words.has(name) ? `${name}=$darn[${i}]` : []));
+  const body = `${used.length > 0 ? `const ${used};` : ''}return(${expression}\n)`;
+  const compiled = realm.Function('$darn', `'use strict';${body}`);
+  return words.has('this') ? (values) => compiled.call(values[0], values) : compiled;
+}
+
+const realm = { Function: /** @type {(...parts: string[]) => any} */ (Function) };
+
+/**
+ * Defines the names that instrumented code uses. They are lexical globals: a test that looks for
+ * leaks cannot see them, and a `vm` context does not intercept them.
+ * @param {(code: string) => any} [run] Runs a script in the realm where the tests will run.
+ */
+function install(run = runInThisContext) {
+  const define = run(`
+    let $darnHit, $darnSite, $darnLens, $darnReset;
+    (...parts) => { [$darnHit, $darnSite, $darnLens, $darnReset] = parts; return Function; }`);
+  realm.Function = define(
+    hit,
+    sites,
+    /** @type {typeof onLens} */ (lens, values) => onLens(lens, values),
+    /** @type {(numbers: number[], reset: () => void) => void} */ (numbers, reset) => {
+      for (const number of numbers) resets.set(number, reset);
+    },
+  );
+}
+
+/** Before modules are loaded afresh. */
+const forgetModules = () => resets.clear();
+
+module.exports = {
+  OUT_OF_FUEL,
+  addHits,
+  choose,
+  compile,
+  encodeHits,
+  forgetModules,
+  fuelSpent,
+  install,
+  ranDry,
+  refuel,
+  takeHits,
+  tank,
+};

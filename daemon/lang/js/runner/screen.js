@@ -1,0 +1,303 @@
+/** The `screen` request: runs trials on variants that are switched in without reloading. */
+'use strict';
+
+const { Refusal, queue, send } = require('./channel.js');
+const { absolute, collectChildHits, seen } = require('./effects.js');
+const failure = require('./failure.js');
+const runtime = require('./runtime.js');
+
+/**
+ * @typedef {import('./types.js').Trial} Trial
+ * @typedef {import('./session.js').Result & {fuel: number}} Result
+ * @typedef {(values: unknown[]) => unknown} Compiled
+ *
+ * @typedef {object} Request
+ * @property {string[]} support
+ * @property {{names: string[], tested: boolean}[]} lenses
+ * @property {import('./types.js').Variant[]} variants
+ * @property {Trial[]} trials
+ * @property {boolean} [exhaustive]
+ */
+
+const THREW = Symbol('threw');
+const STACK_FRAMES = 24;
+
+/**
+ * Evaluates one variant's expression, and drops the followers that would have given another value.
+ * Those left at the end of a run would have made the very same run.
+ */
+class Convoy {
+  /**
+   * @param {Compiled} leader
+   * @param {{index: number, compiled: Compiled}[]} followers
+   * @param {boolean} tested
+   */
+  constructor(leader, followers, tested) {
+    this.leader = leader;
+    this.followers = followers;
+    this.tested = tested;
+  }
+
+  /** @param {unknown[]} values */
+  evaluate(values) {
+    /** @type {unknown} */
+    let result = THREW;
+    try {
+      return (result = this.leader(values));
+    } finally {
+      if (this.followers.length > 0) this.compare(result, values);
+    }
+  }
+
+  /**
+   * @param {unknown} result
+   * @param {unknown[]} values
+   */
+  compare(result, values) {
+    const fuel = runtime.tank.left;
+    const expected = this.tested && result !== THREW ? Boolean(result) : result;
+    Error.stackTraceLimit = 0;
+    this.followers = this.followers.filter(({ compiled }) => {
+      runtime.tank.left = fuel;
+      try {
+        const value = compiled(values);
+        return Object.is(this.tested ? Boolean(value) : value, expected);
+      } catch {
+        return expected === THREW;
+      }
+    });
+    Error.stackTraceLimit = STACK_FRAMES;
+    runtime.tank.left = fuel;
+  }
+}
+
+class Screening {
+  /**
+   * @param {import('./session.js').Session} session
+   * @param {Request} request
+   */
+  constructor(session, request) {
+    this.session = session;
+    this.request = request;
+    this.runs = 0;
+    /** The files that are loaded with no variant in force. */
+    this.loaded = '';
+    /** @type {Set<number>} */
+    this.out = new Set();
+    /** @type {Map<number, Compiled>} */
+    this.compiled = new Map();
+  }
+
+  /** @param {Trial} trial */
+  filesFor(trial) {
+    const { support, trials } = this.request;
+    const wanted = this.session.adapter.isolated ? [trial] : trials;
+    return [...new Set([...support, ...wanted.map(({ file }) => file)])].map(absolute);
+  }
+
+  /** @param {Trial} trial */
+  async ensureLoaded(trial) {
+    const key = this.session.adapter.isolated ? trial.file : 'all';
+    if (this.loaded === key) return;
+    runtime.choose([]);
+    const suite = await this.session.load(this.filesFor(trial));
+    const error = suite.errors.get(absolute(trial.file));
+    if (error !== undefined && trial.test !== '') {
+      throw new Refusal('broken', failure.message(error), failure.frames(error));
+    }
+    this.loaded = key;
+  }
+
+  /**
+   * @param {Trial} trial
+   * @returns {Promise<Result>}
+   */
+  async attempt(trial) {
+    const result = await this.session.attempt(trial);
+    if (seen.spawned) collectChildHits();
+    return { ...result, fuel: runtime.fuelSpent() };
+  }
+
+  /** @param {Trial} trial */
+  async control(trial) {
+    await this.ensureLoaded(trial);
+    send({ event: 'trying' });
+    runtime.refuel(0);
+    runtime.choose([]);
+    seen.variant = { sites: [], fuel: trial.fuel };
+    return this.attempt(trial);
+  }
+
+  /**
+   * @param {number} index
+   * @returns {Compiled | undefined} Nothing if the expression does not compile.
+   */
+  compile(index) {
+    const { lens, expression } = this.request.variants[index];
+    if (lens === undefined || expression === undefined) return () => undefined;
+    try {
+      if (!this.compiled.has(index)) {
+        this.compiled.set(index, runtime.compile(this.request.lenses[lens].names, expression));
+      }
+    } catch {
+      return undefined;
+    }
+    return this.compiled.get(index);
+  }
+
+  /**
+   * Sorts a trial's variants into the sets that could share a run, in the order given.
+   * @param {number} at
+   */
+  gather(at) {
+    const { trials, variants } = this.request;
+    /** @type {Map<unknown, {index: number, compiled: Compiled}[]>} */
+    const sets = new Map();
+    for (const index of trials[at].variants ?? variants.keys()) {
+      if (this.out.has(index)) continue;
+      const compiled = this.compile(index);
+      if (compiled === undefined) {
+        this.report([index], at, 'invalid');
+        continue;
+      }
+      const { pure, sites } = variants[index];
+      const key = pure ? String(sites) : index;
+      if (!sets.get(key)?.push({ index, compiled })) sets.set(key, [{ index, compiled }]);
+    }
+    return [...sets.values()];
+  }
+
+  /**
+   * @param {number[]} variants
+   * @param {number} trial
+   * @param {string} outcome
+   */
+  report(variants, trial, outcome) {
+    const { exhaustive, trials } = this.request;
+    queue({ event: 'verdict', variants, trial, outcome });
+    if (outcome === 'passed' || (exhaustive && trials[trial].fails && outcome !== 'invalid')) return;
+    for (const index of variants) this.out.add(index);
+  }
+
+  /**
+   * Runs the first of a set, with the others following.
+   * @param {number} at
+   * @param {{index: number, compiled: Compiled}[]} set
+   * @returns {Promise<[Result, number[]]>} The result, and the variants whose result it is.
+   */
+  async runSet(at, [{ index, compiled }, ...followers]) {
+    const trial = this.request.trials[at];
+    const { sites, lens, expression, reload } = this.request.variants[index];
+    const { names, tested } = this.request.lenses[lens ?? -1] ?? { names: [], tested: false };
+    const convoy = new Convoy(compiled, followers, tested);
+
+    if (!reload) await this.ensureLoaded(trial);
+    send({ event: 'trying', variant: index, trial: at });
+    this.runs++;
+    seen.variant = { sites, names, expression, fuel: trial.fuel };
+    /** @type {Result} */
+    let result;
+    try {
+      runtime.refuel(trial.fuel);
+      runtime.choose(sites, (_, values) => convoy.evaluate(values));
+      if (reload) {
+        this.loaded = '';
+        const files = [...new Set([...this.request.support, trial.file])];
+        await this.session.load(files.map(absolute), 100 * trial.fuel);
+      }
+      result = await this.attempt(trial);
+    } catch (error) {
+      result = { status: 'failed', error, fuel: 0 };
+    }
+    // Another process evaluated the leader alone.
+    const agreeing = seen.spawned ? [] : convoy.followers;
+    return [result, [index, ...agreeing.map((follower) => follower.index)]];
+  }
+
+  /** @param {number} at */
+  async runTrial(at) {
+    const trial = this.request.trials[at];
+    const sets = this.gather(at);
+    /** @type {Result | undefined} */
+    let control;
+    if (sets.length > 0 && at === 0 && trial.fails) control = await this.control(trial);
+
+    // Variants that need a reload spoil the loaded modules for the others, so they go last.
+    const reloads = (/** @type {typeof sets[0]} */ set) =>
+      Number(this.request.variants[set[0].index].reload === true);
+    for (let set of sets.sort((a, b) => reloads(a) - reloads(b))) {
+      while (set.length > 0) {
+        const [result, variants] = await this.runSet(at, set);
+        if (result.status !== 'passed' && !trial.fails) {
+          control ??= await this.control(trial);
+          if (control.status !== 'passed') return undefined;
+        }
+        this.report(variants, at, outcomeOf(result, control, trial));
+        const settled = new Set(variants);
+        set = set.filter(({ index }) => !settled.has(index));
+      }
+    }
+    return control;
+  }
+}
+
+/**
+ * How far into its test a failure came.
+ * @param {Result} result
+ * @param {Trial} trial
+ */
+const progressOf = ({ progress, error }, trial) =>
+  progress ?? failure.frames(error).findLast(({ file }) => file === trial.file)?.line ?? 0;
+
+/**
+ * @param {Result} result
+ * @param {Result | undefined} control
+ * @param {Trial} trial
+ */
+function outcomeOf(result, control, trial) {
+  if (result.status === 'passed') return 'passed';
+  if (result.late) return 'timeout';
+  if (result.looped) return 'looped';
+  if (control === undefined || !trial.fails) return 'failed';
+  // Reading a stack is slow, so cheaper signs of having got further come first.
+  const moved =
+    result.progress !== undefined ||
+    (result.fuel >= control.fuel && failure.message(result.error) !== failure.message(control.error));
+  return moved && progressOf(result, trial) > progressOf(control, trial) ? 'further' : 'failed';
+}
+
+/**
+ * @param {Result} a
+ * @param {Result} b
+ */
+function alike(a, b) {
+  const gist = (/** @type {Result} */ { error }) => failure.message(error).replace(/\d+/g, '');
+  return a.status === b.status && gist(a) === gist(b);
+}
+
+/**
+ * @param {import('./session.js').Session} session
+ * @param {Request} request
+ */
+async function screen(session, request) {
+  const screening = new Screening(session, request);
+  const { stackTraceLimit } = Error;
+  let steady = true;
+
+  Error.stackTraceLimit = STACK_FRAMES;
+  runtime.takeHits();
+  try {
+    for (const [at, trial] of request.trials.entries()) {
+      const control = await screening.runTrial(at);
+      if (at === 0 && control !== undefined) steady = alike(control, await screening.control(trial));
+    }
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit;
+    runtime.forgetModules();
+    runtime.choose([]);
+    seen.variant = { sites: [] };
+  }
+  return { runs: screening.runs, hits: runtime.encodeHits(runtime.takeHits()), steady };
+}
+
+module.exports = { screen };

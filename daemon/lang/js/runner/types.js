@@ -1,0 +1,54 @@
+/**
+ * What a test framework's adapter gives the runner. Paths here are absolute.
+ *
+ * @typedef {object} Start The daemon's first message.
+ * @property {string} framework
+ * @property {string[]} args The framework's arguments, as the test script gives them.
+ * @property {string} [build] A shell command that must run before the tests.
+ *
+ * @typedef {object} Adapter
+ * @property {boolean} isolated Whether each file must be loaded by itself.
+ * @property {() => Promise<string[]>} discover
+ * @property {(files: string[]) => Promise<Suite>} load Evaluates the workspace's modules afresh.
+ *
+ * @typedef {object} Suite Loaded test files, whose tests can be run any number of times.
+ * @property {Map<string, string[]>} names Each file's tests, in order.
+ * @property {Map<string, unknown>} errors What the files that did not load threw.
+ * @property {string[]} support Files that the others need.
+ * @property {(selection: Selection, listener: Listener) => Promise<void>} run
+ * @property {() => void} abort Makes the current run end soon, even if its test never would.
+ * @property {() => Promise<void>} close
+ *
+ * @typedef {Map<string, string[] | undefined>} Selection Tests by file; undefined for all.
+ *
+ * @typedef {object} Listener
+ * @property {(group: object) => void} prepared
+ *   What ran since the last call was set-up for every test in this group.
+ * @property {(file: string, name: string, limit: number) => void} begin
+ * @property {(file: string, name: string, outcome: Outcome, groups: object[]) => void} end
+ *   Called after the test's own hooks; without `begin` for a test that did not start.
+ *
+ * @typedef {object} Outcome
+ * @property {'passed' | 'failed' | 'skipped'} status
+ * @property {unknown} [error]
+ * @property {number} [progress] How far a failing test got, if the stack does not tell.
+ *
+ * @typedef {object} Trial
+ * @property {string} file
+ * @property {string} test
+ * @property {number} fuel
+ * @property {number} ms
+ * @property {number[]} [variants]
+ * @property {boolean} [fails]
+ * @property {boolean} [after]
+ *
+ * @typedef {object} Variant
+ * @property {number[]} sites
+ * @property {number} [lens]
+ * @property {string} [expression]
+ * @property {boolean} [pure]
+ * @property {boolean} [reload]
+ */
+'use strict';
+
+module.exports = {};

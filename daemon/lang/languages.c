@@ -1,0 +1,56 @@
+#include "lang/languages.h"
+
+#include "lang/js/js.h"
+#include "syntax/text.h"
+
+const Language *const languages[] = {
+    &language_js,
+    NULL,
+};
+
+const Language *languages_for_path(const char *path)
+{
+    for (const Language *const *language = languages; *language != NULL; language++)
+        if (language_dialect(*language, path) != NULL)
+            return *language;
+    return NULL;
+}
+
+static gboolean holds(const char *folder, const char *name)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+
+    return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+char *languages_find_root(const char *folder)
+{
+    if (holds(folder, "darn.conf") || holds(folder, ".git"))
+        return g_strdup(folder);
+    for (const Language *const *language = languages; *language != NULL; language++) {
+        char *root = (*language)->find_root(folder);
+
+        if (root != NULL)
+            return root;
+    }
+
+    g_autofree char *parent = g_path_get_dirname(folder);
+
+    return g_str_equal(parent, folder) ? NULL : languages_find_root(parent);
+}
+
+gboolean languages_is_package_folder(const char *name)
+{
+    for (const Language *const *language = languages; *language != NULL; language++)
+        if (text_among(text_of(name), (*language)->package_folders))
+            return TRUE;
+    return FALSE;
+}
+
+gboolean languages_is_toolchain_variable(const char *name)
+{
+    for (const Language *const *language = languages; *language != NULL; language++)
+        if (text_among(text_of(name), (*language)->variables))
+            return TRUE;
+    return g_str_equal(name, "PATH");
+}

@@ -1,0 +1,12 @@
+#include "model/project.h"
+
+void project_free(Project *project)
+{
+    g_free(project->folder);
+    g_free(project->summary);
+    g_strfreev(project->argv);
+    g_strfreev(project->env);
+    g_strfreev(project->visible);
+    g_free(project->start);
+    g_free(project);
+}

@@ -1,0 +1,18 @@
+/* A project: one test command in a workspace, and how to start a runner for it. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct {
+    char *folder;      /* relative to the workspace's root; "" for the root */
+    char *summary;     /* for `darn doctor` */
+    GStrv argv, env;   /* of the runner */
+    GStrv visible;     /* what the runner reads outside the workspace */
+    char *start;       /* the runner's first message, in JSON */
+    gboolean isolated; /* its test files share nothing, so several runners may split them */
+    gboolean slow;     /* each run of a test starts the whole command afresh */
+    gboolean typed;    /* its runner can check types */
+} Project;
+
+void project_free(Project *project);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Project, project_free)

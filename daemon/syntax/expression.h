@@ -1,0 +1,22 @@
+/* What the language's operator table says about expressions. */
+#pragma once
+
+#include "syntax/source.h"
+
+/* The row for a token, or for a node's token. NULL if there is none. */
+const Operator *operator_find(const Vocabulary *vocabulary, Text token);
+const Operator *operator_of(const Source *source, const Node *node);
+
+/* How tightly the operand in SLOT_LEFT or SLOT_RIGHT must bind. */
+guint operator_needs(const Operator *operator, Slot side);
+
+/* How tightly an expression binds, and how tightly one must to take its place unparenthesized. */
+guint expression_binds(const Source *source, const Node *node);
+guint expression_needs(const Source *source, const Node *node);
+
+/* FALSE for NULL. */
+gboolean expression_is(const Source *source, const Node *node, OperatorClass class);
+gboolean expression_is_negation(const Source *source, const Node *node);
+
+/* Whether only the truth of the expression matters where it stands. */
+gboolean expression_is_tested(const Source *source, const Node *node);

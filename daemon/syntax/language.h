@@ -1,0 +1,157 @@
+/* What a language fills in. All of it is constant, and any thread may use it. */
+#pragma once
+
+#include "model/project.h"
+#include "model/settings.h"
+#include "model/version.h"
+#include "syntax/node.h"
+
+typedef struct Source Source;
+typedef struct TSLanguage TSLanguage;
+
+/* Grammar: how tree-sitter's nodes become neutral ones. A table ends with a zeroed row. */
+
+typedef struct {
+    const char *type;
+    Role role;
+    Slot children; /* the slot of children that no FieldRule places */
+    guint flags;
+} NodeRule;
+
+/* In NodeRule.flags: the node is left out, and its children take its place and its slot. */
+#define RULE_TRANSPARENT (1U << 16)
+#define RULE_SKIPPED (1U << 17) /* left out, with its children */
+
+typedef struct {
+    const char *parent; /* a type; NULL for any that has no row of its own */
+    const char *field;
+    Slot slot;
+} FieldRule;
+
+typedef struct {
+    const char *name;
+    const char *extensions; /* space-separated */
+    const TSLanguage *(*grammar)(void);
+    const char *preamble; /* what instrumented files start with */
+} Dialect;
+
+/* Vocabulary: what candidates are made of. */
+
+/* The kinds of value that an expression was seen to have, as a set. 0 means not known. */
+enum {
+    KIND_NUMBER = 1 << 0,
+    KIND_STRING = 1 << 1,
+    KIND_BOOLEAN = 1 << 2,
+    KIND_LIST = 1 << 3,
+    KIND_OBJECT = 1 << 4,
+    KIND_FUNCTION = 1 << 5,
+    KIND_NOTHING = 1 << 6,
+    KIND_REGEX = 1 << 7,
+    KIND_ANY = (1 << 8) - 1,
+};
+
+/* How tightly an expression binds. Binary operators lie between the ternary and the unary. */
+enum { BINDS_ASSIGN = 1, BINDS_TERNARY = 2, BINDS_UNARY = 30, BINDS_ATOM = 40 };
+
+typedef enum {
+    OPERATOR_ARITHMETIC,
+    OPERATOR_ORDER,
+    OPERATOR_EQUALITY,
+    OPERATOR_LOGICAL,
+    OPERATOR_BITWISE,
+    OPERATOR_SHIFT,
+    OPERATOR_UPDATE,
+    OPERATOR_ASSIGNMENT,
+    OPERATOR_OTHER,
+} OperatorClass;
+
+typedef struct {
+    const char *token;
+    OperatorClass class;
+    guint binds;
+    guint operands_bind;  /* where that is tighter than `binds` implies; else 0 */
+    gboolean commutes;    /* whatever the operands */
+    double commonness;    /* up to 1 */
+    const char *mistaken; /* the operators that it is most often written in place of */
+    const char *opposite;
+} Operator;
+
+/* An expression or statement that the language's users often write around one or two values. */
+typedef struct {
+    const char *template;
+    guint takes, also_takes; /* kinds of %1 and %2 */
+    guint gives;
+    guint binds, operands_bind;
+    double commonness; /* up to 1 */
+} Idiom;
+
+typedef struct {
+    const Operator *operators;
+    const char *not, *and, *or, *equal, *unequal; /* tokens */
+    const char *yes, *no, *self;
+    const char *optional_member; /* written before the dot, to skip a missing object; or NULL */
+    const char *wait;            /* template: the value of asynchronous %1; or NULL */
+
+    /* Statements, without their terminator. */
+    const char *if_head, *return_value, *return_nothing, *break_loop, *continue_loop, *assign;
+    const char *terminator;
+
+    const Idiom *constants;   /* no operand */
+    const Idiom *predicates;  /* tests of a value */
+    const Idiom *wrappers;    /* functions of a value */
+    const Idiom *combiners;   /* functions of two */
+    const Idiom *properties;  /* no operand: what object literals often lack */
+    const char *const *kin;   /* sets of library names, space-separated, that get mixed up */
+    const char *library;      /* names that are in scope everywhere */
+} Vocabulary;
+
+/* Instrumentation: templates that call the runner. proto/runner.md says what each call does. */
+typedef struct {
+    const char *probe;                           /* a statement; %1 is the probe's id */
+    const char *probe_open, *probe_close;        /* around an expression */
+    const char *block_open, *block_close;        /* around a statement, to make it a block */
+    const char *value_open, *value_choice;       /* %1 is the site, %2 the choice, %3 its text */
+    const char *value_close;
+    const char *statement_open, *statement_choice;
+    const char *statement_close;
+    const char *lens;                            /* %1 is the site, %2 the captured names */
+    const char *variable_keyword;                /* in place of a constant's */
+    const char *reset_open, *reset_close;        /* %1 lists its sites; %2 is the variable */
+} Instrumentation;
+
+/* What detection is given. */
+typedef struct {
+    const char *root;
+    const Version *version;
+    const Settings *settings;
+    const char *const *env;
+    const char *data_dir;
+} Survey;
+
+typedef struct Language {
+    const Dialect *dialects;
+    const NodeRule *nodes;
+    const FieldRule *fields;
+    const Vocabulary *vocabulary;
+    const Instrumentation *instrumentation;
+
+    /* Sets the flags that the tables cannot, before they are passed up and down. */
+    void (*refine)(const Source *source, Node *nodes);
+
+    /* Whether a test file, judging by its imports, holds the very code that it tests. */
+    gboolean (*tests_itself)(const Source *source);
+
+    const char *const *test_files;  /* globs: tests, their helpers and their data */
+    const char *const *other_files; /* globs: generated, vendored or settings; never instrumented */
+    const char *package_folders;    /* space-separated names, as is the next */
+    const char *variables;          /* of the environment, that choose or configure the toolchain */
+
+    /* The root of the workspace, if this folder holds one of the language's projects. */
+    char *(*find_root)(const char *folder);
+
+    /* Adds the workspace's Projects. An error says what is missing and how to get it. */
+    gboolean (*detect)(const Survey *survey, GPtrArray *projects, GError **error);
+} Language;
+
+/* NULL if the file is not in this language. */
+const Dialect *language_dialect(const Language *language, const char *path);

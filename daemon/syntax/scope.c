@@ -1,0 +1,73 @@
+#include "syntax/scope.h"
+
+#define IS_SCOPE (IS(MODULE) | IS(BLOCK) | IS(SWITCH) | IS(LOOP))
+
+const Node *scope_binder(const Node *name)
+{
+    return node_ancestor(name, ~(IS(PATTERN) | IS(DECLARATOR) | IS(PARAMETERS)));
+}
+
+const Node *scope_of(const Node *name)
+{
+    const Node *binder = scope_binder(name);
+    gboolean names_binder = node_parent(name) == binder && node_is(binder, IS(FUNCTION) | IS(CLASS));
+
+    if (node_has(binder, NODE_HOISTED))
+        return node_ancestor(binder, IS(FUNCTION) | IS(MODULE));
+    if (node_is(binder, IS(DECLARATION) | IS(IMPORT)) ||
+        (names_binder && !node_has(binder, NODE_VALUE)))
+        return node_ancestor(binder, IS_SCOPE);
+    return binder;
+}
+
+gboolean scope_is_assignable(const Node *name)
+{
+    const Node *binder = scope_binder(name);
+
+    if (node_is(binder, IS(FUNCTION)))
+        return node_parent(name) != binder;
+    return node_is(binder, IS(DECLARATION) | IS(LOOP)) && !node_has(binder, NODE_CONSTANT);
+}
+
+static gboolean is_initialized(const Node *name, const Node *at)
+{
+    const Node *binder = scope_binder(name);
+
+    if (node_is(binder, IS(FUNCTION) | IS(IMPORT)) ||
+        node_ancestor(name, IS(FUNCTION)) != node_ancestor(at, IS(FUNCTION)))
+        return TRUE;
+    if (node_is(binder, IS(DECLARATION)))
+        return node_ancestor(name, IS(DECLARATOR))->end <= at->start;
+    return node_is(binder, IS(CLASS)) ? binder->end <= at->start
+                                      : node_holds(node_child(binder, SLOT_BODY), at);
+}
+
+GHashTable *scope_at(const Source *source, const Node *node)
+{
+    GHashTable *names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
+    for (const Node *name = source->root; node_holds(source->root, name); name++) {
+        if (name->slot == SLOT_BODY && node_is(node_parent(name), IS(FUNCTION)) &&
+            !node_holds(name, node)) {
+            name += name->size - 1;
+        } else if (node_has(name, NODE_BINDS) && node_holds(scope_of(name), node)) {
+            char *text = text_copy(source_text(source, name));
+            const Node *other = g_hash_table_lookup(names, text);
+
+            /* Of two scopes around one node, the inner comes later. */
+            if (other == NULL || scope_of(other) < scope_of(name))
+                g_hash_table_insert(names, text, (gpointer)name);
+            else
+                g_free(text);
+        }
+    }
+
+    GHashTableIter iter;
+    gpointer name;
+
+    g_hash_table_iter_init(&iter, names);
+    while (g_hash_table_iter_next(&iter, NULL, &name))
+        if (!is_initialized(name, node))
+            g_hash_table_iter_remove(&iter);
+    return names;
+}

@@ -1,0 +1,16 @@
+/* Which names are in scope where. */
+#pragma once
+
+#include "syntax/source.h"
+
+/* The names that can be read at a node, as a table from each name (a string) to the Node that
+ * binds it. Names that the file declares further on in the same function are left out. */
+GHashTable *scope_at(const Source *source, const Node *node);
+
+/* The declaration, function or other statement that a NODE_BINDS name belongs to. */
+const Node *scope_binder(const Node *name);
+
+/* The node under which a NODE_BINDS name is in scope. */
+const Node *scope_of(const Node *name);
+
+gboolean scope_is_assignable(const Node *name);
