@@ -7,6 +7,17 @@ liblang_a_SOURCES += daemon/lang/languages.h
 liblang_a_SOURCES += daemon/lang/js/grammar.c
 liblang_a_SOURCES += daemon/lang/js/js.c
 liblang_a_SOURCES += daemon/lang/js/js.h
+liblang_a_SOURCES += daemon/lang/js/launch.c
+liblang_a_SOURCES += daemon/lang/js/launch.h
+liblang_a_SOURCES += daemon/lang/js/package.c
+liblang_a_SOURCES += daemon/lang/js/package.h
+liblang_a_SOURCES += daemon/lang/js/project.c
+liblang_a_SOURCES += daemon/lang/js/script.c
+liblang_a_SOURCES += daemon/lang/js/script.h
+liblang_a_SOURCES += daemon/lang/js/shell.c
+liblang_a_SOURCES += daemon/lang/js/shell.h
+liblang_a_SOURCES += daemon/lang/js/step.c
+liblang_a_SOURCES += daemon/lang/js/step.h
 liblang_a_SOURCES += daemon/lang/js/vocabulary.c
 
 dist_js_DATA += daemon/lang/js/runner/build.js

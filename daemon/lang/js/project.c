@@ -1,0 +1,284 @@
+/* Decides which steps of a workspace's test scripts are tests, and makes a Project of each. */
+#include "lang/js/js.h"
+#include "lang/js/launch.h"
+#include "lang/js/script.h"
+#include "model/each.h"
+#include "model/glob.h"
+#include "syntax/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* For a package with no test script: a dependency, and how it is usually run. */
+static const struct {
+    const char *dependency, *command;
+} usual_commands[] = {
+    {"vitest", "vitest run"}, {"jest", "jest"},
+    {"mocha", "mocha"},       {"tape", "tape 'test.js' 'test/**/*.js'"},
+    {"ava", "ava"},           {"uvu", "uvu"},
+    {"tap", "tap"},           {"jasmine", "jasmine"},
+};
+
+static gboolean runs_tests(const Step *step)
+{
+    return step->kind == STEP_FRAMEWORK || step->kind == STEP_TESTS;
+}
+
+static gboolean mentions_tests(const Step *step)
+{
+    gboolean found = FALSE;
+
+    EACH (char, word, step->words)
+        found |= g_regex_match_simple("(^|[/._-])(test|spec)s?($|[/._-])", word, 0, 0);
+    return found;
+}
+
+/* An unknown command prepares for the tests that follow it. After them it is a test only if it
+ * looks like one. Where a package has no other tests, it is taken for them. */
+static void settle(GPtrArray *steps)
+{
+    g_autoptr(GPtrArray) unknown = g_ptr_array_new();
+    g_autoptr(GArray) kinds = g_array_new(FALSE, FALSE, sizeof(StepKind));
+
+    EACH (Step, step, steps) {
+        gboolean passed = FALSE, before = FALSE, after = FALSE;
+
+        if (step->kind != STEP_OTHER)
+            continue;
+        EACH (Step, other, steps) {
+            passed |= other == step;
+            if (runs_tests(other) && (other->package == step->package || !*step->package->folder))
+                *(passed ? &after : &before) = TRUE;
+        }
+
+        const StepKind kind = after                             ? STEP_BUILD
+                              : !before || mentions_tests(step) ? STEP_TESTS
+                                                                : STEP_IGNORED;
+
+        g_ptr_array_add(unknown, step);
+        g_array_append_val(kinds, kind);
+    }
+    for (guint i = 0; i < unknown->len; i++)
+        ((Step *)unknown->pdata[i])->kind = g_array_index(kinds, StepKind, i);
+}
+
+static gboolean any_tests(const Trail *trail, guint first)
+{
+    for (guint i = first; i < trail->steps->len; i++)
+        if (((Step *)trail->steps->pdata[i])->kind != STEP_BUILD)
+            return TRUE;
+    return FALSE;
+}
+
+static gboolean follow_script(Trail *trail, const Package *package)
+{
+    const guint first = trail->steps->len;
+
+    script_follow(trail, package, "test");
+    return any_tests(trail, first);
+}
+
+static gboolean follow_dependencies(Trail *trail, const Package *package)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(usual_commands); i++) {
+        if (package_depends_on(package, usual_commands[i].dependency)) {
+            script_follow_text(trail, package, usual_commands[i].command);
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+typedef struct {
+    const Package *package;
+    gboolean found;
+} NodeTests;
+
+static void look_for_node_test(const File *before G_GNUC_UNUSED, const File *file, gpointer data)
+{
+    NodeTests *tests = data;
+
+    if (tests->found ||
+        !glob_match("**/{test/**/*,test,test-*,*[._-]test}.{js,cjs,mjs}", file->path))
+        return;
+
+    g_autofree char *text = package_read(tests->package, file->path);
+
+    tests->found = text != NULL && strstr(text, "node:test") != NULL;
+}
+
+static void follow_workspace(Trail *trail, const Package *root, const Survey *survey)
+{
+    NodeTests tests = {.package = root};
+
+    if (survey->settings->command != NULL) {
+        script_follow_text(trail, root, survey->settings->command);
+        return;
+    }
+    if (follow_script(trail, root))
+        return;
+    EACH (Package, member, trail->members)
+        tests.found |= follow_script(trail, member) || follow_dependencies(trail, member);
+    if (tests.found || follow_dependencies(trail, root))
+        return;
+    version_diff(NULL, survey->version, look_for_node_test, &tests);
+    if (tests.found)
+        script_follow_text(trail, root, "node --test");
+}
+
+static void chain(GString *text, const Step *step, const char *folder)
+{
+    g_autofree char *more = step_text(step, folder);
+
+    g_string_append_printf(text, "%s%s", text->len > 0 ? " && " : "", more);
+}
+
+static char *build_for(const Step *tests, const GPtrArray *steps, const Settings *settings)
+{
+    if (settings->build != NULL && (*tests->folder == '\0' || *settings->build == '\0'))
+        return g_strdup(settings->build);
+    if (settings->build != NULL)
+        return g_strconcat("cd \"$DARN_ROOT\" && ", settings->build, NULL);
+
+    GString *build = g_string_new(NULL);
+
+    EACH (Step, step, steps) {
+        if (step == tests)
+            break;
+        if (step->kind == STEP_BUILD &&
+            (step->package == tests->package || !*step->package->folder))
+            chain(build, step, tests->folder);
+    }
+    return g_string_free(build, FALSE);
+}
+
+/* A folder's commands without an adapter run as one. NULL unless `tests` is the last of them. */
+static char *command_for(const Step *tests, const GPtrArray *steps)
+{
+    g_autoptr(GString) command = g_string_new(NULL);
+    const Step *last = NULL;
+
+    EACH (Step, step, steps)
+        if (step->kind == STEP_TESTS && g_str_equal(step->folder, tests->folder))
+            chain(command, last = step, tests->folder);
+    return last == tests ? g_strdup(command->str) : NULL;
+}
+
+static json_t *json_text(const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+
+    return json_string(valid);
+}
+
+/* Where the shell has work to do, `words` has the arguments as they were written. */
+static void add_arguments(json_t *start, const Step *step)
+{
+    g_autoptr(GString) words = g_string_new(NULL);
+    gboolean expands = FALSE;
+
+    EACH (char, word, step->arguments) {
+        g_autofree char *value = shell_value(word, NULL);
+
+        json_array_append_new(json_object_get(start, "args"), json_text(value));
+        g_string_append_printf(words, " %s", word);
+        expands |= shell_expands(word);
+    }
+    if (expands)
+        json_object_set_new(start, "words", json_text(words->str + 1));
+}
+
+static char *summarize(const Step *step, const char *command, const char *build)
+{
+    GString *summary = g_string_new(command);
+
+    if (command == NULL) {
+        g_string_append(summary,
+                        g_str_equal(step->framework, "node") ? "node --test" : step->framework);
+        EACH (char, word, step->arguments)
+            g_string_append_printf(summary, " %s", word);
+    }
+    if (*build != '\0')
+        g_string_append_printf(summary, ", after %s", build);
+    g_strdelimit(summary->str, "\n", ' ');
+    return g_string_free(summary, FALSE);
+}
+
+static Project *project_new(const Step *step, const char *command, const char *build)
+{
+    Project *project = g_new0(Project, 1);
+    const char *framework = command != NULL ? "command" : step->framework;
+    json_auto_t *start = json_pack("{ss ss s[]}", "op", "start", "framework", framework, "args");
+
+    if (command != NULL)
+        json_array_append_new(json_object_get(start, "args"), json_text(command));
+    else
+        add_arguments(start, step);
+    if (*build != '\0')
+        json_object_set_new(start, "build", json_text(build));
+    project->folder = g_strdup(step->folder);
+    project->summary = summarize(step, command, build);
+    project->start = json_dumps(start, JSON_COMPACT);
+    project->isolated = text_among(text_of(framework), "jest vitest node");
+    project->slow = command != NULL;
+    return project;
+}
+
+/* As in `mocha && nyc mocha`. */
+static gboolean repeats(const Step *step, const GPtrArray *steps)
+{
+    g_autofree char *text = step_text(step, "");
+
+    EACH (Step, earlier, steps) {
+        g_autofree char *other = step_text(earlier, "");
+
+        if (g_str_equal(text, other))
+            return earlier != step;
+    }
+    return FALSE;
+}
+
+static gboolean add_projects(const GPtrArray *steps, const Survey *survey, GPtrArray *projects,
+                             GError **error)
+{
+    EACH (Step, step, steps) {
+        g_autofree char *command = step->kind == STEP_TESTS ? command_for(step, steps) : NULL;
+
+        if (command == NULL && (step->kind != STEP_FRAMEWORK || repeats(step, steps)))
+            continue;
+
+        g_autofree char *build = build_for(step, steps, survey->settings);
+        g_autoptr(Project) project = project_new(step, command, build);
+
+        if (!launch_prepare(project, step, survey, error))
+            return FALSE;
+        g_ptr_array_add(projects, g_steal_pointer(&project));
+    }
+    return TRUE;
+}
+
+gboolean js_detect(const Survey *survey, GPtrArray *projects, GError **error)
+{
+    GError *problem = NULL;
+    g_autoptr(Package) root = package_load(survey->root, "", &problem);
+
+    if (problem != NULL) {
+        g_propagate_error(error, problem);
+        return FALSE;
+    }
+    if (root == NULL)
+        root = package_new(survey->root, "");
+
+    g_autoptr(GPtrArray) members = package_members(root, survey->version, error);
+    g_autoptr(GPtrArray) steps = g_ptr_array_new_with_free_func((GDestroyNotify)step_free);
+    Trail trail = {.members = members, .env = (GStrv)survey->env, .steps = steps};
+
+    if (members == NULL)
+        return FALSE;
+    /* pnpm's workspaces and a command in the settings can do without a package.json at the root. */
+    if (root->manifest == NULL && members->len == 0 && survey->settings->command == NULL)
+        return TRUE;
+    follow_workspace(&trail, root, survey);
+    settle(steps);
+    return add_projects(steps, survey, projects, error);
+}

@@ -1,0 +1,380 @@
+#include "lang/js/step.h"
+
+#include "model/each.h"
+#include "syntax/text.h"
+
+#include <string.h>
+
+#define AMONG(word, list) text_among(text_of(word), list)
+
+static const struct {
+    StepKind kind;
+    const char *programs;
+} purposes[] = {
+    {STEP_FRAMEWORK, "mocha _mocha jest vitest tape"},
+    {STEP_MANAGER,
+     "npm yarn pnpm run-s run-p npm-run-all npm-run-all2 concurrently lerna turbo nx"},
+    {STEP_TESTS, "ava uvu tap jasmine jasmine-node qunit lab nodeunit vows bron borp ts-mocha zora "
+                 "pta oletus brittle poku cucumber-js react-scripts craco tsdx"},
+    {STEP_BUILD, "tsc tsgo babel swc esbuild rollup webpack vite tsup tsdown tshy unbuild parcel "
+                 "microbundle browserify coffee peggy pegjs node-gyp rimraf del del-cli rm mkdir "
+                 "mkdirp cp cpy copyfiles shx"},
+    {STEP_IGNORED,
+     "eslint tslint jshint jslint jscs xo standard semistandard ts-standard neostandard "
+     "biome oxlint rome prettier dprint stylelint markdownlint markdownlint-cli2 remark "
+     "cspell eclint editorconfig-checker evalmd installed-check knip depcheck publint "
+     "dependency-check lockfile-lint ls-lint size-limit bundlesize aud snyk nsp "
+     "tsd dtslint tstyche attw flow type-coverage vue-tsc svelte-check "
+     "codecov coveralls nyc c8 istanbul echo printf exit true : set clear"},
+};
+
+/* Programs that run a file as Node would, given a flag. */
+static const struct {
+    const char *program, *flag;
+} interpreters[] = {
+    {"node", NULL},
+    {"tsx", "--import=tsx"},
+    {"ts-node", "--require=ts-node/register"},
+    {"babel-node", "--require=@babel/register"},
+};
+
+#define NODE_VALUED                                                                              \
+    "-r --require --import --loader --experimental-loader -C --conditions --env-file "           \
+    "--disable-warning --test-reporter --test-reporter-destination --test-name-pattern "         \
+    "--test-skip-pattern --test-concurrency --test-timeout --test-shard --test-isolation "       \
+    "--test-coverage-include --test-coverage-exclude --test-coverage-lines --test-global-setup " \
+    "--test-coverage-branches --test-coverage-functions --unhandled-rejections --watch-path"
+#define COVERAGE_VALUED                                                                        \
+    "-r --reporter -x --exclude -n --include -e --extension -i --require -o --reports-dir "    \
+    "--report-dir --temp-dir --temp-directory --lines --branches --functions --statements -c " \
+    "--config --nycrc-path --src --dir --report --root --print"
+
+GStrv environ_overlay(GStrv env, GStrv variables)
+{
+    for (GStrv entry = variables; entry != NULL && *entry != NULL; entry++) {
+        g_auto(GStrv) parts = g_strsplit(*entry, "=", 2);
+
+        env = g_environ_setenv(env, parts[0], parts[1], TRUE);
+    }
+    return env;
+}
+
+/* The raw word at this index, or "". */
+static const char *word_at(const Step *step, guint index)
+{
+    return index < step->words->len ? step->words->pdata[index] : "";
+}
+
+static void drop(Step *step, guint count)
+{
+    g_ptr_array_remove_range(step->words, 0, MIN(count, step->words->len));
+}
+
+static char *program_of(const char *word)
+{
+    g_autofree char *path = shell_value(word, NULL);
+    const char *package = g_strrstr(path, "node_modules/");
+    const char *slash = strrchr(path, '/');
+
+    if (package != NULL && strstr(package, "/.bin/") == NULL)
+        package += strlen("node_modules/");
+    else if (slash != NULL)
+        /* A script of the project's own is not the tool that it is named after. */
+        return g_strdup(g_str_has_suffix(path, ".js") || g_str_has_suffix(path, ".sh") ? path
+                                                                                       : slash + 1);
+    else
+        package = path;
+    return g_strndup(package, strcspn(package, "/@"));
+}
+
+char *step_program(const Step *step)
+{
+    return program_of(word_at(step, 0));
+}
+
+static StepKind purpose_of(const char *program)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(purposes); i++)
+        if (AMONG(program, purposes[i].programs))
+            return purposes[i].kind;
+    return STEP_OTHER;
+}
+
+static char *value_of(const Step *step, const Place *place, const char *word)
+{
+    g_auto(GStrv) env = environ_overlay(g_strdupv(place->env), step->variables);
+
+    return shell_value(word, env);
+}
+
+static void add_required(Step *step, const char *module)
+{
+    if (module != NULL)
+        g_ptr_array_add(step->flags, g_strconcat("--require=", module, NULL));
+}
+
+/* nyc preloads modules, such as compilers, that the tests cannot do without. */
+static void add_nyc_requires(Step *step)
+{
+    g_autofree char *text = package_read(step->package, ".nycrc");
+
+    if (text == NULL)
+        text = package_read(step->package, ".nycrc.json");
+
+    json_auto_t *file = text != NULL ? json_loads(text, 0, NULL) : NULL;
+    json_t *settings = file != NULL ? file : json_object_get(step->package->manifest, "nyc");
+    json_t *required = json_object_get(settings, "require");
+
+    add_required(step, json_string_value(required));
+    for (gsize i = 0; i < json_array_size(required); i++)
+        add_required(step, json_string_value(json_array_get(required, i)));
+}
+
+static gboolean unwrap_coverage(Step *step, const char *program)
+{
+    guint at = 1 + AMONG(word_at(step, 1), "cover test");
+
+    for (; *word_at(step, at) == '-'; at += 1 + AMONG(word_at(step, at), COVERAGE_VALUED)) {
+        g_autofree char *flag = shell_value(word_at(step, at), NULL);
+        g_autofree char *next = shell_value(word_at(step, at + 1), NULL);
+
+        if (AMONG(flag, "-i --require"))
+            add_required(step, next);
+        else if (g_str_has_prefix(flag, "--require="))
+            g_ptr_array_add(step->flags, g_strdup(flag));
+    }
+    if (at >= step->words->len ||
+        AMONG(word_at(step, at), "report check-coverage merge instrument"))
+        return FALSE;
+    drop(step, at);
+    if (g_str_equal(program, "nyc"))
+        add_nyc_requires(step);
+    if (!g_str_equal(program, "istanbul"))
+        return TRUE;
+
+    /* Its own flags may follow the program, whose arguments come after two dashes. */
+    while (*word_at(step, 1) != '\0') {
+        g_autofree char *word = g_ptr_array_steal_index(step->words, 1);
+
+        if (g_str_equal(word, "--"))
+            break;
+    }
+    if (g_str_has_suffix(word_at(step, 0), ".js"))
+        g_ptr_array_insert(step->words, 0, g_strdup("node"));
+    return TRUE;
+}
+
+/* Takes one assignment or launcher off the front. */
+static gboolean unwrap(Step *step, const Place *place)
+{
+    g_autofree char *program = step_program(step);
+    const gboolean executes =
+        AMONG(program, "npm yarn pnpm") && AMONG(word_at(step, 1), "exec dlx");
+
+    if (shell_assigns(word_at(step, 0))) {
+        g_autofree char *entry = value_of(step, place, word_at(step, 0));
+
+        step->variables = environ_overlay(step->variables, (char *[]){entry, NULL});
+        drop(step, 1);
+        return TRUE;
+    }
+    if (AMONG(program, "nyc c8 istanbul"))
+        return unwrap_coverage(step, program);
+    if (!executes && !AMONG(program, "npx pnpx env cross-env export exec time"))
+        return FALSE;
+    drop(step, 1 + executes);
+    while (*word_at(step, 0) == '-')
+        drop(step, 1 + AMONG(word_at(step, 0), "-p --package -u"));
+    return TRUE;
+}
+
+static const char *framework_of(const char *program)
+{
+    return g_intern_string(program + (*program == '_'));
+}
+
+static void take_arguments(Step *step, guint from)
+{
+    for (guint i = from; i < step->words->len; i++)
+        g_ptr_array_add(step->arguments, g_strdup(word_at(step, i)));
+}
+
+/* The framework that a file which Node is to run imports, or NULL. */
+static const char *framework_in(const Step *step, const char *word)
+{
+    static const char *const endings[] = {"", ".js", "/index.js"};
+    g_autofree char *file = shell_value(word, NULL);
+    g_autofree char *text = NULL;
+
+    if (!g_str_equal(step->folder, step->package->folder))
+        return NULL;
+    for (gsize i = 0; i < G_N_ELEMENTS(endings) && text == NULL; i++) {
+        g_autofree char *name = g_strconcat(file, endings[i], NULL);
+
+        text = package_read(step->package, name);
+    }
+    if (text == NULL)
+        return NULL;
+    /* A file that calls node:test's run() is a launcher, and holds no tests. */
+    if (g_regex_match_simple("(from |require\\()['\"]node:test['\"]", text, 0, 0))
+        return g_regex_match_simple("\\{[^}]*\\brun\\b[^}]*\\}.*node:test", text, 0, 0) ? NULL
+                                                                                        : "node";
+    return g_regex_match_simple("(from |require\\()['\"]tape['\"]", text, 0, 0) ? "tape" : NULL;
+}
+
+/* `node [flags] file`, where the file may be a framework's, or `node --test`. */
+static void read_node(Step *step, const Place *place)
+{
+    gboolean tests = FALSE;
+    guint at = 1;
+
+    for (; *word_at(step, at) == '-'; at++) {
+        const char *flag = word_at(step, at);
+        g_autofree char *whole = AMONG(flag, NODE_VALUED)
+                                     ? g_strconcat(AMONG(flag, "-r")   ? "--require"
+                                                   : AMONG(flag, "-C") ? "--conditions"
+                                                                       : flag,
+                                                   "=", word_at(step, ++at), NULL)
+                                     : g_strdup(flag);
+
+        if (AMONG(flag, "-e --eval -p --print -c --check"))
+            return;
+        tests |= g_str_equal(flag, "--test");
+        if (g_str_has_prefix(flag, "--test-"))
+            g_ptr_array_add(step->arguments, g_steal_pointer(&whole));
+        else if (!g_regex_match_simple("^--($|test$|watch|inspect|experimental-test-cov)", flag, 0,
+                                       0))
+            g_ptr_array_add(step->flags, value_of(step, place, whole));
+    }
+
+    g_autofree char *program = program_of(word_at(step, at));
+    const gboolean installed = strstr(word_at(step, at), "node_modules/") != NULL;
+
+    if (!tests && installed) {
+        step->kind = purpose_of(program);
+        step->framework = framework_of(program);
+        take_arguments(step, at + 1);
+    } else if ((step->framework = tests ? "node" : framework_in(step, word_at(step, at))) != NULL) {
+        step->kind = STEP_FRAMEWORK;
+        if (tests)
+            take_arguments(step, at);
+        else
+            g_ptr_array_add(step->arguments, g_strdup(word_at(step, at)));
+    }
+}
+
+/* Whether a run of tsc writes nothing, by its flags or by its project's own file. */
+static gboolean only_checks(const Step *step)
+{
+    g_autofree char *project = g_strdup("tsconfig.json");
+
+    for (guint i = 1; i < step->words->len; i++) {
+        if (AMONG(word_at(step, i), "--noEmit --noemit --emitDeclarationOnly"))
+            return !g_str_equal(word_at(step, i + 1), "false");
+        if (AMONG(word_at(step, i - 1), "-p --project -b --build") && *word_at(step, i) != '-') {
+            g_autofree char *named = shell_value(word_at(step, i), NULL);
+
+            g_free(project);
+            project = g_build_filename(
+                named, g_str_has_suffix(named, ".json") ? NULL : "tsconfig.json", NULL);
+        }
+    }
+
+    g_autofree char *text = package_read(step->package, project);
+
+    return text != NULL &&
+           g_regex_match_simple("^[^/\\n]*\"(noEmit|emitDeclarationOnly)\"\\s*:\\s*true", text,
+                                G_REGEX_MULTILINE, 0);
+}
+
+static void classify(Step *step, const Place *place)
+{
+    g_autofree char *program = step_program(step);
+
+    for (gsize i = 0; i < G_N_ELEMENTS(interpreters); i++) {
+        if (!g_str_equal(program, interpreters[i].program))
+            continue;
+        if (g_str_equal(word_at(step, 1), "--run")) {
+            step->kind = STEP_MANAGER;
+            return;
+        }
+        if (interpreters[i].flag != NULL)
+            g_ptr_array_add(step->flags, g_strdup(interpreters[i].flag));
+        read_node(step, place);
+        return;
+    }
+    step->kind = purpose_of(program);
+    step->framework = framework_of(program);
+    take_arguments(step, 1);
+    if (step->words->len == 0 && *step->rest == '\0')
+        step->kind = STEP_IGNORED;
+    else if (AMONG(program, "tsc tsgo") && only_checks(step))
+        step->kind = STEP_IGNORED;
+    else if (g_regex_match_simple("\\|\\s*\\S*(coveralls|codecov)", step->rest, 0, 0))
+        step->kind = step->kind == STEP_FRAMEWORK ? step->kind : STEP_IGNORED;
+    else if (AMONG(program, "echo printf") && strchr(step->rest, '>') != NULL)
+        step->kind = STEP_BUILD;
+}
+
+Step *step_new(const ShellCommand *command, const Place *place)
+{
+    Step *step = g_new0(Step, 1);
+    /* A formatter would hide the TAP, and its exit status the command's. */
+    const gboolean formats = g_regex_match_simple(
+        "^(2>&1\\s*)?\\|\\s*(tap-?\\w+|faucet|tnyan|colortape)\\b", command->rest, 0, 0);
+
+    step->package = place->package;
+    step->event = g_strdup(place->event);
+    step->folder = g_strdup(place->folder);
+    step->variables = g_strdupv(place->variables);
+    step->flags = g_ptr_array_new_with_free_func(g_free);
+    step->words = g_ptr_array_new_with_free_func(g_free);
+    step->arguments = g_ptr_array_new_with_free_func(g_free);
+    step->rest = g_strdup(formats ? "" : command->rest);
+    EACH (char, word, command->words)
+        g_ptr_array_add(step->words, g_strdup(word));
+    while (unwrap(step, place))
+        continue;
+    classify(step, place);
+    return step;
+}
+
+void step_free(Step *step)
+{
+    g_free(step->event);
+    g_free(step->folder);
+    g_strfreev(step->variables);
+    g_ptr_array_unref(step->flags);
+    g_ptr_array_unref(step->words);
+    g_ptr_array_unref(step->arguments);
+    g_free(step->rest);
+    g_free(step);
+}
+
+char *step_text(const Step *step, const char *folder)
+{
+    GString *text = g_string_new(NULL);
+
+    if (!g_str_equal(step->folder, folder)) {
+        g_autofree char *quoted = g_shell_quote(step->folder);
+
+        g_string_append_printf(
+            text, "cd \"$DARN_ROOT\"/%s && PATH=\"$PWD/node_modules/.bin:$PATH\" && ", quoted);
+    }
+    for (GStrv entry = step->variables; entry != NULL && *entry != NULL; entry++) {
+        g_autofree char *quoted = g_shell_quote(*entry);
+
+        g_string_append_printf(text, "export %s && ", quoted);
+    }
+
+    const gboolean enclosed = text->len > 0 || step->words->len == 0 || strstr(step->rest, "||");
+
+    EACH (char, word, step->words)
+        g_string_append_printf(text, "%s ", word);
+    g_string_append(text, step->rest);
+    g_string_truncate(text, strlen(g_strchomp(text->str)));
+    /* The line break ends any comment in a script that was not taken apart. */
+    if (enclosed)
+        g_string_append(g_string_prepend(text, "( "), step->words->len > 0 ? " )" : "\n)");
+    return g_string_free(text, FALSE);
+}
