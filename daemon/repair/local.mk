@@ -1,2 +1,11 @@
 noinst_LIBRARIES += librepair.a
 librepair_a_SOURCES =
+librepair_a_SOURCES += daemon/repair/regex.c
+librepair_a_SOURCES += daemon/repair/regex.h
+librepair_a_SOURCES += daemon/repair/regex_atoms.c
+librepair_a_SOURCES += daemon/repair/regex_edit.h
+librepair_a_SOURCES += daemon/repair/regex_pantry.c
+librepair_a_SOURCES += daemon/repair/regex_parse.c
+librepair_a_SOURCES += daemon/repair/regex_parse.h
+librepair_a_SOURCES += daemon/repair/regex_repeats.c
+librepair_a_SOURCES += daemon/repair/regex_structure.c

@@ -35,3 +35,4 @@ check_PROGRAMS += tests/unit/watcher_test
 EXTRA_DIST += tests/unit/scratch.h
 EXTRA_DIST += tests/unit/versions.h
 check_PROGRAMS += tests/unit/board_test
+check_PROGRAMS += tests/unit/regex_test
