@@ -103,14 +103,19 @@ function closeServers() {
   servers.clear();
 }
 
+function watchReads() {
+  for (const name of ['readFileSync', 'readFile', 'createReadStream']) before(fs, name, noteRead);
+  before(fs.promises, 'readFile', noteRead);
+  syncBuiltinESMExports();
+}
+
 function watch() {
   spool = fs.mkdtempSync(path.join(os.tmpdir(), 'darn-'));
   const preload = `--require ${JSON.stringify(require.resolve('./child.js'))}`;
   process.env.NODE_OPTIONS = `${process.env.NODE_OPTIONS ?? ''} ${preload}`.trim();
   process.env.DARN_SPOOL = spool;
 
-  for (const name of ['readFileSync', 'readFile', 'createReadStream']) before(fs, name, noteRead);
-  before(fs.promises, 'readFile', noteRead);
+  watchReads();
   for (const name of ['spawnSync', 'execSync', 'execFileSync']) {
     before(childProcess, name, noteSpawn);
   }
@@ -138,4 +143,5 @@ module.exports = {
   root,
   seen,
   watch,
+  watchReads,
 };

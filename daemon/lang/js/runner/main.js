@@ -18,6 +18,7 @@ const MOST_HEAP = 600 << 20;
 /** @type {Record<string, () => {create(start: import('./types.js').Start): any}>} */
 const FRAMEWORKS = {
   mocha: () => require('./mocha.js'),
+  vitest: () => require('./vitest.js'),
 };
 
 /** @type {Record<string, (session: Session, request: any) => Promise<object>>} */

@@ -28,6 +28,10 @@ function hookImports() {
 function forget() {
   hookImports();
   Atomics.add(generation, 0, 1);
+  forgetRequired();
+}
+
+function forgetRequired() {
   for (const [file, module] of Object.entries(require.cache)) {
     if (module === undefined || !isOwn(file)) continue;
     delete require.cache[file];
@@ -66,4 +70,4 @@ function projectPackage(name) {
   throw new Refusal('missing', `${name} is not installed; run \`npm install\`, then save a file`);
 }
 
-module.exports = { areStuck, forget, hookImports, isOwn, noteLoaded, projectPackage };
+module.exports = { areStuck, forget, forgetRequired, hookImports, isOwn, noteLoaded, projectPackage };

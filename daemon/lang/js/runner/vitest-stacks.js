@@ -1,0 +1,45 @@
+/**
+ * Maps stack traces from Vite's output back to the sources. Vitest's own mapper keeps the first
+ * source map that it sees of each file, and here files change.
+ */
+'use strict';
+
+const { SourceMap } = require('node:module');
+
+const INLINE_MAP = /\/\/# sourceMappingURL=data:application\/json;(?:charset=[^;]+;)?base64,(\S+)\s*$/;
+
+/** The code last loaded from each file. @type {Map<string, {code: string, map?: SourceMap | null}>} */
+const loaded = new Map();
+
+/**
+ * @param {string} file
+ * @param {string} code
+ */
+function remember(file, code) {
+  if (loaded.get(file)?.code !== code) loaded.set(file, { code });
+}
+
+/** @param {string} code */
+function mapOf(code) {
+  const encoded = INLINE_MAP.exec(code.slice(code.lastIndexOf('//# sourceMappingURL=')))?.[1];
+  return encoded ? new SourceMap(JSON.parse(Buffer.from(encoded, 'base64').toString())) : null;
+}
+
+/** @param {NodeJS.CallSite} site */
+function describe(site) {
+  const module = loaded.get(site.getFileName() ?? '');
+  if (module === undefined) return String(site);
+  if (module.map === undefined) module.map = mapOf(module.code);
+  const [line, column] = [Number(site.getLineNumber()), Number(site.getColumnNumber())];
+  const entry = module.map?.findEntry(line - 1, column - 1);
+  if (entry === undefined || !('originalLine' in entry)) return String(site);
+  return String(site).replace(/:\d+:\d+(?=\)?$)/, `:${entry.originalLine + 1}:${entry.originalColumn + 1}`);
+}
+
+/** V8 calls this only when a stack is read, so a failure that nobody looks at costs nothing. */
+function install() {
+  Error.prepareStackTrace = (error, sites) =>
+    [Error.prototype.toString.call(error), ...sites.map(describe)].join('\n    at ');
+}
+
+module.exports = { install, remember };

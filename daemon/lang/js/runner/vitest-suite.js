@@ -1,0 +1,374 @@
+/**
+ * Runs any selection of a loaded Vitest file's tests, again and again. Vitest's loop over its list
+ * of files is held open: for each run the file is pruned, and put on that list once more.
+ */
+'use strict';
+
+const { namer } = require('./names.js');
+
+// Tests may fake this.
+const { setImmediate } = globalThis;
+
+const UNHANDLED = /** @type {const} */ (['uncaughtException', 'unhandledRejection']);
+const ABORTED = new Error('took too long');
+const NO_ASSERTIONS = { assertionCalls: 0, isExpectingAssertions: false, expectedAssertionsNumber: null };
+
+/**
+ * @typedef {import('./types.js').Suite} Suite
+ * @typedef {import('./types.js').Outcome} Outcome
+ * @typedef {object} Entry
+ * @property {any} test
+ * @property {string} name
+ * @property {any[]} groups Its suites, from the file down.
+ * @property {boolean} skipped As declared.
+ */
+
+/** A promise with its `resolve`. */
+function signal() {
+  let give = () => {};
+  const given = new Promise((resolve) => (give = () => resolve(undefined)));
+  return { give, given };
+}
+
+/** @implements {Suite} */
+class VitestSuite {
+  /**
+   * @param {string} path
+   * @param {boolean} lenient Whether the project lets unhandled errors by.
+   */
+  constructor(path, lenient) {
+    this.path = path;
+    this.lenient = lenient;
+    /** @type {Suite['names']} */
+    this.names = new Map();
+    /** @type {Suite['errors']} */
+    this.errors = new Map();
+    /** @type {string[]} */
+    this.support = [];
+    /** @type {Map<string, Entry>} */
+    this.entries = new Map();
+
+    /** Given when Vitest waits for the next run, or has ended. */
+    this.idle = signal();
+    /** Given to let it go on. */
+    this.wanted = signal();
+    /** Settles when it has ended. @type {Promise<unknown>} */
+    this.ended = Promise.resolve();
+    /** Whether modules were loaded since the last run. */
+    this.imported = false;
+    this.aborted = false;
+
+    /** @type {import('./vitest-worker.js').Api} */
+    this.api = /** @type {any} */ (undefined);
+    /** Vitest's test runner. @type {any} */
+    this.runner = undefined;
+    /** Its list of files. @type {any[]} */
+    this.files = [];
+    /** @type {Run | undefined} */
+    this.current = undefined;
+  }
+
+  /**
+   * Resolves once the file has loaded.
+   * @param {Promise<void>} work The worker's, which calls `adopt`.
+   */
+  async open(work) {
+    this.ended = work
+      .catch((error) => this.errors.set(this.path, error))
+      .finally(() => this.idle.give());
+    await this.idle.given;
+    return this;
+  }
+
+  /**
+   * @param {any} runner
+   * @param {import('./vitest-worker.js').Api} api
+   */
+  adopt(runner, api) {
+    Object.assign(this, { runner, api });
+    /** @type {(name: string, replacement: (original: any, value: any) => unknown) => void} */
+    const around = (name, replacement) => {
+      const original = runner[name]?.bind(runner) ?? (() => {});
+      runner[name] = (/** @type {unknown[]} */ value, /** @type {unknown[]} */ ...rest) =>
+        replacement(() => original(value, ...rest), value);
+    };
+    const workerContext = Object.create(null);
+    const runTask = runner.runTask?.bind(runner) ?? ((/** @type {any} */ test) => api.getFn(test)());
+    Object.assign(runner, {
+      onTaskUpdate() {},
+      getWorkerContext: () => workerContext,
+      runTask: (/** @type {any} */ test) => this.guard(() => runTask(test)),
+    });
+
+    around('extendTaskContext', (original, context) => {
+      // Where every test is marked `.only`, the mark leaves none out.
+      if (context.task.mode === 'run') context.task.mode = 'only';
+      // Vitest would add a listener for each run. Tests get a signal of their own.
+      if (context.signal) context.signal.addEventListener = () => {};
+      return original();
+    });
+    around('onBeforeRunFiles', async (original, files) => {
+      await original();
+      this.collected(files);
+      await this.pause();
+    });
+    around('onBeforeRunSuite', (original, suite) => {
+      this.current?.enter(suite);
+      return original();
+    });
+    around('onBeforeRunTask', (original, test) => {
+      this.files[0].file = this.files[0];
+      if (this.aborted) test.mode = 'skip';
+      else this.current?.begin(test);
+      return original();
+    });
+    around('onAfterRunTask', async (original) => {
+      await original();
+      // Vitest tears down a file's fixtures when it finds the file's `file` to be itself, and would
+      // not set them up again.
+      this.files[0].file = { ...this.files[0] };
+      // Rejections that nothing handles come to light only now.
+      await new Promise(setImmediate);
+    });
+    around('onAfterRunSuite', async (original, suite) => {
+      this.current?.leave(suite);
+      if (suite !== this.files[0]) return original();
+      suite.file = suite;
+      this.resetSnapshots();
+      if (this.current === undefined) return original();
+      this.files.push(suite);
+      return this.pause();
+    });
+  }
+
+  pause() {
+    this.wanted = signal();
+    this.idle.give();
+    return this.wanted.given;
+  }
+
+  resume() {
+    this.idle = signal();
+    this.wanted.give();
+    return this.idle.given;
+  }
+
+  /** @param {any[]} files */
+  collected(files) {
+    const [file] = (this.files = files);
+    const empty = file.tasks.length === 0 && !this.runner.config.passWithNoTests;
+    const error = file.result?.errors?.[0] ?? (empty ? new Error('No test suite found in file') : undefined);
+    if (error === undefined) this.index(file, [], namer());
+    else this.errors.set(this.path, error);
+    this.names.set(this.path, [...this.entries.keys()]);
+    this.api.mocks.mark();
+    this.imported = false;
+  }
+
+  /**
+   * @param {any} suite
+   * @param {any[]} outer
+   * @param {(title: string) => string} nameOf
+   */
+  index(suite, outer, nameOf) {
+    const groups = [...outer, suite];
+    for (const hooks of Object.values(this.api.getHooks(suite))) {
+      for (const [at, hook] of hooks.entries()) {
+        // Vitest keeps a hook's settings in its properties.
+        hooks[at] = new Proxy(hook, { apply: (_, __, args) => this.guard(() => hook(...args)) });
+      }
+    }
+    suite.shuffle = false;
+    for (const task of suite.tasks) {
+      // Coverage can be laid only to tests that run one at a time.
+      task.concurrent = false;
+      if (task.type === 'suite') {
+        this.index(task, groups, nameOf);
+        continue;
+      }
+      const name = nameOf([...groups.slice(1), task].map((part) => part.name).join(' > '));
+      const skipped = [...groups, task].some(({ mode }) => mode !== 'run');
+      this.entries.set(name, { test: task, name, groups, skipped });
+    }
+  }
+
+  /**
+   * Calls a test or a hook so that `abort` can end it. Vitest is given only the gist of what it
+   * throws, as it would spend more on a diff and a stack trace than most tests take.
+   * @param {() => unknown} call
+   */
+  async guard(call) {
+    const run = this.current;
+    try {
+      return await new Promise((resolve, reject) => {
+        if (run) run.interrupt = reject;
+        Promise.resolve(call()).then(resolve, reject);
+      });
+    } catch (/** @type {any} */ thrown) {
+      const error = Array.isArray(thrown) ? thrown[0] : thrown;
+      if (run === undefined || error?.code === 'VITEST_PENDING') throw thrown;
+      run.thrown ??= error;
+      throw { name: error?.name, message: error?.message };
+    }
+  }
+
+  /** Makes the snapshots' counters start again, and keeps them from ever being saved. */
+  resetSnapshots() {
+    for (const state of this.runner.snapshotClient?.snapshotStateMap.values() ?? []) {
+      state._counters.clear();
+      if (state._dirty) state._snapshotData = { ...state._initialData };
+      Object.assign(state, {
+        _dirty: false,
+        _inlineSnapshots: [],
+        _inlineSnapshotStacks: [],
+        _rawSnapshots: [],
+        save: async () => ({ deleted: false, saved: false }),
+      });
+    }
+  }
+
+  /**
+   * Leaves only these tests in the tree, as if they had never run.
+   * @param {Entry[]} entries
+   */
+  prune(entries) {
+    const kept = new Set();
+    for (const { test, groups } of entries) {
+      for (const [depth, suite] of groups.entries()) {
+        if (kept.has(suite)) continue;
+        kept.add(suite);
+        Object.assign(suite, { tasks: [], mode: 'run', result: undefined });
+        groups[depth - 1]?.tasks.push(suite);
+      }
+      Object.assign(test, { mode: 'run', result: undefined, promises: undefined, pending: false });
+      if (test.context._local) test.context.expect.setState(NO_ASSERTIONS);
+      groups[groups.length - 1].tasks.push(test);
+    }
+  }
+
+  /** @type {Suite['run']} */
+  async run(selection, listener) {
+    const names = selection.get(this.path) ?? this.entries.keys();
+    const chosen = [...names].flatMap((name) => this.entries.get(name) ?? []);
+    const entries = chosen.filter(({ skipped }) => !skipped);
+    for (const { name, skipped } of chosen) {
+      if (skipped) listener.end(this.path, name, { status: 'skipped' }, []);
+    }
+    if (entries.length === 0) return;
+
+    const run = (this.current = new Run(this, entries, listener));
+    const listeners = UNHANDLED.map((event) => {
+      const others = process.listenerCount(event);
+      // A test that listens for these handles them.
+      const listener = (/** @type {unknown} */ error) => {
+        if (!this.lenient && process.listenerCount(event) === others + 1) run.fail(error);
+      };
+      process.on(event, listener);
+      return listener;
+    });
+    this.aborted = false;
+    this.prune(entries);
+    await this.resume();
+    UNHANDLED.forEach((event, at) => process.off(event, listeners[at]));
+    this.current = undefined;
+    run.finish();
+    this.api.mocks.rewind(this.imported);
+    this.imported = false;
+  }
+
+  abort() {
+    this.aborted = true;
+    this.current?.interrupt(ABORTED);
+  }
+
+  async close() {
+    const [file] = this.files;
+    if (file !== undefined) {
+      // One last run, of nothing, in which Vitest tears down the file's fixtures.
+      for (const hooks of Object.values(this.api.getHooks(file) ?? {})) hooks.length = 0;
+      file.tasks = [];
+      this.wanted.give();
+    }
+    await this.ended;
+  }
+}
+
+/**
+ * Tells the listener what one run means for each test. A test ends only when the next thing starts,
+ * because an `afterAll` hook can still fail it.
+ */
+class Run {
+  /**
+   * @param {VitestSuite} suite
+   * @param {Entry[]} entries
+   * @param {import('./types.js').Listener} listener
+   */
+  constructor(suite, entries, listener) {
+    this.suite = suite;
+    this.listener = listener;
+    this.waiting = new Map(entries.map((entry) => [entry.test, entry]));
+    /** @type {{entry: Entry, controller: AbortController, error?: unknown} | undefined} */
+    this.started = undefined;
+    /** The suite whose `beforeAll` hooks ran last, until something else starts. @type {any} */
+    this.preparing = undefined;
+    /** What a test or hook threw first, since the last test or suite started. @type {unknown} */
+    this.thrown = undefined;
+    /** Ends the test or hook that is running. @type {(error: unknown) => void} */
+    this.interrupt = () => {};
+  }
+
+  /** @param {any} [suite] The one that starts, if it is not a test. */
+  enter(suite) {
+    this.finish();
+    if (this.preparing) this.listener.prepared(this.preparing);
+    this.preparing = suite;
+    this.thrown = undefined;
+  }
+
+  /** @param {any} test */
+  begin(test) {
+    this.enter();
+    const entry = this.waiting.get(test);
+    if (this.suite.aborted) test.mode = 'skip';
+    if (this.suite.aborted || entry === undefined) return;
+    this.waiting.delete(test);
+    this.started = { entry, controller: new AbortController() };
+    if (test.context.signal) test.context.signal = this.started.controller.signal;
+    const limit = test.timeout ?? this.suite.runner.config.testTimeout;
+    this.listener.begin(this.suite.path, entry.name, Number.isFinite(limit) ? limit : 0);
+  }
+
+  /** @param {unknown} error One that Vitest lays to no test. */
+  fail(error) {
+    if (this.started) this.started.error ??= error;
+  }
+
+  finish() {
+    if (this.started === undefined) return;
+    const { entry, controller, error } = this.started;
+    const { state, errors } = entry.test.result ?? {};
+    /** @type {Outcome} */
+    let outcome = { status: state === 'pass' ? 'passed' : 'skipped' };
+    if (state === 'fail') outcome = { status: 'failed', error: this.thrown ?? errors?.[0] };
+    else if (error !== undefined) outcome = { status: 'failed', error };
+    this.started = undefined;
+    this.interrupt = () => {};
+    if (state === 'fail') controller.abort(ABORTED);
+    this.listener.end(this.suite.path, entry.name, outcome, entry.groups);
+  }
+
+  /** @param {any} suite One whose hooks may have failed. That fails the tests they kept from running. */
+  leave(suite) {
+    if (!suite.result?.errors?.length) return;
+    const error = this.thrown ?? suite.result.errors[0];
+    this.fail(error);
+    this.enter();
+    for (const { test, name, groups } of this.waiting.values()) {
+      if (this.suite.aborted || !groups.includes(suite)) continue;
+      this.waiting.delete(test);
+      this.listener.end(this.suite.path, name, { status: 'failed', error }, groups);
+    }
+  }
+}
+
+module.exports = { VitestSuite };
