@@ -1,10 +1,12 @@
 /** darn's runner for Node: answers the requests of proto/runner.md. */
 'use strict';
 
+const { checkNode, expandArguments } = require('./environment.js');
 const { Refusal, receive, send } = require('./channel.js');
 const { build } = require('./build.js');
 const effects = require('./effects.js');
 const failure = require('./failure.js');
+const { stayAlive } = require('./idle.js');
 const modules = require('./modules.js');
 const { observe } = require('./observe.js');
 const { run } = require('./run.js');
@@ -17,7 +19,11 @@ const MOST_HEAP = 600 << 20;
 
 /** @type {Record<string, () => {create(start: import('./types.js').Start): any}>} */
 const FRAMEWORKS = {
+  command: () => require('./command.js'),
+  jest: () => require('./jest.js'),
   mocha: () => require('./mocha.js'),
+  node: () => require('./node.js'),
+  tape: () => require('./tape.js'),
   vitest: () => require('./vitest.js'),
 };
 
@@ -29,6 +35,7 @@ const OPERATIONS = {
   run,
   screen,
   observe,
+  check: (session, request) => require('./check.js').check(session, request),
 };
 
 /** @param {() => Promise<object>} work */
@@ -44,6 +51,8 @@ async function answer(work) {
 
 /** @param {import('./types.js').Start} start */
 async function open(start) {
+  checkNode();
+  expandArguments(start);
   runtime.install();
   const adapter = await FRAMEWORKS[start.framework]().create(start);
   effects.watch();
@@ -65,17 +74,19 @@ async function main() {
   // What a test leaves behind may throw at any time. Frameworks see to it during their runs.
   process.on('uncaughtException', () => {});
   // Without this, Node would exit when a test waits for something that never comes.
-  setInterval(() => {}, 1 << 30);
+  stayAlive();
   const timers = () => process.getActiveResourcesInfo().filter((kind) => kind === 'Timeout').length;
   const idle = timers();
 
   for (let request; (request = receive()) !== undefined; ) {
     await answer(async () => {
       if (request.build && start.build) build(start.build);
+      if (request.op === 'discover') expandArguments(start);
+      await session.adapter.refresh?.();
       const result = await OPERATIONS[request.op](session, request).finally(() => session.close());
       const spent =
         timers() > idle || modules.areStuck() || process.memoryUsage.rss() > MOST_HEAP;
-      return { ...result, spent };
+      return { spent, ...result };
     });
   }
 }

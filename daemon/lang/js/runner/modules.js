@@ -55,10 +55,11 @@ function noteLoaded() {
 /**
  * Finds one of the project's own packages.
  * @param {string} name
+ * @param {string} [from] The folder to look up from.
  * @returns {NodeJS.Require} A `require` that resolves as the package's own files do.
  */
-function projectPackage(name) {
-  const fromProject = Module.createRequire(path.resolve('package.json'));
+function projectPackage(name, from = '.') {
+  const fromProject = Module.createRequire(path.resolve(from, 'package.json'));
   for (const folder of fromProject.resolve.paths(name) ?? []) {
     try {
       const manifest = require('node:fs').realpathSync(path.join(folder, name, 'package.json'));

@@ -4,10 +4,13 @@
  * @typedef {object} Start The daemon's first message.
  * @property {string} framework
  * @property {string[]} args The framework's arguments, as the test script gives them.
+ * @property {string} [words] The same as shell text, if it has globs or variables. `args` is made
+ *   from it anew before each `discover`.
  * @property {string} [build] A shell command that must run before the tests.
  *
  * @typedef {object} Adapter
  * @property {boolean} isolated Whether each file must be loaded by itself.
+ * @property {() => Promise<void>} [refresh] Called before each request: files may have changed.
  * @property {() => Promise<string[]>} discover
  * @property {(files: string[]) => Promise<Suite>} load Evaluates the workspace's modules afresh.
  *
@@ -31,6 +34,7 @@
  * @typedef {object} Outcome
  * @property {'passed' | 'failed' | 'skipped'} status
  * @property {unknown} [error]
+ * @property {number} [ms] What a run of it takes, if that is not the time from `begin` to `end`.
  * @property {number} [progress] How far a failing test got, if the stack does not tell.
  *
  * @typedef {object} Trial
