@@ -69,3 +69,7 @@ dist_js_DATA += daemon/lang/js/runner/jest-suite.js
 dist_js_DATA += daemon/lang/js/runner/jest-transform.js
 dist_js_DATA += daemon/lang/js/runner/jest-typescript.js
 dist_js_DATA += daemon/lang/js/runner/jest.js
+dist_js_DATA += daemon/lang/js/runner/focus.js
+dist_js_DATA += daemon/lang/js/runner/node-context.js
+dist_js_DATA += daemon/lang/js/runner/node-tree.js
+dist_js_DATA += daemon/lang/js/runner/vitest-projects.js

@@ -1,6 +1,6 @@
 /**
- * Preloaded into every process and worker that a test starts, since they too may load instrumented
- * code. It puts the current variant in force, and leaves its coverage for the runner.
+ * Preloaded into every process and worker that a test or a build starts, since they too may load
+ * instrumented code. It puts the current variant in force, and leaves its coverage for the runner.
  */
 'use strict';
 
@@ -10,18 +10,24 @@ const runtime = require('./runtime.js');
 
 const spool = process.env.DARN_SPOOL;
 
+runtime.install();
 if (spool !== undefined && fs.existsSync(path.join(spool, 'variant'))) {
-  const { sites, names, expression, fuel } = JSON.parse(
+  const { sites, names, expression, lenses, fuel } = JSON.parse(
     fs.readFileSync(path.join(spool, 'variant'), 'utf8'),
   );
-  runtime.install();
   runtime.refuel(fuel);
   const lens = expression === undefined ? () => undefined : runtime.compile(names, expression);
   runtime.choose(sites, (_, values) => lens(values));
+  const observer = lenses && require('./observe.js').watchLenses(sites, lenses);
 
   const { appendFileSync } = fs;
+  const leave = (/** @type {string} */ kind, /** @type {unknown} */ value) =>
+    appendFileSync(path.join(spool, kind), `${JSON.stringify(value)}\n`);
   process.on('exit', () => {
     const hits = runtime.takeHits();
-    if (hits.some(Boolean)) appendFileSync(path.join(spool, 'hits'), `[${hits}]\n`);
+    if (!hits.some(Boolean)) return;
+    leave('hits', [...hits]);
+    leave('fuel', { spent: runtime.fuelSpent(), dry: runtime.ranDry() });
+    if (observer) leave('sightings', observer.report());
   });
 }

@@ -89,12 +89,21 @@ function noteSpawn() {
   writeFileSync(`${spool}/variant`, JSON.stringify(seen.variant));
 }
 
+/**
+ * @param {'hits' | 'fuel' | 'sightings'} kind
+ * @returns {any[]} What each of the other processes has left since the last call.
+ */
+function takeSpooled(kind) {
+  if (!existsSync(`${spool}/${kind}`)) return [];
+  const lines = readFileSync(`${spool}/${kind}`, 'utf8').split('\n').slice(0, -1);
+  rmSync(`${spool}/${kind}`);
+  return lines.map((line) => JSON.parse(line));
+}
+
 /** Adds the coverage that other processes have left to the runtime's. */
 function collectChildHits() {
-  if (!existsSync(`${spool}/hits`)) return;
-  const lines = readFileSync(`${spool}/hits`, 'utf8').split('\n').slice(0, -1);
-  rmSync(`${spool}/hits`);
-  for (const line of lines) runtime.addHits(JSON.parse(line));
+  takeSpooled('hits').forEach(runtime.addHits);
+  takeSpooled('fuel');
 }
 
 /** Frees the ports that loaded modules hold, so that they can be loaded again. */
@@ -142,6 +151,7 @@ module.exports = {
   relative,
   root,
   seen,
+  takeSpooled,
   watch,
   watchReads,
 };

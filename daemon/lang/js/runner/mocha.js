@@ -67,7 +67,8 @@ function create(start) {
   let fresh = true;
 
   function discover() {
-    const spec = [...list('_'), ...list('spec')].map(String);
+    const { _: named } = start.words ? fromMocha('./lib/cli/options.js').loadOptions(start.args) : given;
+    const spec = [...named, ...list('spec')].map(String);
     try {
       const found = collectFiles({
         spec: spec.length > 0 ? spec : ['./test'],

@@ -3,7 +3,7 @@
 
 const { isProxy, isRegExp } = require('node:util').types;
 const { Refusal, send } = require('./channel.js');
-const { absolute } = require('./effects.js');
+const { absolute, seen, takeSpooled } = require('./effects.js');
 const failure = require('./failure.js');
 const runtime = require('./runtime.js');
 
@@ -36,7 +36,9 @@ function addMembers(value, members) {
     for (const name of Object.getOwnPropertyNames(owner)) {
       if (count++ > MEMBERS) return;
       if (name === 'constructor' || !/^[A-Za-z_$][\w$]*$/.test(name)) continue;
-      const member = /** @type {PropertyDescriptor} */ (Object.getOwnPropertyDescriptor(owner, name));
+      const member = /** @type {PropertyDescriptor} */ (
+        Object.getOwnPropertyDescriptor(owner, name)
+      );
       members[name] |= 'value' in member ? kindOf(member.value) : 0;
     }
   }
@@ -82,14 +84,11 @@ class Sighting {
 }
 
 /**
- * @param {import('./session.js').Session} session
- * @param {object} request
- * @param {string[]} request.support
- * @param {number[]} request.sites
- * @param {{names: string[], expressions: string[]}[]} request.lenses
- * @param {import('./types.js').Trial} request.trial
+ * Puts the sites in force, and looks at the lenses' expressions as they are reached.
+ * @param {number[]} sites
+ * @param {{names: string[], expressions: string[]}[]} lenses
  */
-async function observe(session, { support, sites, lenses, trial }) {
+function watchLenses(sites, lenses) {
   const known = new Map();
   const visits = lenses.map(() => 0);
   const sightings = lenses.map(({ names, expressions }) =>
@@ -108,18 +107,11 @@ async function observe(session, { support, sites, lenses, trial }) {
     Error.stackTraceLimit = stackTraceLimit;
     looking = false;
   });
-  try {
-    const suite = await session.load([...new Set([...support, trial.file])].map(absolute));
-    const error = suite.errors.get(absolute(trial.file));
-    if (error !== undefined && trial.test !== '') throw new Refusal('broken', failure.message(error));
-    visits.fill(0);
-    send({ event: 'trying' });
-    await session.attempt(trial);
-  } finally {
-    runtime.forgetModules();
-    runtime.choose([]);
-  }
+  return { visits, report: () => summarize(sightings) };
+}
 
+/** @param {Sighting[][]} sightings */
+function summarize(sightings) {
   /** @type {Map<string, number>} */
   const shapes = new Map();
   /** @type {Map<unknown, number>} */
@@ -136,4 +128,36 @@ async function observe(session, { support, sites, lenses, trial }) {
   return { values, shapes: [...shapes.keys()].map((text) => JSON.parse(text)) };
 }
 
-module.exports = { observe };
+/**
+ * @param {import('./session.js').Session} session
+ * @param {object} request
+ * @param {string[]} request.support
+ * @param {number[]} request.sites
+ * @param {{names: string[], expressions: string[]}[]} request.lenses
+ * @param {import('./types.js').Trial} request.trial
+ */
+async function observe(session, { support, sites, lenses, trial }) {
+  const { visits, report } = watchLenses(sites, lenses);
+  seen.variant = { sites, lenses, fuel: trial.fuel };
+  try {
+    const suite = await session.load([...new Set([...support, trial.file])].map(absolute));
+    const error = suite.errors.get(absolute(trial.file));
+    if (error !== undefined && trial.test !== '')
+      throw new Refusal('broken', failure.message(error));
+    visits.fill(0);
+    send({ event: 'trying' });
+    await session.attempt(trial);
+  } finally {
+    runtime.forgetModules();
+    runtime.choose([]);
+    seen.variant = { sites: [] };
+  }
+
+  // The code may have run in another process.
+  const reports = [report(), ...takeSpooled('sightings')];
+  const count = (/** @type {{values: number[][][]}} */ { values }) =>
+    values.flat().filter(([kinds]) => kinds !== 0).length;
+  return reports.reduce((best, next) => (count(next) > count(best) ? next : best));
+}
+
+module.exports = { observe, watchLenses };

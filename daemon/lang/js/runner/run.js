@@ -65,9 +65,9 @@ class Recorder {
   }
 
   /** @type {Listener['end']} */
-  end(path, test, { status, error }, groups) {
+  end(path, test, { status, error, ms: took }, groups) {
     const file = /** @type {string} */ (relative(path));
-    const ms = this.started === 0 ? 0 : now() - this.started;
+    const ms = took ?? (this.started === 0 ? 0 : now() - this.started);
     const fuel = this.started === 0 ? 0 : runtime.fuelSpent();
     const looped = runtime.ranDry();
 

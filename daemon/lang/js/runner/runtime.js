@@ -48,6 +48,16 @@ function refuel(fuel) {
   tank.refills = 0;
 }
 
+/**
+ * Counts what another process spent.
+ * @param {number} fuel
+ * @param {boolean} dry Whether it ran out.
+ */
+function charge(fuel, dry) {
+  tank.filled += fuel;
+  if (dry) tank.left = -1;
+}
+
 const fuelSpent = () => tank.filled - tank.left + tank.refills * UNLIMITED;
 const ranDry = () => tank.left < 0;
 
@@ -112,8 +122,8 @@ const realm = { Function: /** @type {(...parts: string[]) => any} */ (Function) 
  * @param {(code: string) => any} [run] Runs a script in the realm where the tests will run.
  */
 function install(run = runInThisContext) {
+  if (run('typeof $darnHit') === 'undefined') run('let $darnHit, $darnSite, $darnLens, $darnReset;');
   const define = run(`
-    let $darnHit, $darnSite, $darnLens, $darnReset;
     (...parts) => { [$darnHit, $darnSite, $darnLens, $darnReset] = parts; return Function; }`);
   realm.Function = define(
     hit,
@@ -131,6 +141,7 @@ const forgetModules = () => resets.clear();
 module.exports = {
   OUT_OF_FUEL,
   addHits,
+  charge,
   choose,
   compile,
   encodeHits,

@@ -62,6 +62,10 @@ class Session {
     if (suite.errors.has(file)) return { status: 'failed', error: suite.errors.get(file) };
     if (test === '') return { status: 'passed' };
 
+    if (suite.focus) {
+      runtime.refuel(LOAD_FUEL);
+      await suite.focus(test);
+    }
     const names = suite.names.get(file) ?? [];
     const selected = after ? names.slice(0, names.indexOf(test) + 1) : [test];
     /** @type {Result} */
@@ -70,7 +74,7 @@ class Session {
     const timer = setTimeout(() => {
       late = true;
       suite.abort();
-    }, ms);
+    }, ms).unref();
 
     seen.spawned = false;
     runtime.refuel(fuel);

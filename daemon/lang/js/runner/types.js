@@ -19,6 +19,7 @@
  * @property {Map<string, unknown>} errors What the files that did not load threw.
  * @property {string[]} support Files that the others need.
  * @property {(selection: Selection, listener: Listener) => Promise<void>} run
+ * @property {(test: string) => Promise<void>} [focus] Does any loading that a test needs first.
  * @property {() => void} abort Makes the current run end soon, even if its test never would.
  * @property {() => Promise<void>} close
  *
