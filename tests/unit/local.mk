@@ -36,3 +36,4 @@ EXTRA_DIST += tests/unit/scratch.h
 EXTRA_DIST += tests/unit/versions.h
 check_PROGRAMS += tests/unit/board_test
 check_PROGRAMS += tests/unit/regex_test
+check_PROGRAMS += tests/unit/detect_test

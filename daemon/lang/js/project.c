@@ -4,7 +4,6 @@
 #include "lang/js/script.h"
 #include "model/each.h"
 #include "model/glob.h"
-#include "syntax/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -29,7 +28,7 @@ static gboolean mentions_tests(const Step *step)
     gboolean found = FALSE;
 
     EACH (char, word, step->words)
-        found |= g_regex_match_simple("(^|[/._-])(test|spec)s?($|[/._-])", word, 0, 0);
+        found |= MATCHES(word, "(^|[/._-])(test|spec)s?($|[/._-])");
     return found;
 }
 
@@ -219,8 +218,9 @@ static Project *project_new(const Step *step, const char *command, const char *b
     project->folder = g_strdup(step->folder);
     project->summary = summarize(step, command, build);
     project->start = json_dumps(start, JSON_COMPACT);
-    project->isolated = text_among(text_of(framework), "jest vitest node");
+    project->isolated = AMONG(framework, "jest vitest node");
     project->slow = command != NULL;
+    project->builds = *build != '\0';
     return project;
 }
 

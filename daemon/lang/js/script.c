@@ -2,11 +2,8 @@
 
 #include "model/each.h"
 #include "model/glob.h"
-#include "syntax/text.h"
 
 #include <string.h>
-
-#define AMONG(word, list) text_among(text_of(word), list)
 
 /* A script that is being followed. */
 typedef struct Call {
@@ -29,7 +26,7 @@ static gboolean has_part(const char *name, const char *parts)
 {
     g_autofree char *pattern = g_strdup_printf("(^|[:_.-])(%s)($|[:_.-])", parts);
 
-    return g_regex_match_simple(pattern, name, 0, 0);
+    return MATCHES(name, pattern);
 }
 
 static gboolean is_following(const Call *call, const Package *package, const char *name)
@@ -220,7 +217,7 @@ static gboolean follow_order(Trail *trail, const Call *call, const Step *step, c
     if (package == NULL)
         return FALSE;
     EACH (char, task, order->scripts) {
-        const gboolean short_for_script = g_regex_match_simple("^(p?npm|yarn):", task, 0, 0);
+        const gboolean short_for_script = MATCHES(task, "^(p?npm|yarn):");
         const char *name = short_for_script ? strchr(task, ':') + 1 : task;
         const gboolean is_text = g_str_equal(program, "concurrently") && !short_for_script;
 

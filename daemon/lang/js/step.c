@@ -1,11 +1,8 @@
 #include "lang/js/step.h"
 
 #include "model/each.h"
-#include "syntax/text.h"
 
 #include <string.h>
-
-#define AMONG(word, list) text_among(text_of(word), list)
 
 static const struct {
     StepKind kind;
@@ -188,38 +185,79 @@ static gboolean unwrap(Step *step, const Place *place)
     return TRUE;
 }
 
-static const char *framework_of(const char *program)
-{
-    return g_intern_string(program + (*program == '_'));
-}
-
 static void take_arguments(Step *step, guint from)
 {
     for (guint i = from; i < step->words->len; i++)
         g_ptr_array_add(step->arguments, g_strdup(word_at(step, i)));
 }
 
-/* The framework that a file which Node is to run imports, or NULL. */
-static const char *framework_in(const Step *step, const char *word)
+/* The installed program that the word at this index names. */
+static void read_tool(Step *step, guint at)
+{
+    g_autofree char *program = program_of(word_at(step, at));
+
+    step->kind = purpose_of(program);
+    if (step->kind == STEP_FRAMEWORK)
+        step->framework = g_intern_string(program + (*program == '_'));
+    take_arguments(step, at + 1);
+}
+
+/* `node file`, where the file may declare tests with a framework that it imports. */
+static void read_program(Step *step, const char *word)
 {
     static const char *const endings[] = {"", ".js", "/index.js"};
-    g_autofree char *file = shell_value(word, NULL);
+    g_autofree char *given = shell_value(word, NULL);
+    g_autofree char *file = NULL;
     g_autofree char *text = NULL;
 
-    if (!g_str_equal(step->folder, step->package->folder))
-        return NULL;
     for (gsize i = 0; i < G_N_ELEMENTS(endings) && text == NULL; i++) {
-        g_autofree char *name = g_strconcat(file, endings[i], NULL);
-
-        text = package_read(step->package, name);
+        g_free(file);
+        file = g_strconcat(given, endings[i], NULL);
+        text = package_read(step->package, file);
     }
-    if (text == NULL)
-        return NULL;
     /* A file that calls node:test's run() is a launcher, and holds no tests. */
-    if (g_regex_match_simple("(from |require\\()['\"]node:test['\"]", text, 0, 0))
-        return g_regex_match_simple("\\{[^}]*\\brun\\b[^}]*\\}.*node:test", text, 0, 0) ? NULL
-                                                                                        : "node";
-    return g_regex_match_simple("(from |require\\()['\"]tape['\"]", text, 0, 0) ? "tape" : NULL;
+    if (text == NULL || !g_str_equal(step->folder, step->package->folder) ||
+        MATCHES(text, "\\{[^}]*\\brun\\b[^}]*\\}.*node:test"))
+        return;
+    if (MATCHES(text, "(from |require\\()['\"]node:test['\"]"))
+        step->framework = "node";
+    else if (MATCHES(text, "(from |require\\()['\"]tape['\"]"))
+        step->framework = "tape";
+    else
+        return;
+    step->kind = STEP_FRAMEWORK;
+    g_ptr_array_add(step->arguments, g_shell_quote(file));
+}
+
+/* The project's own set-up files must be loaded afresh with each test file, which the adapter does.
+ * One that registers a loader stays with Node. */
+static void hand_over_preloads(Step *step)
+{
+    for (guint i = step->flags->len; i-- > 0;) {
+        const char *flag = step->flags->pdata[i];
+        g_autofree char *text = MATCHES(flag, "^--(import|require)=\\.")
+                                    ? package_read(step->package, strchr(flag, '=') + 1)
+                                    : NULL;
+
+        if (text != NULL && !MATCHES(text, "\\bregister(Hooks)?\\b")) {
+            g_ptr_array_insert(step->arguments, 0, g_shell_quote(flag));
+            g_ptr_array_remove_index(step->flags, i);
+        }
+    }
+}
+
+/* One of Node's flags as one word, in its long form. *at moves to its value if that is apart. */
+static char *node_flag(const Step *step, guint *at)
+{
+    const char *flag = word_at(step, *at);
+
+    if (!AMONG(flag, NODE_VALUED))
+        return g_strdup(flag);
+    if (g_str_equal(flag, "-r"))
+        flag = "--require";
+    else if (g_str_equal(flag, "-C"))
+        flag = "--conditions";
+    return g_strconcat(flag, "=", word_at(step, ++*at), NULL);
 }
 
 /* `node [flags] file`, where the file may be a framework's, or `node --test`. */
@@ -229,38 +267,27 @@ static void read_node(Step *step, const Place *place)
     guint at = 1;
 
     for (; *word_at(step, at) == '-'; at++) {
-        const char *flag = word_at(step, at);
-        g_autofree char *whole = AMONG(flag, NODE_VALUED)
-                                     ? g_strconcat(AMONG(flag, "-r")   ? "--require"
-                                                   : AMONG(flag, "-C") ? "--conditions"
-                                                                       : flag,
-                                                   "=", word_at(step, ++at), NULL)
-                                     : g_strdup(flag);
+        g_autofree char *flag = node_flag(step, &at);
 
         if (AMONG(flag, "-e --eval -p --print -c --check"))
             return;
         tests |= g_str_equal(flag, "--test");
         if (g_str_has_prefix(flag, "--test-"))
-            g_ptr_array_add(step->arguments, g_steal_pointer(&whole));
-        else if (!g_regex_match_simple("^--($|test$|watch|inspect|experimental-test-cov)", flag, 0,
-                                       0))
-            g_ptr_array_add(step->flags, value_of(step, place, whole));
+            g_ptr_array_add(step->arguments, g_steal_pointer(&flag));
+        else if (!MATCHES(flag, "^--($|test$|watch|inspect|experimental-test-coverage)"))
+            g_ptr_array_add(step->flags, value_of(step, place, flag));
     }
-
-    g_autofree char *program = program_of(word_at(step, at));
-    const gboolean installed = strstr(word_at(step, at), "node_modules/") != NULL;
-
-    if (!tests && installed) {
-        step->kind = purpose_of(program);
-        step->framework = framework_of(program);
-        take_arguments(step, at + 1);
-    } else if ((step->framework = tests ? "node" : framework_in(step, word_at(step, at))) != NULL) {
+    if (tests) {
         step->kind = STEP_FRAMEWORK;
-        if (tests)
-            take_arguments(step, at);
-        else
-            g_ptr_array_add(step->arguments, g_strdup(word_at(step, at)));
+        step->framework = "node";
+        take_arguments(step, at);
+    } else if (strstr(word_at(step, at), "node_modules/") != NULL) {
+        read_tool(step, at);
+    } else {
+        read_program(step, word_at(step, at));
     }
+    if (g_strcmp0(step->framework, "node") == 0)
+        hand_over_preloads(step);
 }
 
 /* Whether a run of tsc writes nothing, by its flags or by its project's own file. */
@@ -303,14 +330,12 @@ static void classify(Step *step, const Place *place)
         read_node(step, place);
         return;
     }
-    step->kind = purpose_of(program);
-    step->framework = framework_of(program);
-    take_arguments(step, 1);
+    read_tool(step, 0);
     if (step->words->len == 0 && *step->rest == '\0')
         step->kind = STEP_IGNORED;
     else if (AMONG(program, "tsc tsgo") && only_checks(step))
         step->kind = STEP_IGNORED;
-    else if (g_regex_match_simple("\\|\\s*\\S*(coveralls|codecov)", step->rest, 0, 0))
+    else if (MATCHES(step->rest, "\\|\\s*\\S*(coveralls|codecov)"))
         step->kind = step->kind == STEP_FRAMEWORK ? step->kind : STEP_IGNORED;
     else if (AMONG(program, "echo printf") && strchr(step->rest, '>') != NULL)
         step->kind = STEP_BUILD;
@@ -320,8 +345,8 @@ Step *step_new(const ShellCommand *command, const Place *place)
 {
     Step *step = g_new0(Step, 1);
     /* A formatter would hide the TAP, and its exit status the command's. */
-    const gboolean formats = g_regex_match_simple(
-        "^(2>&1\\s*)?\\|\\s*(tap-?\\w+|faucet|tnyan|colortape)\\b", command->rest, 0, 0);
+    const gboolean formats =
+        MATCHES(command->rest, "^(2>&1\\s*)?\\|\\s*(tap-?\\w+|faucet|tnyan|colortape)\\b");
 
     step->package = place->package;
     step->event = g_strdup(place->event);

@@ -3,6 +3,10 @@
 
 #include "lang/js/package.h"
 #include "lang/js/shell.h"
+#include "syntax/text.h"
+
+#define AMONG(word, list) text_among(text_of(word), list)
+#define MATCHES(text, regex) g_regex_match_simple(regex, text, 0, 0)
 
 typedef enum {
     STEP_OTHER,     /* its place in the script must tell */
