@@ -174,6 +174,8 @@ static void tells_builds_from_checks(void **state G_GNUC_UNUSED)
     save("types/tsconfig.json", "{\"compilerOptions\": {\n  \"noEmit\": true\n}}");
     CHECK_CASES(
         "", {"`test`: `xo && tsc --noEmit && mocha && tsd && nyc report | coveralls`", "mocha"},
+        {"`test`: `rm -rf coverage && karma start && mocha`", "mocha"},
+        {"`test`: `karma start`", "command [karma start]"},
         {"`test`: `tsc -p types; mocha`, `posttest`: `node test/after.js`", "mocha"},
         {"`pretest`: `npm ci && npm run lint`, `lint`: `node check.js`, `test`: `jest`", "jest"},
         {"`pretest`: `npm run build`, `prebuild`: `rimraf lib`, `build`: `tsc`, `test`: `mocha`",

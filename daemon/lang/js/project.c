@@ -34,31 +34,34 @@ static gboolean mentions_tests(const Step *step)
 
 /* An unknown command prepares for the tests that follow it. After them it is a test only if it
  * looks like one. Where a package has no other tests, it is taken for them. */
+static StepKind kind_in_place(const Step *step, const GPtrArray *steps)
+{
+    gboolean passed = FALSE, tests_before = FALSE, tests_after = FALSE;
+
+    if (step->kind != STEP_OTHER && step->kind != STEP_ELSEWHERE)
+        return step->kind;
+    EACH (Step, other, steps) {
+        passed |= other == step;
+        if (runs_tests(other) && (other->package == step->package || !*step->package->folder))
+            *(passed ? &tests_after : &tests_before) = TRUE;
+    }
+    if (!tests_before && !tests_after)
+        return STEP_TESTS;
+    if (step->kind == STEP_ELSEWHERE)
+        return STEP_IGNORED;
+    if (tests_after)
+        return STEP_BUILD;
+    return mentions_tests(step) ? STEP_TESTS : STEP_IGNORED;
+}
+
 static void settle(GPtrArray *steps)
 {
-    g_autoptr(GPtrArray) unknown = g_ptr_array_new();
-    g_autoptr(GArray) kinds = g_array_new(FALSE, FALSE, sizeof(StepKind));
+    g_autofree StepKind *kinds = g_new(StepKind, steps->len);
 
-    EACH (Step, step, steps) {
-        gboolean passed = FALSE, before = FALSE, after = FALSE;
-
-        if (step->kind != STEP_OTHER)
-            continue;
-        EACH (Step, other, steps) {
-            passed |= other == step;
-            if (runs_tests(other) && (other->package == step->package || !*step->package->folder))
-                *(passed ? &after : &before) = TRUE;
-        }
-
-        const StepKind kind = after                             ? STEP_BUILD
-                              : !before || mentions_tests(step) ? STEP_TESTS
-                                                                : STEP_IGNORED;
-
-        g_ptr_array_add(unknown, step);
-        g_array_append_val(kinds, kind);
-    }
-    for (guint i = 0; i < unknown->len; i++)
-        ((Step *)unknown->pdata[i])->kind = g_array_index(kinds, StepKind, i);
+    for (guint i = 0; i < steps->len; i++)
+        kinds[i] = kind_in_place(steps->pdata[i], steps);
+    for (guint i = 0; i < steps->len; i++)
+        ((Step *)steps->pdata[i])->kind = kinds[i];
 }
 
 static gboolean any_tests(const Trail *trail, guint first)

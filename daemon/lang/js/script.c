@@ -20,7 +20,7 @@ typedef struct {
     guint passed_on; /* the index of the first word that goes to the script */
 } Order;
 
-static void follow_text(Trail *trail, const Call *call, const char *text);
+static void follow_text(Trail *trail, const Call *outer, const char *text);
 
 static gboolean has_part(const char *name, const char *parts)
 {

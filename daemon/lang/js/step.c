@@ -13,6 +13,8 @@ static const struct {
      "npm yarn pnpm run-s run-p npm-run-all npm-run-all2 concurrently lerna turbo nx"},
     {STEP_TESTS, "ava uvu tap jasmine jasmine-node qunit lab nodeunit vows bron borp ts-mocha zora "
                  "pta oletus brittle poku cucumber-js react-scripts craco tsdx"},
+    {STEP_ELSEWHERE,
+     "karma playwright cypress testem testcafe wdio web-test-runner wtr airtap zuul"},
     {STEP_BUILD, "tsc tsgo babel swc esbuild rollup webpack vite tsup tsdown tshy unbuild parcel "
                  "microbundle browserify coffee peggy pegjs node-gyp rimraf del del-cli rm mkdir "
                  "mkdirp cp cpy copyfiles shx"},
@@ -314,6 +316,18 @@ static gboolean only_checks(const Step *step)
                                 G_REGEX_MULTILINE, 0);
 }
 
+/* Uses of a program, otherwise of interest, that no test depends on. */
+static gboolean is_needless(const Step *step, const char *program)
+{
+    gboolean only_coverage = AMONG(program, "rm rimraf del del-cli");
+
+    for (guint i = 1; i < step->words->len; i++)
+        only_coverage &= MATCHES(word_at(step, i), "^-|coverage|nyc_output");
+    return only_coverage || (step->words->len == 0 && *step->rest == '\0') ||
+           (AMONG(program, "tsc tsgo") && only_checks(step)) ||
+           (step->kind != STEP_FRAMEWORK && MATCHES(step->rest, "\\|\\s*\\S*(coveralls|codecov)"));
+}
+
 static void classify(Step *step, const Place *place)
 {
     g_autofree char *program = step_program(step);
@@ -331,12 +345,8 @@ static void classify(Step *step, const Place *place)
         return;
     }
     read_tool(step, 0);
-    if (step->words->len == 0 && *step->rest == '\0')
+    if (is_needless(step, program))
         step->kind = STEP_IGNORED;
-    else if (AMONG(program, "tsc tsgo") && only_checks(step))
-        step->kind = STEP_IGNORED;
-    else if (MATCHES(step->rest, "\\|\\s*\\S*(coveralls|codecov)"))
-        step->kind = step->kind == STEP_FRAMEWORK ? step->kind : STEP_IGNORED;
     else if (AMONG(program, "echo printf") && strchr(step->rest, '>') != NULL)
         step->kind = STEP_BUILD;
 }

@@ -14,6 +14,7 @@ typedef enum {
     STEP_BUILD,     /* a compiler, a bundler, a cleaner */
     STEP_FRAMEWORK, /* tests that the runner has an adapter for */
     STEP_TESTS,     /* tests that it has none for */
+    STEP_ELSEWHERE, /* tests in a browser, which count only where there are no others */
     STEP_MANAGER,   /* runs other scripts */
 } StepKind;
 

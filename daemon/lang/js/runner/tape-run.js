@@ -52,8 +52,19 @@ function quicken({ prototype }) {
    * @param {any[]} args
    */
   function quickDeepEqual(...args) {
-    if (args.length >= 2 && plainlyEqual(args[0], args[1])) args[1] = args[0];
-    return deepEqual.apply(this, args);
+    if (args.length < 2) return deepEqual.apply(this, args);
+    if (plainlyEqual(args[0], args[1])) args[1] = args[0];
+    // The probes need no stacks, and the verdict does.
+    const { stackTraceLimit } = Error;
+    /** @type {unknown[]} */
+    const verdict = [];
+    Error.stackTraceLimit = 0;
+    try {
+      deepEqual.apply({ _assert: verdict.push.bind(verdict) }, args);
+    } finally {
+      Error.stackTraceLimit = stackTraceLimit;
+    }
+    return this._assert(...verdict);
   }
 
   for (const name in prototype) {
