@@ -73,3 +73,4 @@ dist_js_DATA += daemon/lang/js/runner/focus.js
 dist_js_DATA += daemon/lang/js/runner/node-context.js
 dist_js_DATA += daemon/lang/js/runner/node-tree.js
 dist_js_DATA += daemon/lang/js/runner/vitest-projects.js
+dist_js_DATA += daemon/lang/js/runner/vitest-run.js

@@ -12,7 +12,8 @@ const world = /** @type {any} */ (globalThis);
 /** @typedef {Map<string, PropertyDescriptor | undefined>} Globals Undefined for an absent one. */
 
 /** @returns {Globals} */
-const globals = () => new Map(getOwnPropertyNames(world).map((name) => [name, getOwnPropertyDescriptor(world, name)]));
+const globals = () =>
+  new Map(getOwnPropertyNames(world).map((name) => [name, getOwnPropertyDescriptor(world, name)]));
 
 /**
  * @param {Globals} from
@@ -25,7 +26,8 @@ function difference(from, to) {
   for (const name of from.keys()) if (!to.has(name)) changes.set(name, undefined);
   for (const [name, wanted] of to) {
     const had = from.get(name);
-    if (!had || !Object.is(had.value, wanted?.value) || had.get !== wanted?.get) changes.set(name, wanted);
+    if (!had || !Object.is(had.value, wanted?.value) || had.get !== wanted?.get)
+      changes.set(name, wanted);
   }
   return changes;
 }
@@ -51,7 +53,11 @@ const imported = new Set();
 function defineForNow(target, name, descriptor) {
   const shared = target === world || target === world.navigator || target === world.document;
   const undoable = shared && getOwnPropertyDescriptor(target, name)?.configurable !== false;
-  return defineProperty(target, name, undoable ? { ...descriptor, configurable: true } : descriptor);
+  return defineProperty(
+    target,
+    name,
+    undoable ? { ...descriptor, configurable: true } : descriptor,
+  );
 }
 
 /** Before a file's first module is evaluated. */
@@ -105,9 +111,12 @@ function rememberPage(names) {
   const { href } = location;
   const storages = href.startsWith('http') ? [world.localStorage, world.sessionStorage] : [];
   const parts = [document.head, document.body].map((part) => [part, part.innerHTML]);
-  const values = names.filter((name) => !name.endsWith('Storage') || storages.length > 0).map((name) => [name, world[name]]);
+  const values = names
+    .filter((name) => !name.endsWith('Storage') || storages.length > 0)
+    .map((name) => [name, world[name]]);
   return () => {
-    for (const [name, value] of values) if (!Object.is(world[name], value)) Reflect.set(world, name, value);
+    for (const [name, value] of values)
+      if (!Object.is(world[name], value)) Reflect.set(world, name, value);
     for (const [part, html] of parts) part.innerHTML = html;
     for (const element of [document.documentElement, document.body]) {
       for (const name of element.getAttributeNames()) element.removeAttribute(name);

@@ -36,7 +36,7 @@ function namesIn(folder) {
   }
 }
 
-/** @typedef {{code?: string, externalize?: string, id?: string}} Module */
+/** @typedef {{code?: string, externalize?: string, id?: string, sourceMap?: string}} Module */
 
 class Server {
   /**
@@ -58,7 +58,10 @@ class Server {
     /** @type {Map<string, unknown>} */
     this.answers = new Map();
 
-    this.thread = new Worker(require.resolve('./vitest-vite.js'), { env, workerData: { folder, args } });
+    this.thread = new Worker(require.resolve('./vitest-vite.js'), {
+      env,
+      workerData: { folder, args },
+    });
     this.thread.on('message', ({ id, result, error, inputs }) => {
       for (const file of inputs) this.inputs.set(file, textOf(file));
       if (error) this.waiting.get(id)?.reject(Object.assign(new Error(), error));
@@ -67,7 +70,9 @@ class Server {
     });
     this.thread.on('error', (error) => (this.fault = error));
     this.thread.on('exit', (status) => {
-      this.fault ??= new Error(`Vitest exited with status ${status}; see why with \`npx vitest run\``);
+      this.fault ??= new Error(
+        `Vitest exited with status ${status}; see why with \`npx vitest run\``,
+      );
       for (const { reject } of this.waiting.values()) reject(this.fault);
     });
     this.opened = this.ask('open').catch((error) => (this.fault = error));

@@ -5,17 +5,20 @@
 'use strict';
 
 const { namer } = require('./names.js');
+const { ABORTED, Run } = require('./vitest-run.js');
 
 // Tests may fake this.
 const { setImmediate } = globalThis;
 
 const UNHANDLED = /** @type {const} */ (['uncaughtException', 'unhandledRejection']);
-const ABORTED = new Error('took too long');
-const NO_ASSERTIONS = { assertionCalls: 0, isExpectingAssertions: false, expectedAssertionsNumber: null };
+const NO_ASSERTIONS = {
+  assertionCalls: 0,
+  isExpectingAssertions: false,
+  expectedAssertionsNumber: null,
+};
 
 /**
  * @typedef {import('./types.js').Suite} Suite
- * @typedef {import('./types.js').Outcome} Outcome
  * @typedef {object} Entry
  * @property {any} test
  * @property {string} name
@@ -93,7 +96,8 @@ class VitestSuite {
         replacement(() => original(value, ...rest), value);
     };
     const workerContext = Object.create(null);
-    const runTask = runner.runTask?.bind(runner) ?? ((/** @type {any} */ test) => api.getFn(test)());
+    const runTask =
+      runner.runTask?.bind(runner) ?? ((/** @type {any} */ test) => api.getFn(test)());
     Object.assign(runner, {
       onTaskUpdate() {},
       getWorkerContext: () => workerContext,
@@ -117,28 +121,35 @@ class VitestSuite {
       return original();
     });
     around('onBeforeRunTask', (original, test) => {
-      this.files[0].file = this.files[0];
+      this.disguise(false);
       if (this.aborted) test.mode = 'skip';
       else this.current?.begin(test);
       return original();
     });
     around('onAfterRunTask', async (original) => {
       await original();
-      // Vitest tears down a file's fixtures when it finds the file's `file` to be itself, and would
-      // not set them up again.
-      this.files[0].file = { ...this.files[0] };
+      this.disguise(true);
       // Rejections that nothing handles come to light only now.
       await new Promise(setImmediate);
     });
     around('onAfterRunSuite', async (original, suite) => {
       this.current?.leave(suite);
       if (suite !== this.files[0]) return original();
-      suite.file = suite;
+      this.disguise(false);
       this.resetSnapshots();
       if (this.current === undefined) return original();
       this.files.push(suite);
       return this.pause();
     });
+  }
+
+  /**
+   * After a suite whose `file` is itself, Vitest tears down the file's fixtures for good.
+   * @param {boolean} disguised
+   */
+  disguise(disguised) {
+    const [file] = this.files;
+    if (file.file !== undefined) file.file = disguised ? { ...file } : file;
   }
 
   pause() {
@@ -157,7 +168,8 @@ class VitestSuite {
   collected(files) {
     const [file] = (this.files = files);
     const empty = file.tasks.length === 0 && !this.runner.config.passWithNoTests;
-    const error = file.result?.errors?.[0] ?? (empty ? new Error('No test suite found in file') : undefined);
+    const error =
+      file.result?.errors?.[0] ?? (empty ? new Error('No test suite found in file') : undefined);
     if (error === undefined) this.index(file, [], namer());
     else this.errors.set(this.path, error);
     this.names.set(this.path, [...this.entries.keys()]);
@@ -208,7 +220,8 @@ class VitestSuite {
       const error = Array.isArray(thrown) ? thrown[0] : thrown;
       if (run === undefined || error?.code === 'VITEST_PENDING') throw thrown;
       run.thrown ??= error;
-      throw { name: error?.name, message: error?.message };
+      const gist = { name: error?.name, message: error?.message };
+      throw gist;
     }
   }
 
@@ -286,88 +299,11 @@ class VitestSuite {
     if (file !== undefined) {
       // One last run, of nothing, in which Vitest tears down the file's fixtures.
       for (const hooks of Object.values(this.api.getHooks(file) ?? {})) hooks.length = 0;
-      file.tasks = [];
+      Object.assign(file, { tasks: [], mode: 'run', result: undefined });
+      this.runner.config.passWithNoTests = true;
       this.wanted.give();
     }
     await this.ended;
-  }
-}
-
-/**
- * Tells the listener what one run means for each test. A test ends only when the next thing starts,
- * because an `afterAll` hook can still fail it.
- */
-class Run {
-  /**
-   * @param {VitestSuite} suite
-   * @param {Entry[]} entries
-   * @param {import('./types.js').Listener} listener
-   */
-  constructor(suite, entries, listener) {
-    this.suite = suite;
-    this.listener = listener;
-    this.waiting = new Map(entries.map((entry) => [entry.test, entry]));
-    /** @type {{entry: Entry, controller: AbortController, error?: unknown} | undefined} */
-    this.started = undefined;
-    /** The suite whose `beforeAll` hooks ran last, until something else starts. @type {any} */
-    this.preparing = undefined;
-    /** What a test or hook threw first, since the last test or suite started. @type {unknown} */
-    this.thrown = undefined;
-    /** Ends the test or hook that is running. @type {(error: unknown) => void} */
-    this.interrupt = () => {};
-  }
-
-  /** @param {any} [suite] The one that starts, if it is not a test. */
-  enter(suite) {
-    this.finish();
-    if (this.preparing) this.listener.prepared(this.preparing);
-    this.preparing = suite;
-    this.thrown = undefined;
-  }
-
-  /** @param {any} test */
-  begin(test) {
-    this.enter();
-    const entry = this.waiting.get(test);
-    if (this.suite.aborted) test.mode = 'skip';
-    if (this.suite.aborted || entry === undefined) return;
-    this.waiting.delete(test);
-    this.started = { entry, controller: new AbortController() };
-    if (test.context.signal) test.context.signal = this.started.controller.signal;
-    const limit = test.timeout ?? this.suite.runner.config.testTimeout;
-    this.listener.begin(this.suite.path, entry.name, Number.isFinite(limit) ? limit : 0);
-  }
-
-  /** @param {unknown} error One that Vitest lays to no test. */
-  fail(error) {
-    if (this.started) this.started.error ??= error;
-  }
-
-  finish() {
-    if (this.started === undefined) return;
-    const { entry, controller, error } = this.started;
-    const { state, errors } = entry.test.result ?? {};
-    /** @type {Outcome} */
-    let outcome = { status: state === 'pass' ? 'passed' : 'skipped' };
-    if (state === 'fail') outcome = { status: 'failed', error: this.thrown ?? errors?.[0] };
-    else if (error !== undefined) outcome = { status: 'failed', error };
-    this.started = undefined;
-    this.interrupt = () => {};
-    if (state === 'fail') controller.abort(ABORTED);
-    this.listener.end(this.suite.path, entry.name, outcome, entry.groups);
-  }
-
-  /** @param {any} suite One whose hooks may have failed. That fails the tests they kept from running. */
-  leave(suite) {
-    if (!suite.result?.errors?.length) return;
-    const error = this.thrown ?? suite.result.errors[0];
-    this.fail(error);
-    this.enter();
-    for (const { test, name, groups } of this.waiting.values()) {
-      if (this.suite.aborted || !groups.includes(suite)) continue;
-      this.waiting.delete(test);
-      this.listener.end(this.suite.path, name, { status: 'failed', error }, groups);
-    }
   }
 }
 

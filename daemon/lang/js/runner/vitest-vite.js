@@ -10,6 +10,7 @@ const { syncBuiltinESMExports } = require('node:module');
 const os = require('node:os');
 const path = require('node:path');
 const url = require('node:url');
+const { stripVTControlCharacters } = require('node:util');
 const { parentPort, workerData } = require('node:worker_threads');
 const effects = require('./effects.js');
 const { isOwn } = require('./modules.js');
@@ -26,6 +27,7 @@ const OVERRIDES = {
   api: false,
   ui: false,
   cache: false,
+  fsModuleCache: false,
   inspect: false,
   inspectBrk: false,
   changed: false,
@@ -46,7 +48,7 @@ let vitest;
 let api;
 /** @type {string[]} */
 let filters = [];
-/** Each test file's place in Vitest. @type {Map<string, any>} */
+/** Each test file's places in Vitest, one for each project. @type {Map<string, any[]>} */
 let specs = new Map();
 /** The text from which Vite made each file's modules. @type {Map<string, string>} */
 const transformed = new Map();
@@ -57,7 +59,8 @@ function divertBundledConfig() {
   const divert = (/** @type {any} */ owner, /** @type {string} */ name) => {
     const original = owner[name];
     owner[name] = (/** @type {any} */ file, /** @type {unknown[]} */ ...rest) => {
-      const diverted = typeof file === 'string' && (BUNDLED_CONFIG.test(file) || /\.vite-temp\/?$/.test(file));
+      const diverted =
+        typeof file === 'string' && (BUNDLED_CONFIG.test(file) || /\.vite-temp\/?$/.test(file));
       return original(diverted ? path.join(folder, path.basename(file)) : file, ...rest);
     };
   };
@@ -72,9 +75,11 @@ const viteOf = (project) => project.vite ?? project.server;
 
 /** @returns {any[]} Vite 6 and later have one for each of their environments. */
 const moduleGraphs = () =>
-  vitest.projects.map(viteOf).flatMap((/** @type {any} */ vite) =>
-    Object.values(vite.environments ?? [vite]).map(({ moduleGraph }) => moduleGraph),
-  );
+  vitest.projects
+    .map(viteOf)
+    .flatMap((/** @type {any} */ vite) =>
+      Object.values(vite.environments ?? [vite]).map(({ moduleGraph }) => moduleGraph),
+    );
 
 /** @param {string} [file] Every file, if none is given. */
 function invalidate(file) {
@@ -95,7 +100,10 @@ function invalidate(file) {
 function environmentOf(config, file) {
   const text = readFileSync(file, 'utf8');
   const matches = (/** @type {string} */ glob) =>
-    path.matchesGlob(file, glob.startsWith('**') ? `/${glob}` : path.resolve(config.root, glob));
+    /** @type {any} */ (path).matchesGlob(
+      file,
+      glob.startsWith('**') ? `/${glob}` : path.resolve(config.root, glob),
+    );
   const name =
     /@(?:vitest|jest)-environment\s+([\w-]+)/.exec(text)?.[1] ??
     config.environmentMatchGlobs?.find((/** @type {string[]} */ [glob]) => matches(glob))?.[1] ??
@@ -118,6 +126,27 @@ function fileOf(project, id) {
   return [path.join(project.config.root, name), name].find(
     (file) => path.isAbsolute(file) && existsSync(file),
   );
+}
+
+/**
+ * What a worker of Vitest's would be given to run a file.
+ * @param {any} project
+ * @param {string} file
+ */
+function planOf(project, file) {
+  const { dangerouslyIgnoreUnhandledErrors, onUnhandledError, env } = vitest.config;
+  // Every test depends on what the configuration and the global set-up ran.
+  const hits = runtime.takeHits();
+  runtime.addHits(hits);
+  return {
+    project: vitest.projects.indexOf(project),
+    config: project.serializedConfig ?? project.getSerializableConfig(),
+    environment: environmentOf(project.config, file),
+    providedContext: project.getProvidedContext(),
+    variables: { VITEST_MODE: 'RUN', ...process.env, ...env },
+    lenient: Boolean(dangerouslyIgnoreUnhandledErrors || onUnhandledError),
+    hits,
+  };
 }
 
 const METHODS = {
@@ -150,7 +179,8 @@ const METHODS = {
     specs = new Map();
     for (const spec of await glob.call(vitest, filters)) {
       const file = spec.moduleId ?? spec[1];
-      if (!specs.has(file) && spec.pool !== 'browser') specs.set(file, spec);
+      if (spec.pool === 'browser' || spec.pool === 'typescript') continue;
+      specs.set(file, [...(specs.get(file) ?? []), spec]);
     }
     // Looking for in-source tests reads every source file, and nothing is made from them.
     effects.seen.reads = reads;
@@ -158,27 +188,17 @@ const METHODS = {
   },
 
   /**
-   * What a worker of Vitest's would be given to run this file.
+   * Does the global set-up that a file needs, and gives its plan in each project.
    * @param {string} file
    */
   async prepare(file) {
     if (!specs.has(file)) await METHODS.discover();
-    const spec = specs.get(file);
-    if (spec === undefined) throw new Error(`Vitest's configuration does not include ${file}`);
-    const project = spec.project?.workspaceProject ?? spec.project ?? spec[0];
-    await vitest.initializeGlobalSetup([spec]);
-
-    const hits = runtime.takeHits();
-    runtime.addHits(hits);
-    return {
-      project: vitest.projects.indexOf(project),
-      config: project.serializedConfig ?? project.getSerializableConfig(),
-      environment: environmentOf(project.config, file),
-      providedContext: project.getProvidedContext(),
-      variables: { VITEST_MODE: 'RUN', ...process.env, ...vitest.config.env },
-      lenient: Boolean(vitest.config.dangerouslyIgnoreUnhandledErrors || vitest.config.onUnhandledError),
-      hits,
-    };
+    const places = specs.get(file);
+    if (places === undefined) throw new Error(`Vitest's configuration does not include ${file}`);
+    await vitest.initializeGlobalSetup(places);
+    return places.map((spec) =>
+      planOf(spec.project?.workspaceProject ?? spec.project ?? spec[0], file),
+    );
   },
 
   /**
@@ -196,16 +216,23 @@ const METHODS = {
    */
   async fetch(index, args) {
     let module = await METHODS.call(index, 'fetch', args);
-    const file = module.externalize ? undefined : (module.file ?? fileOf(vitest.projects[index], args[0]));
+    const file = module.externalize
+      ? undefined
+      : (module.file ?? fileOf(vitest.projects[index], args[0]));
     const own = file !== undefined && isOwn(file) && existsSync(file);
     const text = own ? readFileSync(file, 'utf8') : '';
-    if (own && transformed.has(file) && (transformed.get(file) !== text || text.includes('import.meta.glob'))) {
+    if (
+      own &&
+      transformed.has(file) &&
+      (transformed.get(file) !== text || text.includes('import.meta.glob'))
+    ) {
       invalidate(file);
       module = await METHODS.call(index, 'fetch', args);
     }
     if (own) transformed.set(file, text);
     // Vitest 2 hands code over in a file.
-    if (!module.externalize && module.code === undefined) module = { code: readFileSync(module.tmp ?? module.id, 'utf8') };
+    if (!module.externalize && !module.cached && module.code === undefined)
+      module = { code: readFileSync(module.id, 'utf8') };
     return { module: { ...module, map: undefined }, file: own ? file : undefined, text };
   },
 
@@ -217,8 +244,16 @@ const METHODS = {
 function portable(error) {
   const { message = String(error), stack = '', code, loc, id } = error ?? {};
   const unparsed = UNPARSED.test(`${code} ${message}`);
-  const place = loc?.line ? `\n    at ${loc.file ?? id}:${loc.line}:${loc.column + 1}` : '';
-  return { name: unparsed ? 'TransformError' : error?.name, message, code, stack: `${place}\n${stack}` };
+  // Vite 8 gives the place only in the heading of a picture of the code.
+  const pictured = /\[ (.+:\d+:\d+) \]/.exec(stripVTControlCharacters(message))?.[1];
+  const at = loc?.line ? `${loc.file ?? id}:${loc.line}:${loc.column + 1}` : pictured;
+  const place = at ? `    at ${path.resolve(at)}` : '';
+  return {
+    name: unparsed ? 'TransformError' : error?.name,
+    message,
+    code,
+    stack: `${place}\n${stack}`,
+  };
 }
 
 /** @returns {string[]} The workspace's files, modules apart, that were read since the last call. */

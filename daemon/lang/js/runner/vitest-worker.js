@@ -31,10 +31,6 @@ let job;
 let api;
 /** @type {(method: 'run' | undefined, state: any, traces: unknown) => Promise<void>} */
 let runBaseTests;
-/** @type {((message: any) => void)[]} */
-const receivers = [];
-/** @type {(message: any) => void} */
-let onResponse = () => {};
 
 /** @param {string} name */
 const load = (name) => import(pathToFileURL(path.join(dist, name)).href);
@@ -48,17 +44,28 @@ const unreferenced = new Proxy(setTimeout, {
   apply: (target, self, args) => Reflect.apply(target, self, args).unref(),
 });
 
-/** The worker's end of its connection. Calls come in birpc's format. */
-const connection = {
-  on: (/** @type {(message: any) => void} */ receiver) => void receivers.push(receiver),
-  off() {},
-  /** @param {any} message */
-  async post(message) {
-    if (message.t !== 'q') return onResponse(message);
-    const reply = await job.answer(message.m, message.a).then((r) => ({ r }), (e) => ({ e }));
-    if (message.i) receivers.at(-1)?.({ t: 's', i: message.i, ...reply });
-  },
-};
+/**
+ * Makes the worker's end of a connection. Its calls come in birpc's format.
+ * @param {(message: any) => void} [onOther] Gets its other messages.
+ */
+function connect(onOther) {
+  /** @type {((message: any) => void)[]} */
+  const receivers = [];
+  return {
+    receivers,
+    on: (/** @type {(message: any) => void} */ receiver) => void receivers.push(receiver),
+    off() {},
+    /** @param {any} message */
+    async post(message) {
+      if (message.t !== 'q') return onOther?.(message);
+      const reply = await job.answer(message.m, message.a).then(
+        (r) => ({ r }),
+        (e) => ({ e }),
+      );
+      for (const receive of message.i ? receivers : []) receive({ t: 's', i: message.i, ...reply });
+    },
+  };
+}
 
 /**
  * Vitest's modules cannot be imported until there is a worker's state.
@@ -66,7 +73,19 @@ const connection = {
  * @returns {Promise<Api>}
  */
 async function openApi(state) {
-  Object.defineProperty(globalThis, '__vitest_worker__', { value: state, configurable: true, writable: true });
+  Object.defineProperty(globalThis, '__vitest_worker__', {
+    value: state,
+    configurable: true,
+    writable: true,
+  });
+  // Vitest 1 keeps the mocker that it finds as it loads, and the real one is not there yet.
+  const world = /** @type {any} */ (globalThis);
+  world.__vitest_mocker__ = new Proxy(
+    {},
+    {
+      get: (_, name) => world.__vitest_mocker__[name].bind(world.__vitest_mocker__),
+    },
+  );
   const index = await load('index.js');
   const Runner = index.TestRunner ?? (await load('runners.js')).VitestTestRunner;
   const { getCurrentSuite, getFn, getHooks } = index.TestRunner
@@ -105,6 +124,9 @@ async function runTests(state, traces) {
 async function openWithMessages() {
   const worker = await load('worker.js');
   runBaseTests = worker.runBaseTests;
+  /** @type {(message: any) => void} */
+  let onResponse;
+  const { receivers, ...connection } = connect((message) => onResponse(message));
   worker.init({ ...connection, runTests, setup: worker.setupEnvironment });
   const request = (/** @type {string} */ type) =>
     new Promise((resolve, reject) => {
@@ -113,9 +135,10 @@ async function openWithMessages() {
       receivers[0]({ __vitest_worker_request__: true, type, context: job.context, ...common });
     });
   return async () => {
-    receivers.length = 1;
     await request('start');
     await request('run').finally(() => request('stop'));
+    // Each start adds a receiver. That of a failed one stays, as Vitest goes on using it.
+    receivers.pop();
   };
 }
 
@@ -126,10 +149,7 @@ async function openWithMessages() {
 async function openWithCalls(major) {
   const workers = await load('workers.js');
   runBaseTests = major > 1 ? workers.runBaseTests : (_, state) => workers.runBaseTests(state);
-  return () => {
-    receivers.length = 0;
-    return workers.runVitestWorker({ ...job.context, worker: __filename });
-  };
+  return () => workers.runVitestWorker({ ...job.context, worker: __filename });
 }
 
 /**
@@ -141,7 +161,9 @@ async function open(folder, major) {
   dist = path.join(folder, 'dist');
   globalThis.setTimeout = unreferenced;
   const work = await (major >= 4 ? openWithMessages() : openWithCalls(major));
-  const { builtinEnvironments } = await load(existsSync(`${dist}/runtime.js`) ? 'runtime.js' : 'environments.js');
+  const { builtinEnvironments } = await load(
+    existsSync(`${dist}/runtime.js`) ? 'runtime.js' : 'environments.js',
+  );
   for (const name of ['jsdom', 'happy-dom']) isolation.keepWindow(builtinEnvironments[name]);
   return (next) => {
     job = next;
@@ -149,4 +171,4 @@ async function open(folder, major) {
   };
 }
 
-module.exports = { getRpcOptions: () => connection, open, runTests };
+module.exports = { getRpcOptions: () => connect(), open, runTests };

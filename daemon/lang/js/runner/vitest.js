@@ -8,6 +8,7 @@ const { noteRead } = require('./effects.js');
 const modules = require('./modules.js');
 const runtime = require('./runtime.js');
 const isolation = require('./vitest-isolation.js');
+const { SharedSuite } = require('./vitest-projects.js');
 const { Server } = require('./vitest-server.js');
 const stacks = require('./vitest-stacks.js');
 const { VitestSuite } = require('./vitest-suite.js');
@@ -15,7 +16,9 @@ const worker = require('./vitest-worker.js');
 
 /** What `globals: true` defines. Vitest would do so for the first file only. */
 const GLOBALS = `suite test describe it chai expect assert expectTypeOf assertType vitest vi
-  beforeAll afterAll beforeEach afterEach aroundAll aroundEach onTestFinished onTestFailed`.split(/\s+/);
+  beforeAll afterAll beforeEach afterEach aroundAll aroundEach onTestFinished onTestFailed`.split(
+  /\s+/,
+);
 
 /** The worker's calls that need an answer, besides `fetch`. The rest are reports. */
 const RESOLVERS = new Set(['resolve', 'resolveId', 'resolveSnapshotPath']);
@@ -56,6 +59,8 @@ async function create(start) {
   const work = await worker.open(folder, major);
   /** Whether Vitest has left any of the workspace's modules to Node. */
   let native = false;
+  /** Those that the last project's configuration set. */
+  let lastVariables = {};
 
   async function currentServer() {
     if (await server.refresh()) return server;
@@ -72,9 +77,9 @@ async function create(start) {
    */
   async function fetch(suite, project, args) {
     const module = await server.fetch(project, args);
-    const { code, externalize, file, id } = module;
+    const { code, externalize, file, id, sourceMap } = module;
     suite.imported = true;
-    if (code !== undefined) stacks.remember(id ?? file ?? '', code);
+    if (code !== undefined) stacks.remember(id ?? file ?? '', code, sourceMap);
     const external = externalize?.startsWith('file:') ? fileURLToPath(externalize) : externalize;
     if (external === undefined || !external.startsWith('/')) return module;
 
@@ -111,38 +116,56 @@ async function create(start) {
     };
   }
 
+  /**
+   * @param {string} file
+   * @param {any} plan From vitest-vite.js.
+   */
+  function open(file, plan) {
+    const { project, config, environment, providedContext } = plan;
+    if (native) modules.forget();
+    else modules.forgetRequired();
+    for (const name of Object.keys(lastVariables)) delete process.env[name];
+    lastVariables = config.env ?? {};
+    // The runner's own NODE_OPTIONS must reach the processes that tests start.
+    Object.assign(process.env, plan.variables, { NODE_OPTIONS: process.env.NODE_OPTIONS });
+    runtime.addHits(plan.hits);
+
+    const suite = new VitestSuite(file, plan.lenient);
+    const context = {
+      pool: 'threads',
+      workerId: 1,
+      projectName: config.name,
+      config: workerConfig(config),
+      files: [major >= 4 ? { filepath: file } : file],
+      environment,
+      providedContext,
+    };
+    return suite.open(
+      work({
+        context,
+        adopt: (runner, api) => adopt(suite, runner, api, config),
+        async answer(method, args) {
+          if (method === 'fetch') return fetch(suite, project, args);
+          if (method === 'onTaskArtifactRecord' || method === 'onTaskAnnotate') return args[1];
+          return RESOLVERS.has(method) ? server.resolve(project, method, args) : undefined;
+        },
+      }),
+    );
+  }
+
   return {
     isolated: true,
     discover: async () => (await currentServer()).ask('discover'),
 
     async load([file]) {
-      const plan = await (await currentServer()).ask('prepare', file);
-      const { project, config, environment, providedContext } = plan;
-      if (native) modules.forget();
-      else modules.forgetRequired();
-      Object.assign(process.env, plan.variables, { NODE_OPTIONS: process.env.NODE_OPTIONS });
-      runtime.addHits(plan.hits);
-
-      const suite = new VitestSuite(file, plan.lenient);
-      const context = {
-        pool: 'threads',
-        workerId: 1,
-        projectName: config.name,
-        config: workerConfig(config),
-        files: [major >= 4 ? { filepath: file } : file],
-        environment,
-        providedContext,
-      };
-      return suite.open(
-        work({
-          context,
-          adopt: (runner, api) => adopt(suite, runner, api, config),
-          async answer(method, args) {
-            if (method === 'fetch') return fetch(suite, project, args);
-            return RESOLVERS.has(method) ? server.resolve(project, method, args) : undefined;
-          },
-        }),
-      );
+      /** @type {any[]} */
+      const plans = await (await currentServer()).ask('prepare', file);
+      if (plans.length === 1) return open(file, plans[0]);
+      const projects = plans.map((plan) => ({
+        name: plan.config.name,
+        open: () => open(file, plan),
+      }));
+      return new SharedSuite(file, projects).open();
     },
   };
 }
