@@ -1,4 +1,4 @@
-/** Keeps V8's compiled code for installed packages in the scratch folder, for the next runner. */
+/** Keeps installed packages' compiled code and resolved imports, for the next runner's start. */
 'use strict';
 
 const { mkdirSync, readFileSync, renameSync, statSync, writeFileSync } = require('node:fs');
@@ -18,15 +18,41 @@ class CodeCache {
   constructor(name) {
     const folder = /** @type {string} */ (process.env.DARN_SCRATCH);
     this.file = path.join(folder, 'code', `${name}-${v8.cachedDataVersionTag()}`);
-    /** Undefined until some runner has saved. @type {Map<string, Buffer> | undefined} */
+    /** Undefined until some runner has saved. @type {Map<string, any> | undefined} */
     this.stored = undefined;
-    /** @type {Map<string, vm.Script>} */
+    /** @type {Map<string, () => unknown>} */
     this.missed = new Map();
+    /** @type {Map<string, string>} */
+    this.stamps = new Map();
     try {
       this.stored = v8.deserialize(readFileSync(this.file));
     } catch {
       // There is no cache yet.
     }
+  }
+
+  /** @param {string} file */
+  stamp(file) {
+    if (!this.stamps.has(file)) {
+      const status = statSync(file, { throwIfNoEntry: false });
+      this.stamps.set(file, `${file} ${status?.mtimeMs} ${status?.size}`);
+    }
+    return this.stamps.get(file);
+  }
+
+  /**
+   * Where a name leads is kept for as long as the files at both ends stay as they are.
+   * @param {string} from
+   * @param {string} name
+   * @param {() => string} resolve
+   */
+  resolve(from, name, resolve) {
+    const key = `${this.stamp(from)} > ${name}`;
+    const [known, stamp] = this.stored?.get(key) ?? [];
+    if (known !== undefined && this.stamp(known) === stamp) return known;
+    const file = resolve();
+    if (isInstalled(file)) this.missed.set(key, () => [file, this.stamp(file)]);
+    return file;
   }
 
   /**
@@ -36,13 +62,14 @@ class CodeCache {
    * @returns {vm.Script | undefined} Nothing if the module's usual loader must compile it.
    */
   compile(file, code, use = '') {
-    const { mtimeMs, size } = statSync(file);
-    const key = `${use} ${file} ${mtimeMs} ${size}`;
+    const key = `${use} ${this.stamp(file)}`;
     const cachedData = this.stored?.get(key);
     if (cachedData === undefined && DYNAMIC_IMPORT.test(code)) return undefined;
     try {
       const script = new vm.Script(code, { filename: file, lineOffset: -1, cachedData });
-      if (cachedData === undefined || script.cachedDataRejected) this.missed.set(key, script);
+      if (cachedData === undefined || script.cachedDataRejected) {
+        this.missed.set(key, () => script.createCachedData());
+      }
       return script;
     } catch {
       return undefined;
@@ -56,12 +83,20 @@ class CodeCache {
    */
   async during(work) {
     const cache = this;
-    const prototype = /** @type {any} */ (Module.prototype);
+    let serving = true;
+    const loader = /** @type {any} */ (Module);
+    const { prototype, _resolveFilename: resolveFilename } = loader;
     const { _compile: compile } = prototype;
+    /** @type {(name: string, parent: any, isMain: boolean, options?: any) => string} */
+    loader._resolveFilename = (name, parent, isMain, options) => {
+      const resolve = () => resolveFilename.call(loader, name, parent, isMain, options);
+      const plain = serving && isInstalled(parent?.filename ?? '') && options?.paths === undefined;
+      return plain ? this.resolve(parent.filename, name, resolve) : resolve();
+    };
     /** @type {(this: NodeJS.Module, source: string, file: string, ...rest: unknown[]) => unknown} */
     prototype._compile = function (source, file, ...rest) {
       const code = `(function(exports,require,module,__filename,__dirname){\n${source}\n})`;
-      const script = isInstalled(file) ? cache.compile(file, code) : undefined;
+      const script = serving && isInstalled(file) ? cache.compile(file, code) : undefined;
       if (script === undefined) return compile.call(this, source, file, ...rest);
       const load = Object.assign(this.require.bind(this), Module.createRequire(file));
       const { exports } = this;
@@ -72,7 +107,8 @@ class CodeCache {
       this.save();
       return result;
     } finally {
-      prototype._compile = compile;
+      // A configuration file may have put a hook of its own on top, which goes on calling these.
+      serving = false;
     }
   }
 
@@ -80,9 +116,7 @@ class CodeCache {
   save() {
     if (this.missed.size === 0) return;
     const stored = this.stored ?? new Map();
-    for (const [key, script] of this.stored ? this.missed : []) {
-      stored.set(key, script.createCachedData());
-    }
+    for (const [key, make] of this.stored ? this.missed : []) stored.set(key, make());
     this.missed.clear();
     writeWhole(this.file, v8.serialize(stored));
   }

@@ -4,7 +4,7 @@
  */
 'use strict';
 
-const { noteRead } = require('./effects.js');
+const { noteRead, seen } = require('./effects.js');
 const { follow } = require('./jest-rewind.js');
 
 const { clearTimeout, setTimeout } = globalThis;
@@ -15,6 +15,10 @@ const PROCESS_EVENTS = ['uncaughtException', 'unhandledRejection', 'rejectionHan
 /** How long each hook may take once a run is aborted. */
 const GRACE_MS = 50;
 const MOST_TIMERS = 4096;
+/** Enough to reach from deep in the project's code back to the test. */
+const STACK_FRAMES = 24;
+const WORDY_MATCHERS = `toBe toEqual toStrictEqual toMatchObject toHaveBeenCalledWith
+  toHaveBeenLastCalledWith toMatchSnapshot toMatchInlineSnapshot`.split(/\s+/);
 
 /** @type {NodeJS.EventEmitter} */
 const emitter = process;
@@ -56,6 +60,24 @@ function trackTimers(global) {
   return () => timers.forEach((timer) => clearTimeout(timer));
 }
 
+/**
+ * Writing out the difference between two values can cost more than the rest of a test, and nobody
+ * reads why a variant failed.
+ * @param {any} global
+ */
+function quietenMatchers(global) {
+  const { matchers } = global[Symbol.for('$$jest-matchers-object')];
+  for (const name of WORDY_MATCHERS.filter((known) => known in matchers)) {
+    matchers[name] = new Proxy(matchers[name], {
+      apply(matcher, context, args) {
+        const result = Reflect.apply(matcher, context, args);
+        const isVariant = /** @type {{sites: number[]}} */ (seen.variant).sites.length > 0;
+        return isVariant ? { ...result, message: () => `${name} failed` } : result;
+      },
+    });
+  }
+}
+
 class Circus {
   /**
    * @param {import('./jest-project.js').Project} project
@@ -71,7 +93,7 @@ class Circus {
     this.expect = undefined;
     /** @type {(event: any) => void} */
     this.onEvent = () => {};
-    /** @type {() => Promise<unknown>} */
+    /** @type {() => Promise<void>} */
     this.runTree = async () => {};
     this.rewind = () => {};
     this.listen = () => {};
@@ -90,6 +112,7 @@ class Circus {
     const { environment, modules } = this;
     const { circus, config, jest } = this.project;
     const mark = follow(environment);
+    environment.global.Error.stackTraceLimit = STACK_FRAMES;
 
     for (const setupFile of config.setupFiles) {
       if (modules.unstable_shouldLoadAsEsm(setupFile))
@@ -155,6 +178,7 @@ class Circus {
     if (event.name === 'setup') {
       const { expect, test } = event.runtimeGlobals;
       Object.assign(this, { expect, state });
+      quietenMatchers(this.environment.global);
       // Jest 27 would start a concurrent test as it is declared, and only then.
       if (this.project.jest.major < 28) test.concurrent = test;
     }

@@ -1,7 +1,9 @@
 /** Spares each of Jest's new module systems from reading and compiling what the last one did. */
 'use strict';
 
+const childProcess = require('node:child_process');
 const { createRequire } = require('node:module');
+const path = require('node:path');
 const vm = require('node:vm');
 const { isInstalled } = require('./code-cache.js');
 
@@ -26,9 +28,12 @@ const SHARED = new Set([
   'synckit',
 ]);
 
+/** The part of jest-snapshot that writes into source files. It loads all of Babel to do so. */
+const WRITER = './InlineSnapshots';
+
 /** @type {Map<string, string>} */
 const installedSources = new Map();
-/** @type {Map<string, {code: string, head: string, script: vm.Script | undefined}>} */
+/** @type {Map<string, {code: string, head: string, script: vm.Script}>} */
 const scripts = new Map();
 /** @type {Map<string, unknown>} */
 const shared = new Map();
@@ -54,6 +59,33 @@ class Sources extends Map {
 }
 
 /**
+ * Stands in for the AsyncLocalStorage in which jest-circus keeps the current test. Each real one
+ * slows every promise from then on, and here only one test runs at a time.
+ */
+class SerialStorage {
+  /** @type {unknown} */
+  #store;
+
+  getStore() {
+    return this.#store;
+  }
+
+  /**
+   * @param {unknown} store
+   * @param {() => Promise<unknown>} work
+   */
+  async run(store, work) {
+    const outer = this.#store;
+    this.#store = store;
+    try {
+      return await work();
+    } finally {
+      this.#store = outer;
+    }
+  }
+}
+
+/**
  * A script belongs to no context, and keeps its bytecode from one to the next.
  * @param {string} file
  * @param {string} code
@@ -68,11 +100,11 @@ function scriptFor(file, code, head, codeCache) {
   let script;
   try {
     // An `import()` is tied to one module system.
-    if ('SourceTextModule' in vm && /\bimport\s*\(/.test(code)) script = undefined;
-    else if (code === installedSources.get(file)) script = codeCache.compile(file, wrapped, head);
-    else script = new vm.Script(wrapped, { filename: file, lineOffset: -1 });
+    if ('SourceTextModule' in vm && /\bimport\s*\(/.test(code)) return undefined;
+    if (code === installedSources.get(file)) script = codeCache.compile(file, wrapped, head);
+    script ??= new vm.Script(wrapped, { filename: file, lineOffset: -1 });
   } catch {
-    script = undefined;
+    return undefined;
   }
   scripts.set(file, { code, head, script });
   return script;
@@ -102,8 +134,10 @@ function shareCode(modules, environment, { codeCache, major }) {
   const requireInside = modules.requireInternalModule.bind(modules);
   /** @type {(from: string, name: string) => unknown} */
   modules.requireInternalModule = (from, name) => {
-    // It only writes snapshots into source files, and loads all of Babel to do so.
-    if (name === './InlineSnapshots') return {};
+    if (name === WRITER) return {};
+    if (name === 'node:async_hooks' && from.includes('/jest-circus/')) {
+      return { AsyncLocalStorage: SerialStorage };
+    }
     if (!SHARED.has(name)) return requireInside(from, name);
     const key = `${from} ${name}`;
     if (!shared.has(key)) shared.set(key, createRequire(from)(name));
@@ -111,4 +145,23 @@ function shareCode(modules, environment, { codeCache, major }) {
   };
 }
 
-module.exports = { Sources, shareCode };
+/**
+ * Loads jest-runtime without two things that older versions spend a third of their start on.
+ * @param {NodeJS.Require} fromRunner
+ */
+function loadRuntime(fromRunner) {
+  const home = fromRunner.resolve('jest-runtime');
+  const writer = path.join(createRequire(home).resolve('jest-snapshot'), '..', `${WRITER}.js`);
+  require.cache[writer] = /** @type {NodeJS.Module} */ ({ exports: {}, loaded: true });
+
+  // They start another Node to ask whether it can import `node:fs`.
+  const { spawnSync } = childProcess;
+  Object.assign(childProcess, { spawnSync: () => ({ status: 0, signal: null, stdout: 'true' }) });
+  try {
+    return fromRunner('jest-runtime').default;
+  } finally {
+    Object.assign(childProcess, { spawnSync });
+  }
+}
+
+module.exports = { Sources, loadRuntime, shareCode };

@@ -3,11 +3,11 @@
 
 const { readFileSync, readdirSync, statSync } = require('node:fs');
 const path = require('node:path');
+const vm = require('node:vm');
 const { Refusal } = require('./channel.js');
 const { Sources, shareCode } = require('./jest-modules.js');
 const { Transforms } = require('./jest-transform.js');
 const runtime = require('./runtime.js');
-const vm = require('node:vm');
 
 const STOCK_ENVIRONMENT = /\/node_modules\/jest-environment-(node|jsdom)\//;
 
@@ -70,7 +70,6 @@ class Project {
     this.jest = jest;
     this.config = config;
     this.transforms = transforms;
-    this.Runtime = jest.use('jest-runtime').default;
     const circus = require(config.testRunner);
     /** jest-circus's entry point. @type {Function} */
     this.circus = circus.default ?? circus;
@@ -85,7 +84,7 @@ class Project {
     const { config, jest } = this;
     jest.use('jest-resolve').default.clearDefaultResolverCache();
     const options = { console, maxWorkers: 1, watch: false, watchman: false };
-    this.context = await this.Runtime.createContext(config, options);
+    this.context = await jest.Runtime.createContext(config, options);
     this.listings = new Listings(this.context.hasteFS.getAllFiles(), config.roots);
   }
 
@@ -117,6 +116,7 @@ class Project {
 
   /** Pays what a first load would, since a spare runner has time now and none later. */
   async warmUp() {
+    this.transforms.warmUp(this.context.hasteFS.getAllFiles());
     if (!STOCK_ENVIRONMENT.test(this.config.testEnvironment)) return;
     const { environment, modules } = await this.createWorld(__filename, {});
     const init = path.join(path.dirname(this.config.testRunner), 'jestAdapterInit.js');
@@ -176,7 +176,7 @@ class Project {
     runtime.install((code) => vm.runInContext(code, environment.getVmContext()));
 
     const coverage = { collectCoverage: false, collectCoverageFrom: [], coverageProvider: 'v8' };
-    const modules = new this.Runtime(
+    const modules = new jest.Runtime(
       config,
       environment,
       this.context.resolver,

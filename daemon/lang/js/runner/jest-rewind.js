@@ -75,12 +75,16 @@ function markMocks(mocker, spied) {
   ]);
   // A module that is first required by a test stays loaded, so its mocks must go on working.
   const laterBehaviours = new WeakMap();
+  const cover = () => {
+    mocker._mockState = new Overlay(calls, new WeakMap());
+    mocker._mockConfigRegistry = new Overlay(behaviours, laterBehaviours);
+  };
+  cover();
   return () => {
     for (const restore of [...mocker._spyState].reverse()) if (!restorers.has(restore)) restore();
     for (const [owner, key, spy] of spies) if (spy) Reflect.defineProperty(owner, key, spy);
     mocker._spyState = new Set(restorers);
-    mocker._mockState = new Overlay(calls, new WeakMap());
-    mocker._mockConfigRegistry = new Overlay(behaviours, laterBehaviours);
+    cover();
   };
 }
 

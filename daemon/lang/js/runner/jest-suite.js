@@ -7,6 +7,8 @@ const { namer } = require('./names.js');
 
 const { setImmediate } = globalThis;
 const RETRY_TIMES = Symbol.for('RETRY_TIMES');
+/** What tells the kind of an error, and whether the sandbox caused it. */
+const KEPT = 'name cause errors code syscall address port hostname path dest'.split(' ');
 
 /**
  * @typedef {import('./types.js').Suite} Suite
@@ -33,21 +35,10 @@ class Failure {
     const [thrown, declared] = Array.isArray(recorded) ? recorded : [recorded];
     const isError = typeof thrown?.message === 'string';
     const { expected, actual } = thrown?.matcherResult ?? thrown ?? {};
-    const { name, cause, errors, code, syscall, address, port, hostname, path, dest } =
-      Object(thrown);
-    Object.assign(this, {
-      name,
-      cause,
-      errors,
-      code,
-      syscall,
-      address,
-      port,
-      hostname,
-      path,
-      dest,
-    });
+    for (const member of KEPT) Object.assign(this, { [member]: thrown?.[member] });
     this.message = isError ? thrown.message : typeof thrown === 'string' ? thrown : inspect(thrown);
+    // jest-circus would format a failed `assert`, whether or not anyone reads it.
+    if (thrown?.name === 'AssertionError') this.name = 'Error';
     this.expected = expected;
     this.actual = actual;
     this.#traced = isError && 'stack' in thrown ? thrown : declared;
@@ -55,7 +46,7 @@ class Failure {
   }
 
   get stack() {
-    return this.#transforms.mapStack(String(this.#traced?.stack ?? ''));
+    return this.#transforms.mapStack(String(this.#traced?.stack || this.message));
   }
 }
 
@@ -108,6 +99,13 @@ class Relay {
     const { assertionCalls, suppressedErrors } = this.circus.expect.getState();
     const thrown = test.errors[0]?.[0]?.matcherResult === undefined ? 0 : 1;
     this.assertions = assertionCalls - suppressedErrors.length - thrown;
+    // jest-circus reads the stack of each error that is still paired when the test is done.
+    test.errors = test.errors.map((/** @type {unknown} */ error) => this.wrap(error));
+  }
+
+  /** @param {unknown} error */
+  wrap(error) {
+    return error instanceof Failure ? error : new Failure(error, this.circus.project.transforms);
   }
 
   /** @param {Entry} entry */
@@ -130,7 +128,7 @@ class Relay {
   /** @param {Entry} entry */
   end(entry) {
     const { test, name, groups } = entry;
-    const { project, state } = this.circus;
+    const { state } = this.circus;
     const ran = test.status === 'done';
     // An error outside any test fails Jest's run, so it has to fail some test here.
     const errors = ran ? [...test.errors, ...state.unhandledErrors.splice(0)] : [];
@@ -139,7 +137,7 @@ class Relay {
       errors.length > 0
         ? {
             status: 'failed',
-            error: new Failure(errors[0], project.transforms),
+            error: this.wrap(errors[0]),
             progress: this.assertions,
           }
         : { status: ran ? 'passed' : 'skipped' };

@@ -4,11 +4,16 @@
 const { readFileSync } = require('node:fs');
 const { SourceMap, createRequire } = require('node:module');
 const path = require('node:path');
-const { isInstalled } = require('./code-cache.js');
 const { noteRead } = require('./effects.js');
-const { TypeScriptShortcut } = require('./jest-typescript.js');
+const { addShortcut, shortcutOf } = require('./jest-typescript.js');
 
 const FRAME = /^(\s+at (?:.*?\(|async )?)(\/.+):(\d+):(\d+)(\)?)$/gm;
+
+/** The calls that babel-jest hoists, and a first line that Jest strips. */
+const NEEDS_BABEL = /\.\s*(mock|unmock|deepUnmock|(en|dis)ableAutomock)\s*\(|^#!/;
+
+/** The share of a project's scripts from which a language counts as one of its main ones. */
+const MAIN_SHARE = 0.2;
 
 /** Uses enough of the language that a compiler loads what it loads lazily. */
 const SAMPLE = `import { a } from './a';
@@ -30,9 +35,7 @@ class Transforms {
    */
   static async open(jest, config) {
     const transformer = await jest.use('@jest/transform').createScriptTransformer(config);
-    const transforms = new Transforms(transformer, config);
-    transforms.warmUp();
-    return transforms;
+    return new Transforms(transformer, config);
   }
 
   /**
@@ -44,12 +47,7 @@ class Transforms {
     this.config = config;
     /** @type {Map<string, Entry>} */
     this.entries = new Map();
-    /** @type {Map<unknown, TypeScriptShortcut>} */
-    this.shortcuts = new Map();
-    for (const { transformer } of jest._transformCache.values()) {
-      if (!TypeScriptShortcut.fits(transformer)) continue;
-      this.shortcuts.set(transformer, new TypeScriptShortcut(transformer));
-    }
+    for (const { transformer } of jest._transformCache.values()) addShortcut(transformer);
 
     for (const method of ['transform', 'transformAsync']) {
       const transform = jest[method].bind(jest);
@@ -66,7 +64,8 @@ class Transforms {
   }
 
   refresh() {
-    for (const shortcut of this.shortcuts.values()) shortcut.refresh();
+    for (const { transformer } of this.jest._transformCache.values())
+      shortcutOf(transformer)?.refresh();
   }
 
   /**
@@ -77,14 +76,21 @@ class Transforms {
     return (this.jest.shouldTransform(file) && this.jest._getTransformer(file)) || {};
   }
 
-  /** Compiles a sample, so that the first real file finds the compiler loaded. */
-  warmUp() {
+  /**
+   * Compiles a sample in each of the main languages, so that a real file finds its compiler loaded.
+   * @param {string[]} files The project's.
+   */
+  warmUp(files) {
     const { config } = this;
-    for (const extension of ['js', 'ts']) {
+    const scripts = files.flatMap((file) => /(?<!\.d)\.([jt]s)x?$/.exec(file)?.[1] ?? []);
+    for (const extension of new Set(scripts)) {
+      if (scripts.filter((other) => other === extension).length < MAIN_SHARE * scripts.length)
+        continue;
       const file = path.join(config.rootDir, `sample.${extension}`);
       const { transformer, transformerConfig = {} } = this.transformerOf(file);
       const options = { cacheFS: new Map(), config, configString: '', transformerConfig };
       try {
+        if (this.isIdle(file, '')) continue;
         transformer?.process(SAMPLE, file, { ...options, instrument: false });
       } catch {
         // A real file will show what is wrong, if anything is.
@@ -94,14 +100,14 @@ class Transforms {
 
   /**
    * Whether this is Jest's default transform with nothing to do: Babel has no plugins for the file,
-   * and there is no `jest.mock` to hoist.
+   * and there is nothing to hoist.
    * @param {string} file
    * @param {string} source
    */
   isIdle(file, source) {
     const home = this.jest._getTransformPath(file);
     const { transformerConfig = {} } = this.transformerOf(file);
-    if (!home?.includes('/node_modules/babel-jest/') || /\bjest\b|^#!/.test(source)) return false;
+    if (!home?.includes('/node_modules/babel-jest/') || NEEDS_BABEL.test(source)) return false;
     if (Object.keys(transformerConfig).length > 0) return false;
     const babel = createRequire(home)('@babel/core');
     const found = babel.loadPartialConfig({ cwd: this.config.rootDir, filename: file });
@@ -116,9 +122,7 @@ class Transforms {
    */
   transform(file, options, source, transform) {
     noteRead(file);
-    const shortcut = isInstalled(file)
-      ? undefined
-      : this.shortcuts.get(this.transformerOf(file).transformer);
+    const shortcut = shortcutOf(this.transformerOf(file).transformer);
     const key = `${options.supportsStaticESM}${shortcut?.contextOf(file, source) ?? ''}`;
     const known = this.entries.get(file);
     if (known?.source === source && known.key === key) return known.result;

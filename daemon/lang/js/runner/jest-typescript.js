@@ -9,6 +9,7 @@
 const { createHash } = require('node:crypto');
 const { isInstalled } = require('./code-cache.js');
 
+const DECLARATION_FILE = /\.d\.[cm]?ts$/;
 const DECORATOR = /^\s*@[\w$]/m;
 /** Exports that may name an imported type, which must not be looked for at run time. */
 const REEXPORT = /^\s*export\s*(\{|(default\s|=)\s*[\w$]+\s*;?\s*$)/m;
@@ -32,24 +33,64 @@ const DECLARATIONS =
  * @property {boolean} inlining
  */
 
-class TypeScriptShortcut {
-  /** @param {any} transformer */
-  static fits(transformer) {
-    return (
-      transformer.constructor?.name === 'TsJestTransformer' && '_createCompiler' in transformer
-    );
-  }
+/** By ts-jest's compiler, which its transformers share. @type {WeakMap<object, Shortcut>} */
+const shortcuts = new WeakMap();
 
-  /** @param {any} transformer */
-  constructor(transformer) {
-    /** ts-jest's compiler, unless the project itself asks for isolated modules. @type {any} */
-    this.compiler = undefined;
-    /** @type {any} */
-    this.ts = undefined;
-    /** @type {any} */
-    this.options = undefined;
+/**
+ * @param {any} transformer
+ * @returns {Shortcut | undefined} Nothing until ts-jest has started, or if it needs no shortcut.
+ */
+const shortcutOf = (transformer) => shortcuts.get(transformer?._compiler);
+
+/** @param {any} transformer Left alone unless it is ts-jest's own. */
+function addShortcut(transformer) {
+  const { _createCompiler: createCompiler, constructor, getCacheKey } = transformer;
+  if (constructor?.name !== 'TsJestTransformer' || createCompiler === undefined) return;
+
+  /** @type {(settings: any, ...rest: unknown[]) => void} */
+  transformer._createCompiler = (settings, ...rest) => {
+    const { isolatedModules } = settings;
+    settings.isolatedModules = true;
+    createCompiler.call(transformer, settings, ...rest);
+    if (isolatedModules) return;
+    const { _compiler: compiler } = transformer;
+    shortcuts.set(compiler, new Shortcut(compiler._compilerInstance, settings));
+  };
+  /** @type {(source: string, file: string, options: unknown) => string} */
+  transformer.getCacheKey = (source, file, options) =>
+    getCacheKey(source, file, options) + (shortcutOf(transformer)?.contextOf(file, source) ?? '');
+}
+
+/**
+ * Before version 5.5 TypeScript checks a file in order to compile it, and in a file full of switches
+ * most of that time goes on narrowing types. It narrows nothing where it finds no control flow.
+ * @param {any} ts
+ * @param {any} program
+ * @param {any} tree
+ */
+function forgetFlow(ts, program, tree) {
+  // This binds the tree, which works out the flow.
+  program.getTypeChecker();
+  const visit = (/** @type {any} */ node) => {
+    if (node.flowNode !== undefined) node.flowNode = undefined;
+    ts.forEachChild(node, visit);
+  };
+  visit(tree);
+}
+
+class Shortcut {
+  /**
+   * @param {any} compiler
+   * @param {any} settings ts-jest's ConfigSet.
+   */
+  constructor(compiler, { compilerModule, parsedTsConfig }) {
+    this.compiler = compiler;
+    this.ts = compilerModule;
+    this.options = parsedTsConfig.options;
     /** The project's declaration files. @type {string[]} */
-    this.ambient = [];
+    this.ambient = parsedTsConfig.fileNames.filter((/** @type {string} */ file) =>
+      DECLARATION_FILE.test(file),
+    );
     /** @type {Map<string, Outline>} */
     this.outlines = new Map();
     /** @type {Map<string, {source: string, context: string}>} */
@@ -58,28 +99,6 @@ class TypeScriptShortcut {
     this.parsed = new Map();
     /** @type {any} */
     this.resolutions = undefined;
-
-    const { _createCompiler: createCompiler, getCacheKey } = transformer;
-    /** @type {(settings: any, ...rest: unknown[]) => void} */
-    transformer._createCompiler = (settings, ...rest) => {
-      const { isolatedModules } = settings;
-      settings.isolatedModules = true;
-      createCompiler.call(transformer, settings, ...rest);
-      if (!isolatedModules) this.adopt(transformer._compiler._compilerInstance, settings);
-    };
-    /** @type {(source: string, file: string, options: unknown) => string} */
-    transformer.getCacheKey = (source, file, options) =>
-      getCacheKey(source, file, options) + this.contextOf(file, source);
-  }
-
-  /**
-   * @param {any} compiler
-   * @param {any} settings
-   */
-  adopt(compiler, settings) {
-    const { fileNames, options } = settings.parsedTsConfig;
-    Object.assign(this, { compiler, options, ts: settings.compilerModule });
-    this.ambient = fileNames.filter((/** @type {string} */ file) => file.endsWith('.d.ts'));
     this.refresh();
     compiler._transpileOutput = this.compile.bind(this);
   }
@@ -88,7 +107,7 @@ class TypeScriptShortcut {
   refresh() {
     this.contexts.clear();
     for (const file of this.outlines.keys()) if (!isInstalled(file)) this.outlines.delete(file);
-    this.resolutions = this.ts?.createModuleResolutionCache(process.cwd(), String, this.options);
+    this.resolutions = this.ts.createModuleResolutionCache(process.cwd(), String, this.options);
   }
 
   /** @param {string} file */
@@ -110,7 +129,7 @@ class TypeScriptShortcut {
       return target === undefined ? [] : { file: target, exported: keyword === 'export' };
     });
     const ambientEnums = [...source.matchAll(CONST_ENUM)].flatMap(([, declared, name]) =>
-      declared || /\.d\.[cm]?ts$/.test(file) ? name : [],
+      declared || DECLARATION_FILE.test(file) ? name : [],
     );
     outline = { imports, ambientEnums, declarations: String(source.match(DECLARATIONS)) };
     this.outlines.set(file, outline);
@@ -163,7 +182,6 @@ class TypeScriptShortcut {
    * @returns {string} Changes when a change to another file may change this one's code.
    */
   contextOf(file, source) {
-    if (this.compiler === undefined) return '';
     const known = this.contexts.get(file);
     if (known?.source === source) return known.context;
     let context = '';
@@ -210,6 +228,7 @@ class TypeScriptShortcut {
 
     const program = ts.createProgram([file, ...(needs.imports ? this.ambient : [])], options, host);
     const tree = program.getSourceFile(file);
+    if (!needs.library) forgetFlow(ts, program, tree);
     const output = { outputText: '', sourceMapText: undefined };
     /** @type {(name: string, text: string) => void} */
     const write = (name, text) => {
@@ -222,4 +241,4 @@ class TypeScriptShortcut {
   }
 }
 
-module.exports = { TypeScriptShortcut };
+module.exports = { addShortcut, shortcutOf };

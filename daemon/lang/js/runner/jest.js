@@ -7,6 +7,7 @@ const { createRequire } = require('node:module');
 const path = require('node:path');
 const { Refusal } = require('./channel.js');
 const { CodeCache, writeWhole } = require('./code-cache.js');
+const { loadRuntime } = require('./jest-modules.js');
 const { Project } = require('./jest-project.js');
 const { JestSuite } = require('./jest-suite.js');
 const modules = require('./modules.js');
@@ -16,6 +17,7 @@ const modules = require('./modules.js');
  * @property {number} major
  * @property {(name: string) => any} use Loads one of Jest's own packages.
  * @property {NodeJS.Require} fromRunner Resolves as jest-runner does.
+ * @property {any} Runtime
  * @property {any} globalConfig
  * @property {CodeCache} codeCache
  */
@@ -125,7 +127,14 @@ async function openProjects(start, codeCache) {
   const { globalConfig, configs } = await readConfigs(argv, argv.projects ?? [process.cwd()]);
   const use = (/** @type {string} */ name) => (name === '@jest/core' ? fromCli : fromRunner)(name);
   /** @type {Jest} */
-  const jest = { major, use, fromRunner, globalConfig, codeCache };
+  const jest = {
+    major,
+    use,
+    fromRunner,
+    Runtime: loadRuntime(fromRunner),
+    globalConfig,
+    codeCache,
+  };
 
   // A project with another `runner` lints or builds, and has no tests.
   const wanted = configs.filter(
