@@ -38,7 +38,7 @@ class Failure {
     for (const member of KEPT) Object.assign(this, { [member]: thrown?.[member] });
     this.message = isError ? thrown.message : typeof thrown === 'string' ? thrown : inspect(thrown);
     // jest-circus would format a failed `assert`, whether or not anyone reads it.
-    if (thrown?.name === 'AssertionError') this.name = 'Error';
+    if (thrown?.name === 'AssertionError') Object.assign(this, { name: 'Error', code: undefined });
     this.expected = expected;
     this.actual = actual;
     this.#traced = isError && 'stack' in thrown ? thrown : declared;
