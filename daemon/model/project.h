@@ -11,7 +11,7 @@ typedef struct {
     char *start;       /* the runner's first message, in JSON */
     gboolean isolated; /* its test files share nothing, so several runners may split them */
     gboolean slow;     /* each run of a test starts the whole command afresh */
-    gboolean typed;    /* its runner can check types */
+    gboolean builds;   /* a build step runs before its tests, and writes in the view */
 } Project;
 
 void project_free(Project *project);

@@ -33,6 +33,7 @@ typedef struct {
     const char *extensions; /* space-separated */
     const TSLanguage *(*grammar)(void);
     const char *preamble; /* what instrumented files start with */
+    gboolean typed;       /* the runner checks a fix's types apart from running it */
 } Dialect;
 
 /* Vocabulary: what candidates are made of. */
@@ -87,7 +88,7 @@ typedef struct {
 
 typedef struct {
     const Operator *operators;
-    const char *not, *and, *or, *equal, *unequal; /* tokens */
+    const char * not, *and, * or, *equal, *unequal; /* tokens */
     const char *yes, *no, *self;
     const char *optional_member; /* written before the dot, to skip a missing object; or NULL */
     const char *wait;            /* template: the value of asynchronous %1; or NULL */
@@ -96,27 +97,27 @@ typedef struct {
     const char *if_head, *return_value, *return_nothing, *break_loop, *continue_loop, *assign;
     const char *terminator;
 
-    const Idiom *constants;   /* no operand */
-    const Idiom *predicates;  /* tests of a value */
-    const Idiom *wrappers;    /* functions of a value */
-    const Idiom *combiners;   /* functions of two */
-    const Idiom *properties;  /* no operand: what object literals often lack */
-    const char *const *kin;   /* sets of library names, space-separated, that get mixed up */
-    const char *library;      /* names that are in scope everywhere */
+    const Idiom *constants;  /* no operand */
+    const Idiom *predicates; /* tests of a value */
+    const Idiom *wrappers;   /* functions of a value */
+    const Idiom *combiners;  /* functions of two */
+    const Idiom *properties; /* no operand: what object literals often lack */
+    const char *const *kin;  /* sets of library names, space-separated, that get mixed up */
+    const char *library;     /* names that are in scope everywhere */
 } Vocabulary;
 
 /* Instrumentation: templates that call the runner. proto/runner.md says what each call does. */
 typedef struct {
-    const char *probe;                           /* a statement; %1 is the probe's id */
-    const char *probe_open, *probe_close;        /* around an expression */
-    const char *block_open, *block_close;        /* around a statement, to make it a block */
-    const char *value_open, *value_choice;       /* %1 is the site, %2 the choice, %3 its text */
+    const char *probe;                     /* a statement; %1 is the probe's id */
+    const char *probe_open, *probe_close;  /* around an expression */
+    const char *block_open, *block_close;  /* around a statement, to make it a block */
+    const char *value_open, *value_choice; /* %1 is the site, %2 the choice, %3 its text */
     const char *value_close;
     const char *statement_open, *statement_choice;
     const char *statement_close;
-    const char *lens;                            /* %1 is the site, %2 the captured names */
-    const char *variable_keyword;                /* in place of a constant's */
-    const char *reset_open, *reset_close;        /* %1 lists its sites; %2 is the variable */
+    const char *lens;                     /* %1 is the site, %2 the captured names */
+    const char *variable_keyword;         /* in place of a constant's */
+    const char *reset_open, *reset_close; /* %1 lists its sites; %2 is the variable */
 } Instrumentation;
 
 /* What detection is given. */

@@ -19,3 +19,5 @@ libsyntax_a_SOURCES += daemon/syntax/source.c
 libsyntax_a_SOURCES += daemon/syntax/source.h
 libsyntax_a_SOURCES += daemon/syntax/text.c
 libsyntax_a_SOURCES += daemon/syntax/text.h
+libsyntax_a_SOURCES += daemon/syntax/codebase.c
+libsyntax_a_SOURCES += daemon/syntax/codebase.h

@@ -1,7 +1,8 @@
 /* The neutral syntax tree that every language is turned into.
  *
  * A tree is one array in document order, so the nodes under a node directly follow it. Nodes hold
- * no pointers, and the array goes into the cache as it is. Punctuation and comments have no node. */
+ * no pointers, and the array goes into the cache as it is. Punctuation and comments have no node.
+ */
 #pragma once
 
 #include <glib.h>
@@ -113,6 +114,8 @@ enum {
     /* Traits pass to everything above a node, up to its statement. */
     TRAIT_EFFECTS = 1 << 13, /* evaluating it may change something */
     TRAIT_ROOTED = 1 << 14,  /* only works compiled in place, and so not through a lens */
+
+    NODE_ERROR = 1 << 15, /* the grammar stumbled here */
 };
 #define NODE_INHERITED (NODE_FROZEN | NODE_OPAQUE | NODE_ORACLE)
 #define TRAITS (TRAIT_EFFECTS | TRAIT_ROOTED)
@@ -129,13 +132,13 @@ typedef struct {
     guint8 role, slot;
 } Node;
 
-#define EACH_CHILD(child, node)                                                 \
-    for (const Node * (child) = (node) + 1; (child) < (node) + (node)->size; \
+#define EACH_CHILD(child, node)                                             \
+    for (const Node *(child) = (node) + 1; (child) < (node) + (node)->size; \
          (child) += (child)->size)
 
 /* The node itself, then all under it. */
 #define EACH_UNDER(under, node) \
-    for (const Node * (under) = (node); (under) < (node) + (node)->size; (under)++)
+    for (const Node *(under) = (node); (under) < (node) + (node)->size; (under)++)
 
 /* FALSE for NULL, as is node_has(). */
 static inline gboolean node_is(const Node *node, Roles roles)

@@ -21,7 +21,7 @@ typedef struct {
 } Builder;
 
 static const NodeRule unknown_rule = {"", ROLE_OTHER, SLOT_NONE, 0};
-static const NodeRule error_rule = {"", ROLE_TYPE, SLOT_NONE, NODE_OPAQUE | NODE_FROZEN};
+static const NodeRule error_rule = {"", ROLE_TYPE, SLOT_NONE, NODE_ERROR};
 
 static void index_symbol(Tables *tables, const Language *language, const TSLanguage *grammar,
                          TSSymbol symbol)
@@ -103,7 +103,7 @@ static void add_children(Builder *builder, guint parent, Slot fallback, guint de
         TSNode child = ts_tree_cursor_current_node(&builder->cursor);
 
         if (ts_node_is_missing(child)) {
-            node_at(builder, parent)->flags |= error_rule.flags;
+            node_at(builder, parent)->flags |= NODE_ERROR;
         } else if (!ts_node_is_named(child)) {
             note_token(node_at(builder, parent), child);
         } else {
@@ -153,12 +153,12 @@ static void widen_errors(Node *nodes)
     EACH_UNDER (node, nodes) {
         const Node *doubtful = node;
 
-        if (!node_has(node, NODE_OPAQUE))
+        if (!node_has(node, NODE_ERROR))
             continue;
         while (doubtful->up != 0 && !node_is(doubtful, IS(FUNCTION)) &&
                doubtful - doubtful->up != nodes)
             doubtful -= doubtful->up;
-        nodes[doubtful - nodes].flags |= error_rule.flags;
+        nodes[doubtful - nodes].flags |= NODE_OPAQUE | NODE_FROZEN;
     }
 }
 
@@ -187,7 +187,7 @@ GBytes *parse(const Source *source)
     nodes->end = source->text.size;
     if (builder.too_deep) {
         nodes->size = 1;
-        nodes->flags |= error_rule.flags;
+        nodes->flags |= NODE_OPAQUE | NODE_FROZEN;
     }
     widen_errors(nodes);
     marks_set(source, nodes);

@@ -95,3 +95,16 @@ GStrv environment_restore(GStrv stored, GStrv marks, GStrv own, GStrv *lost)
         g_clear_pointer(lost, g_strfreev);
     return env;
 }
+
+Hash environment_digest(GStrv env)
+{
+    Hash digest = 0;
+
+    for (char **entry = env; *entry; entry++) {
+        g_autofree char *name = name_of(*entry);
+
+        if (is_stored(name) || !matches(session_patterns, name))
+            digest += hash_add_string(0, *entry);
+    }
+    return digest;
+}

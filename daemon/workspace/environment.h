@@ -5,10 +5,13 @@
  * whether a restarted daemon's own environment can supply it, and too little to give it away. */
 #pragma once
 
-#include <glib.h>
+#include "model/hash.h"
 
 /* Divides `env` into variables to store and NAME=mark entries. */
 void environment_split(GStrv env, GStrv *stored, GStrv *marks);
 
 /* The reverse, with what `own` can supply. Sets *lost to the names of the rest, or to NULL. */
 GStrv environment_restore(GStrv stored, GStrv marks, GStrv own, GStrv *lost);
+
+/* Equal for environments that differ only in their order, and in what is forgotten. */
+Hash environment_digest(GStrv env);

@@ -190,6 +190,16 @@ static void refine_name(const Source *source, Node *name)
         name->flags &= ~NODE_BINDS;
 }
 
+/* `State.Text` may be a constant that exists only in the compiler. */
+static gboolean is_enum_member(const Source *source, const Node *member)
+{
+    const Node *key = node_child(member, SLOT_KEY);
+
+    return source->dialect->typed && key != NULL && node_is(member + 1, IS(NAME)) &&
+           g_ascii_isupper(source->text.data[member->start]) &&
+           g_ascii_isupper(source->text.data[key->start]);
+}
+
 static void refine_statement(const Source *source, Node *node)
 {
     const Node *previous = node_previous(node);
@@ -217,6 +227,8 @@ void js_refine(const Source *source, Node *nodes)
             refine_call(source, node);
         else if (node_is(node, IS(NAME)))
             refine_name(source, node);
+        else if (node_is(node, IS(MEMBER)) && is_enum_member(source, node))
+            node->flags |= TRAIT_ROOTED;
         else if (node_is(node, IS(EFFECT) | IS(DECLARATION)))
             refine_statement(source, node);
         else if (node_is(node, IS(FUNCTION)) && text_is(token, "async"))

@@ -8,9 +8,9 @@ const TSLanguage *tree_sitter_tsx(void);
 #define UNCHECKED "// @ts-nocheck\n"
 
 static const Dialect dialects[] = {
-    {"JavaScript", "js cjs mjs jsx", tree_sitter_javascript, UNCHECKED},
-    {"TypeScript", "ts cts mts", tree_sitter_typescript, UNCHECKED},
-    {"TSX", "tsx", tree_sitter_tsx, UNCHECKED},
+    {"JavaScript", "js cjs mjs jsx", tree_sitter_javascript, UNCHECKED, FALSE},
+    {"TypeScript", "ts cts mts", tree_sitter_typescript, UNCHECKED, TRUE},
+    {"TSX", "tsx", tree_sitter_tsx, UNCHECKED, TRUE},
     {0},
 };
 

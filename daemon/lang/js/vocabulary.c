@@ -1,7 +1,20 @@
 /* What JavaScript's candidates are made of. */
 #include "lang/js/js.h"
 
-enum { NULLISH = 3, OR, AND, BIT_OR, BIT_XOR, BIT_AND, EQUALITY, ORDER, SHIFT, SUM, PRODUCT, POWER };
+enum {
+    NULLISH = 3,
+    OR,
+    AND,
+    BIT_OR,
+    BIT_XOR,
+    BIT_AND,
+    EQUALITY,
+    ORDER,
+    SHIFT,
+    SUM,
+    PRODUCT,
+    POWER
+};
 
 #define ATOM BINDS_ATOM
 #define UNARY BINDS_UNARY
@@ -191,17 +204,14 @@ static const Idiom combiners[] = {
 };
 
 static const Idiom properties[] = {
-    {"__proto__: null", .commonness = 0.5},
-    {"enumerable: true", .commonness = 0.5},
-    {"configurable: true", .commonness = 0.4},
-    {"writable: true", .commonness = 0.4},
-    {"recursive: true", .commonness = 0.2},
-    {0},
+    {"__proto__: null", .commonness = 0.5},    {"enumerable: true", .commonness = 0.5},
+    {"configurable: true", .commonness = 0.4}, {"writable: true", .commonness = 0.4},
+    {"recursive: true", .commonness = 0.2},    {0},
 };
 
 static const char *const kin[] = {
     "min max",
-    "floor ceil round trunc parseInt",
+    "Math.floor Math.ceil Math.round Math.trunc parseInt",
     "parseInt parseFloat Number",
     "isNaN isFinite isInteger isSafeInteger",
     "sin cos tan",

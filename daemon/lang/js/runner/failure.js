@@ -51,6 +51,22 @@ const isSyntaxError = (error) =>
   /^(TS|Transform)Error$/.test(error?.name) ||
   (error?.name === 'SyntaxError' && !/\bJSON\b|^Invalid regular expression/.test(error.message));
 
+const ABSENCES = [
+  /([\w$]+)\)? is not (?:a function|a constructor|defined)/,
+  /(?:does not provide an export named|has no exported member|Named export) '([\w$]+)'/,
+  /(?:Cannot find module|Failed to (?:load url|resolve import)) ['"]?([./][^\s'"]*)/,
+];
+const BUILT_IN = [Array, String, Number, Promise, Map, Set, Function, Date, RegExp];
+
+/**
+ * @param {any} error
+ * @returns {string | undefined} The name or module whose absence the error is about.
+ */
+function missing(error) {
+  const name = ABSENCES.map((pattern) => pattern.exec(message(error))?.[1]).find(Boolean);
+  return name === undefined || BUILT_IN.some((kind) => name in kind.prototype) ? undefined : name;
+}
+
 /** @param {any} error */
 function describe(error) {
   const compared = error?.expected !== undefined || error?.actual !== undefined;
@@ -58,7 +74,8 @@ function describe(error) {
     message: stripVTControlCharacters(message(error)).replaceAll(`${root}/`, '').trimEnd(),
     ...(compared && { expected: show(error.expected), actual: show(error.actual) }),
     frames: frames(error),
-    syntax: isSyntaxError(error),
+    syntax: isSyntaxError(error) && missing(error) === undefined,
+    missing: missing(error),
   };
 }
 

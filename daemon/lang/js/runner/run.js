@@ -11,6 +11,7 @@ const { now } = require('./session.js');
 const REPEATED_TESTS = 8;
 const REPEATS = 10;
 const REPEAT_MS = 2;
+const SLOWEST_REPEATED_MS = 250;
 const LEAST_FUEL = 200_000;
 
 /**
@@ -83,7 +84,7 @@ class Recorder {
     } else if (status === 'failed') {
       noteDenied(error);
       queue({ ...report, ...failure.describe(error), denied: seen.denied.slice(0, 8) });
-      this.failed.push({ file, test, fuel: this.fuel, ms: 1000 + 4 * ms });
+      if (ms < SLOWEST_REPEATED_MS) this.failed.push({ file, test, fuel: this.fuel, ms: 1000 + 4 * ms });
     } else {
       queue(report);
     }

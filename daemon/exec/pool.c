@@ -1,0 +1,276 @@
+#include "exec/pool.h"
+
+#include "model/each.h"
+#include "model/error.h"
+
+typedef struct {
+    Runner *runner;
+    Use use;       /* its last, or the one that it was started for */
+    gboolean busy; /* taken */
+    gboolean warm; /* has loaded the project */
+    gboolean used; /* has been taken */
+} Member;
+
+struct Pool {
+    char *root, *scratch;
+    GStrv packages;
+    const Settings *settings;
+    Project *project;
+
+    GMutex lock;
+    Version *version;
+    GPtrArray *members;
+    gboolean use_once;
+};
+
+static void member_free(gpointer data)
+{
+    Member *member = data;
+
+    runner_free(member->runner);
+    g_free(member);
+}
+
+Pool *pool_new(const PoolSpec *spec, Project *project)
+{
+    Pool *pool = g_new0(Pool, 1);
+
+    pool->root = g_strdup(spec->root);
+    pool->scratch = g_strdup(spec->scratch);
+    pool->packages = g_strdupv((GStrv)spec->packages);
+    pool->settings = spec->settings;
+    pool->project = project;
+    g_mutex_init(&pool->lock);
+    pool->version = version_new();
+    pool->members = g_ptr_array_new_with_free_func(member_free);
+    return pool;
+}
+
+void pool_free(Pool *pool)
+{
+    g_ptr_array_unref(pool->members);
+    version_unref(pool->version);
+    g_mutex_clear(&pool->lock);
+    project_free(pool->project);
+    g_strfreev(pool->packages);
+    g_free(pool->scratch);
+    g_free(pool->root);
+    g_free(pool);
+}
+
+const Project *pool_project(const Pool *pool)
+{
+    return pool->project;
+}
+
+static gboolean is_granted(const Pool *pool, Use use)
+{
+    const Grant *grant = &pool->settings->grant;
+
+    return !grant_is_empty(grant) && (use == USE_GRANTED || grant->candidates);
+}
+
+guint pool_width(const Pool *pool)
+{
+    /* What a grant opens, such as a database, is shared by all the runners that have it. */
+    return is_granted(pool, USE_SCREEN) ? 1 : MAX(pool->settings->jobs, 1);
+}
+
+void pool_follow(Pool *pool, Version *version)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&pool->lock);
+
+    version_unref(pool->version);
+    pool->version = version_ref(version);
+}
+
+static gboolean suits(const Member *member, Use use)
+{
+    return !member->busy &&
+           (member->use == use || (use == USE_SCREEN && member->use == USE_VERDICT) ||
+            (use == USE_CONFIRM && member->use == USE_RECHECK));
+}
+
+/* An idle member, for choice one that has been put to this use before. */
+static Member *claim_idle(Pool *pool, Use use)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&pool->lock);
+    Member *best = NULL;
+
+    EACH (Member, member, pool->members)
+        if (suits(member, use) && (best == NULL || (member->use == use && best->use != use)))
+            best = member;
+    if (best != NULL)
+        best->busy = TRUE;
+    return best;
+}
+
+static Member *claim_new(Pool *pool, Use use, GError **error)
+{
+    const Project *project = pool->project;
+    SandboxSpec spec = {
+        .root = pool->root,
+        .folder = project->folder,
+        .argv = (const char *const *)project->argv,
+        .env = (const char *const *)project->env,
+        .visible = (const char *const *)project->visible,
+        .packages = (const char *const *)pool->packages,
+        .scratch = pool->scratch,
+        .settings = &pool->settings->sandbox,
+        .grant = is_granted(pool, use) ? &pool->settings->grant : NULL,
+    };
+    Runner *runner = runner_start(&spec, project->start, pool->version, error);
+
+    if (runner == NULL)
+        return NULL;
+
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&pool->lock);
+    Member *member = g_new0(Member, 1);
+
+    *member =
+        (Member){.runner = runner, .use = use == USE_CONFIRM ? USE_RECHECK : use, .busy = TRUE};
+    g_ptr_array_add(pool->members, member);
+    return member;
+}
+
+static void release(Pool *pool, Member *member)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&pool->lock);
+
+    member->busy = FALSE;
+    if (runner_is_spent(member->runner))
+        g_ptr_array_remove(pool->members, member);
+}
+
+Runner *pool_take(Pool *pool, Use use, const Scene *scene, const Budget *budget, GError **error)
+{
+    for (;;) {
+        g_autoptr(GError) failure = NULL;
+        Member *idle = claim_idle(pool, use);
+        Member *member = idle != NULL ? idle : claim_new(pool, use, error);
+
+        if (member == NULL)
+            return NULL;
+        /* A new runner's files can be written while it starts. */
+        if ((member->warm || runner_show(member->runner, scene, &failure)) &&
+            runner_settle(member->runner, budget, &failure) && !runner_is_spent(member->runner) &&
+            runner_show(member->runner, scene, &failure)) {
+            member->use = use;
+            member->warm = member->used = TRUE;
+            return member->runner;
+        }
+        release(pool, member);
+        if (failure != NULL && (idle == NULL || budget_spent(budget))) {
+            g_propagate_error(error, g_steal_pointer(&failure));
+            return NULL;
+        }
+    }
+}
+
+void pool_give(Pool *pool, Runner *runner)
+{
+    Member *member = NULL;
+
+    g_mutex_lock(&pool->lock);
+    EACH (Member, other, pool->members)
+        if (other->runner == runner)
+            member = other;
+    g_mutex_unlock(&pool->lock);
+    g_assert(member != NULL);
+
+    /* What a test has written must not be there for the next verdict, unless it is build output. */
+    gboolean littered = sandbox_view_touched(runner_sandbox(runner)) && !pool->project->builds;
+
+    if (member->use == USE_CONFIRM || member->use == USE_GRANTED ||
+        (pool->use_once && member->use != USE_TYPES) || (littered && member->use == USE_RECHECK))
+        runner_spend(runner);
+    else if (littered && member->use == USE_VERDICT)
+        member->use = USE_SCREEN;
+    sandbox_freeze(runner_sandbox(runner), TRUE);
+    release(pool, member);
+}
+
+json_t *pool_call(Pool *pool, Use use, const Scene *scene, json_t *request, RunnerListener listener,
+                  gpointer data, const Budget *budget, GError **error)
+{
+    Runner *runner = pool_take(pool, use, scene, budget, error);
+
+    if (runner == NULL) {
+        json_decref(request);
+        return NULL;
+    }
+
+    json_t *answer = runner_call(runner, request, listener, data, budget, error);
+
+    pool_give(pool, runner);
+    return answer;
+}
+
+void pool_stock(Pool *pool, Use use, const Scene *scene, json_t *warm_up)
+{
+    Member *member = claim_idle(pool, use);
+
+    if (member == NULL)
+        member = claim_new(pool, use, NULL);
+    if (member == NULL)
+        return;
+    if (warm_up != NULL && !member->warm && !pool->use_once &&
+        runner_show(member->runner, scene, NULL)) {
+        runner_post(member->runner, json_deep_copy(warm_up));
+        member->warm = TRUE;
+    }
+    release(pool, member);
+}
+
+void pool_settle(Pool *pool, const Budget *budget)
+{
+    for (guint i = pool->members->len; i-- > 0;) {
+        Member *member = pool->members->pdata[i];
+
+        if (runner_settle(member->runner, budget, NULL)) {
+            sandbox_view_touched(runner_sandbox(member->runner));
+            sandbox_freeze(runner_sandbox(member->runner), TRUE);
+        }
+        release(pool, member);
+    }
+}
+
+void pool_tidy(Pool *pool)
+{
+    guint kept = 0;
+
+    for (guint i = 0; i < pool->members->len;) {
+        const Member *member = pool->members->pdata[i];
+        guint kind = 1U << member->use;
+
+        /* A recheck is the last word on a failure, so it gets a runner that has run no test. */
+        if (member->use == USE_SCREEN || (member->use == USE_RECHECK && member->used) ||
+            (kept & kind)) {
+            g_ptr_array_remove_index(pool->members, i);
+        } else {
+            kept |= kind;
+            i++;
+        }
+    }
+}
+
+void pool_drain(Pool *pool)
+{
+    g_ptr_array_set_size(pool->members, 0);
+}
+
+void pool_retire(Pool *pool, Use use)
+{
+    for (guint i = pool->members->len; i-- > 0;) {
+        const Member *member = pool->members->pdata[i];
+
+        if (member->use == use && member->warm)
+            g_ptr_array_remove_index(pool->members, i);
+    }
+}
+
+void pool_use_once(Pool *pool)
+{
+    pool->use_once = TRUE;
+    pool_drain(pool);
+}

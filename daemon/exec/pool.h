@@ -1,0 +1,60 @@
+/* The warm runners of one project. Any thread but the loop's may take one and give it back. */
+#pragma once
+
+#include "exec/runner.h"
+#include "model/project.h"
+
+/* What a runner is wanted for, which decides what it may have done before. */
+typedef enum {
+    USE_VERDICT, /* instrumented code, in a runner that has run no candidate */
+    USE_SCREEN,  /* instrumented candidates */
+    USE_RECHECK, /* the user's own text, in a runner that has run no candidate */
+    USE_CONFIRM, /* one candidate's plain text, in such a runner, which then goes */
+    USE_GRANTED, /* as for a recheck, with the user's grant */
+    USE_TYPES,   /* type checks, which run nothing */
+} Use;
+
+typedef struct Pool Pool;
+
+typedef struct {
+    const char *root, *scratch;
+    const char *const *packages; /* see SandboxSpec */
+    const Settings *settings;    /* must outlive the pool */
+} PoolSpec;
+
+/* Takes the project. */
+Pool *pool_new(const PoolSpec *spec, Project *project);
+void pool_free(Pool *pool);
+
+const Project *pool_project(const Pool *pool);
+
+/* How many runners may work at once. */
+guint pool_width(const Pool *pool);
+
+/* Tells the pool what the workspace holds now, which is what a new runner starts out seeing. */
+void pool_follow(Pool *pool, Version *version);
+
+/* A ready runner that sees `scene`. */
+Runner *pool_take(Pool *pool, Use use, const Scene *scene, const Budget *budget, GError **error);
+void pool_give(Pool *pool, Runner *runner);
+
+/* Takes a runner for one request; see runner_call(). */
+json_t *pool_call(Pool *pool, Use use, const Scene *scene, json_t *request, RunnerListener listener,
+                  gpointer data, const Budget *budget, GError **error);
+
+/* Starts a runner for this use, unless one is idle, and does not wait for it. If `warm_up` is not
+ * NULL it is posted to a runner that has done nothing yet. */
+void pool_stock(Pool *pool, Use use, const Scene *scene, json_t *warm_up);
+
+/* Waits for the idle runners to be ready, and freezes them. */
+void pool_settle(Pool *pool, const Budget *budget);
+
+/* Stops the idle runners that the next save could not trust, and all but one of each other kind. */
+void pool_tidy(Pool *pool);
+void pool_drain(Pool *pool); /* stops all the idle ones */
+
+/* Stops the idle runners for this use that have loaded the project. */
+void pool_retire(Pool *pool, Use use);
+
+/* For a project that cannot be loaded twice in one process: each runner gets one request. */
+void pool_use_once(Pool *pool);

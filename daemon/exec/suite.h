@@ -1,0 +1,48 @@
+/* Runs a project's tests through its pool, and outlasts the ones that take their runner down. */
+#pragma once
+
+#include "exec/pool.h"
+#include "model/ledger.h"
+
+/* Some tests of one file. */
+typedef struct {
+    const char *path;
+    GPtrArray *names; /* NULL for all; empty to load the file and run none */
+} Pick;
+
+GPtrArray *picks_new(void);
+
+/* Picks a test, or a whole file. The strings are borrowed. */
+void picks_add_test(GPtrArray *picks, const char *path, const char *name);
+void picks_add_file(GPtrArray *picks, const char *path);
+
+/* Has a file loaded, at least. */
+Pick *picks_add_load(GPtrArray *picks, const char *path);
+
+/* For a project whose test files share a process: has its support files loaded too, or all of its
+ * files, and puts the picks in the project's own order. */
+void picks_complete(GPtrArray *picks, const Ledger *ledger, guint project, gboolean all);
+
+typedef struct {
+    Pool *pool;
+    guint project; /* the pool's, for the ledger */
+    Use use;
+    const Scene *scene;
+    const Budget *budget;
+    guint fuel;      /* for each test; 0 for no limit */
+    gboolean repeat; /* try failing tests again alone; see TEST_PASSED_ALONE */
+
+    /* Either may be NULL. They are called on any thread, one call at a time. */
+    void (*progress)(const Test *test, gpointer data);
+    gboolean (*is_enough)(const Test *failed, gpointer data); /* whether to stop at this failure */
+    gpointer data;
+} SuiteRun;
+
+/* A ledger of just the tests that ran; its `reads` have no stamps. */
+Ledger *suite_run(const SuiteRun *run, const GPtrArray *picks, GError **error);
+
+/* The project's test files, in order. */
+GPtrArray *suite_discover(const SuiteRun *run, GError **error);
+
+/* The `run` request for these picks. */
+json_t *suite_request(const Pick *const *picks, guint count);

@@ -1,0 +1,243 @@
+#include "model/ledger.h"
+
+#include <string.h>
+
+#include "model/each.h"
+
+static void place_clear(gpointer data)
+{
+    g_free(((Place *)data)->file);
+}
+
+static void test_free(gpointer data)
+{
+    Test *test = data;
+
+    g_free(test->name);
+    g_bytes_unref(test->hits);
+    g_free(test->message);
+    g_free(test->expected);
+    g_free(test->actual);
+    g_array_unref(test->frames);
+    g_free(test);
+}
+
+static void test_file_free(gpointer data)
+{
+    TestFile *file = data;
+
+    g_free(file->path);
+    g_bytes_unref(file->loaded);
+    g_ptr_array_unref(file->tests);
+    g_free(file);
+}
+
+Ledger *ledger_new(void)
+{
+    Ledger *ledger = g_new(Ledger, 1);
+
+    ledger->files = g_ptr_array_new_with_free_func(test_file_free);
+    ledger->reads = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    return ledger;
+}
+
+void ledger_free(Ledger *ledger)
+{
+    g_ptr_array_unref(ledger->files);
+    g_hash_table_unref(ledger->reads);
+    g_free(ledger);
+}
+
+TestFile *ledger_find(const Ledger *ledger, guint project, const char *path)
+{
+    EACH (TestFile, file, ledger->files)
+        if (file->project == project && g_str_equal(file->path, path))
+            return file;
+    return NULL;
+}
+
+TestFile *ledger_add(Ledger *ledger, guint project, const char *path)
+{
+    TestFile *file = ledger_find(ledger, project, path);
+
+    if (file == NULL) {
+        file = g_new0(TestFile, 1);
+        file->path = g_strdup(path);
+        file->project = project;
+        file->tests = g_ptr_array_new_with_free_func(test_free);
+        g_ptr_array_add(ledger->files, file);
+    }
+    return file;
+}
+
+Test *test_file_find(const TestFile *file, const char *name)
+{
+    EACH (Test, test, file->tests)
+        if (g_str_equal(test->name, name))
+            return test;
+    return NULL;
+}
+
+Test *test_file_add(TestFile *file, const char *name)
+{
+    Test *test = g_new0(Test, 1);
+
+    test->file = file;
+    test->name = g_strdup(name);
+    test->message = g_strdup("");
+    test->expected = g_strdup("");
+    test->actual = g_strdup("");
+    test->frames = g_array_new(FALSE, FALSE, sizeof(Place));
+    g_array_set_clear_func(test->frames, place_clear);
+    g_ptr_array_add(file->tests, test);
+    return test;
+}
+
+void test_swap_result(Test *test, Test *newer)
+{
+    Test older = *test;
+
+    older.file = newer->file;
+    newer->file = test->file;
+    *test = *newer;
+    *newer = older;
+}
+
+void test_set_message(Test *test, const char *message)
+{
+    g_free(test->message);
+    test->message = g_strdup(message);
+}
+
+void test_add_frame(Test *test, const char *file, guint line, guint column)
+{
+    Place place = {g_strdup(file), line, column};
+
+    g_array_append_val(test->frames, place);
+}
+
+char *test_title(const Test *test)
+{
+    return *test->name != '\0' ? g_strdup(test->name)
+                               : g_strdup_printf("loading %s", test->file->path);
+}
+
+gboolean test_reaches(const Test *test, guint32 probe)
+{
+    return hits_has(test->hits, probe) || hits_has(test->file->loaded, probe);
+}
+
+static GVariant *hits_to_variant(Hits *hits)
+{
+    gsize size = 0;
+    const void *data = hits != NULL ? g_bytes_get_data(hits, &size) : NULL;
+
+    return g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, data, size, 1);
+}
+
+/* A copy, because the words of a set must be aligned. */
+static Hits *hits_from_variant(GVariant *variant)
+{
+    return g_bytes_new(g_variant_get_data(variant), g_variant_get_size(variant));
+}
+
+static void add_test(GVariantBuilder *tests, const Test *test)
+{
+    g_auto(GVariantBuilder) frames = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a(ayuu)"));
+
+    for (guint i = 0; i < test->frames->len; i++) {
+        const Place *frame = &g_array_index(test->frames, Place, i);
+
+        g_variant_builder_add(&frames, "(^ayuu)", frame->file, frame->line, frame->column);
+    }
+    g_variant_builder_add(tests, "(syudu@ay^ay^ay^aya(ayuu))", test->name, test->status,
+                          test->flags, test->ms, test->fuel, hits_to_variant(test->hits),
+                          test->message, test->expected, test->actual, &frames);
+}
+
+GVariant *ledger_to_variant(const Ledger *ledger)
+{
+    g_auto(GVariantBuilder) files =
+        G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a(ayutbaya(syuduayayayaya(ayuu)))"));
+    g_auto(GVariantBuilder) reads = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a(ayt)"));
+    GHashTableIter iter;
+    gpointer path;
+    gpointer stamp;
+
+    EACH (TestFile, file, ledger->files) {
+        g_auto(GVariantBuilder) tests =
+            G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a(syuduayayayaya(ayuu))"));
+
+        EACH (Test, test, file->tests)
+            add_test(&tests, test);
+        g_variant_builder_add(&files, "(^ayutb@ay@*)", file->path, file->project, file->hash,
+                              file->support, hits_to_variant(file->loaded),
+                              g_variant_builder_end(&tests));
+    }
+    g_hash_table_iter_init(&iter, ledger->reads);
+    while (g_hash_table_iter_next(&iter, &path, &stamp))
+        g_variant_builder_add(&reads, "(^ayt)", path, (guint64)GPOINTER_TO_SIZE(stamp));
+    return g_variant_new("(@*@*)", g_variant_builder_end(&files), g_variant_builder_end(&reads));
+}
+
+static void read_test(TestFile *file, GVariant *variant)
+{
+    Test *test = test_file_add(file, "");
+    g_autoptr(GVariant) hits = NULL;
+    g_autoptr(GVariantIter) frames = NULL;
+    guchar status;
+    Place frame;
+
+    g_free(test->name);
+    g_free(test->message);
+    g_free(test->expected);
+    g_free(test->actual);
+    g_variant_get(variant, "(syudu@ay^ay^ay^aya(ayuu))", &test->name, &status, &test->flags,
+                  &test->ms, &test->fuel, &hits, &test->message, &test->expected, &test->actual,
+                  &frames);
+    test->status = status;
+    test->hits = hits_from_variant(hits);
+    while (g_variant_iter_next(frames, "(^ayuu)", &frame.file, &frame.line, &frame.column))
+        g_array_append_val(test->frames, frame);
+}
+
+static void read_file(Ledger *ledger, GVariant *variant)
+{
+    g_autofree char *path = NULL;
+    g_autoptr(GVariant) loaded = NULL;
+    g_autoptr(GVariant) tests = NULL;
+    TestFile read;
+
+    g_variant_get(variant, "(^ayutb@ay@*)", &path, &read.project, &read.hash, &read.support,
+                  &loaded, &tests);
+
+    TestFile *file = ledger_add(ledger, read.project, path);
+
+    file->hash = read.hash;
+    file->support = read.support;
+    file->loaded = hits_from_variant(loaded);
+    for (gsize i = 0; i < g_variant_n_children(tests); i++) {
+        g_autoptr(GVariant) test = g_variant_get_child_value(tests, i);
+
+        read_test(file, test);
+    }
+}
+
+Ledger *ledger_from_variant(GVariant *variant)
+{
+    Ledger *ledger = ledger_new();
+    g_autoptr(GVariant) files = NULL;
+    g_autoptr(GVariantIter) reads = NULL;
+    char *path;
+    Hash stamp;
+
+    g_variant_get(variant, "(@*a(ayt))", &files, &reads);
+    for (gsize i = 0; i < g_variant_n_children(files); i++) {
+        g_autoptr(GVariant) file = g_variant_get_child_value(files, i);
+
+        read_file(ledger, file);
+    }
+    while (g_variant_iter_next(reads, "(^ayt)", &path, &stamp))
+        g_hash_table_insert(ledger->reads, path, HASH_KEY(stamp));
+    return ledger;
+}

@@ -1,0 +1,83 @@
+/* The ledger: how each test last ended, and what code it reached. Plain data. */
+#pragma once
+
+#include "model/hash.h"
+#include "model/hits.h"
+#include "model/report.h"
+
+typedef enum {
+    STATUS_PASSED,
+    STATUS_FAILED,
+    STATUS_SKIPPED,
+    STATUS_FLAKY,
+    STATUS_BLOCKED,
+} Status;
+
+enum {
+    TEST_OPAQUE = 1 << 0,   /* its coverage is not the whole story, so every change reruns it */
+    TEST_LOOPED = 1 << 1,   /* it ran out of fuel or time */
+    TEST_SYNTAX = 1 << 2,   /* it failed on code that does not parse */
+    TEST_ORDERED = 1 << 3,  /* it only fails after the tests before it */
+    TEST_UNPROBED = 1 << 4, /* it passes, but not when the code is instrumented */
+    TEST_GRANTED = 1 << 5,  /* it ran with the user's grant, which candidates do not get */
+    TEST_PASSED_ALONE = 1 << 6,
+    TEST_FAILED_ALONE = 1 << 7,
+    TEST_MISSING = 1 << 8,   /* it called something that does not exist, named in `expected` */
+    TEST_UNWRITTEN = 1 << 9, /* it tests code that has yet to be written */
+    TEST_DUE = 1 << 10,      /* it must run again, whatever it reached */
+};
+
+typedef struct TestFile TestFile;
+
+typedef struct {
+    TestFile *file;
+    char *name; /* "" stands for loading the file */
+    Status status;
+    guint flags;
+    double ms;
+    guint32 fuel;
+    Hits *hits;
+
+    /* Of a failure. The strings are never NULL. */
+    char *message, *expected, *actual;
+    GArray *frames; /* of Place, innermost first */
+} Test;
+
+struct TestFile {
+    char *path;
+    guint project;    /* which of the workspace's runs it */
+    Hash hash;        /* of the content that its tests are for; 0 if it has to run */
+    gboolean support; /* the project's other test files need it loaded */
+    Hits *loaded;     /* reached outside any test, and so on behalf of all */
+    GPtrArray *tests;
+};
+
+typedef struct {
+    GPtrArray *files;
+    GHashTable *reads; /* from each path that tests read and no version covers, to its stamp */
+} Ledger;
+
+Ledger *ledger_new(void);
+void ledger_free(Ledger *ledger);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Ledger, ledger_free)
+
+TestFile *ledger_find(const Ledger *ledger, guint project, const char *path);
+TestFile *ledger_add(Ledger *ledger, guint project, const char *path); /* or finds it */
+
+Test *test_file_find(const TestFile *file, const char *name);
+Test *test_file_add(TestFile *file, const char *name);
+
+/* Gives `test` the result of `newer`, which is left with the old one. */
+void test_swap_result(Test *test, Test *newer);
+void test_set_message(Test *test, const char *message);
+void test_add_frame(Test *test, const char *file, guint line, guint column);
+
+/* Its name, or words for the test that stands for loading. */
+char *test_title(const Test *test);
+
+/* Whether it, or the loading of its file, reached a probe. */
+gboolean test_reaches(const Test *test, guint32 probe);
+
+#define LEDGER_VARIANT "(a(ayutbaya(syuduayayayaya(ayuu)))a(ayt))"
+GVariant *ledger_to_variant(const Ledger *ledger); /* floating */
+Ledger *ledger_from_variant(GVariant *variant);

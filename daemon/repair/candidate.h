@@ -1,0 +1,71 @@
+/* A candidate: edits to the user's own bytes that might be a fix. Immutable once proposed. */
+#pragma once
+
+#include "model/patch.h"
+#include "repair/localize.h"
+#include "syntax/instrument.h"
+
+typedef struct {
+    const Unit *unit;
+    guint32 start, end;
+    char *text;
+    guint32 hole_start, hole_end; /* in `text`: an expression that a lens could evaluate, if any */
+    guint hole_traits;
+    gboolean hole_tested; /* only its truth matters */
+
+    /* Where a switch can stand in for the edit; `anchor` is NULL if none can. */
+    const Node *anchor;
+    SiteKind kind;
+} Edit;
+
+enum {
+    CANDIDATE_SCOUT = 1 << 0,    /* tried early, to learn whether its statement matters */
+    CANDIDATE_REMOVES = 1 << 1,  /* it takes behaviour away */
+    CANDIDATE_RESTORES = 1 << 2, /* it brings back text of the last green version */
+    CANDIDATE_BORROWS = 1 << 3,  /* it uses a literal of the failing test */
+    CANDIDATE_RELOADS = 1 << 4,  /* it must be in force while modules load */
+    CANDIDATE_NEVER = 1 << 5,    /* no person would write it, so it is never offered */
+    CANDIDATE_COMPOUND = 1 << 6, /* it was built on another candidate */
+    CANDIDATE_RETRIED = 1 << 7,  /* screening has once failed to judge it */
+};
+
+typedef struct {
+    GArray *edits; /* of Edit, in order and apart within each file */
+    const char *family;
+    char *description; /* NULL to describe the edits */
+    Suspicion *suspicion;
+    double prior; /* the odds that it is the fix, if its statement is at fault */
+    guint flags;
+    guint traits; /* of the text that it brings in */
+    Hash id;
+} Candidate;
+
+Candidate *candidate_new(const char *family, Suspicion *suspicion, double prior);
+Candidate *candidate_copy(const Candidate *candidate);
+Candidate *candidate_ref(Candidate *candidate);
+void candidate_unref(Candidate *candidate);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Candidate, candidate_unref)
+
+#define EDIT_AT(candidate, index) (&g_array_index((candidate)->edits, Edit, index))
+
+/* Adds a copy of an edit. Unless the edit has an anchor, one is found. FALSE if it overlaps an
+ * earlier one, or touches frozen code. */
+gboolean candidate_add(Candidate *candidate, const Edit *edit);
+
+/* Gives an edit the nearest switch around a node, within its function, if there is one. */
+void edit_anchor_at(Edit *edit, const Node *node);
+
+/* The node whose block runs an edit. */
+const Node *edit_node(const Edit *edit);
+
+/* Appends bytes [start, end) of a unit with the candidate's edits in that range made. If `lens` is
+ * not NULL, it stands in for the hole of edit `holed`. */
+void candidate_write(const Candidate *candidate, const Unit *unit, guint start, guint end,
+                     const Edit *holed, const char *lens, GString *out);
+
+Patch *candidate_patch(const Candidate *candidate);
+
+/* Whether a test ran any of the edited code. */
+gboolean candidate_is_reached(const Candidate *candidate, const Test *test);
+
+char *candidate_describe(const Candidate *candidate);

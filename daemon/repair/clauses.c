@@ -1,0 +1,217 @@
+/* Enumerates the conditions that could be tested at a statement. */
+#include <string.h>
+
+#include "model/each.h"
+#include "repair/operators.h"
+
+enum {
+    MOST_CLAUSES = 500,
+    MOST_SUBJECTS = 28,
+    MOST_PAIRED = 10,
+    MOST_RENAMINGS = 6,
+    LARGEST_SIBLING = 16
+};
+
+typedef struct {
+    Proposer *proposer;
+    GArray *clauses;
+} Enumeration;
+
+static void add(Enumeration *enumeration, Expression clause, double weight)
+{
+    clause.weight *= weight;
+    if (clause.weight > 1e-4)
+        g_array_append_val(enumeration->clauses, clause);
+}
+
+static void compare(Enumeration *enumeration, Expression left, Expression right, gboolean ordered,
+                    double weight)
+{
+    for (const Operator *row = enumeration->proposer->words->operators; row->token != NULL; row++)
+        if (row->commonness > 0.5 &&
+            (row->class == OPERATOR_EQUALITY || (ordered && row->class == OPERATOR_ORDER)))
+            add(enumeration, expression_join(enumeration->proposer, left, row->token, right),
+                weight * row->commonness);
+}
+
+/* Literals that the file compares with are likelier than those that it only uses. */
+static void compare_with_literals(Enumeration *enumeration, Expression subject)
+{
+    Proposer *proposer = enumeration->proposer;
+    const Source *source = proposer->source;
+
+    EACH (const Stock, stock, proposer->larder->literals) {
+        Expression literal = expression_of(proposer, stock->first);
+        double weight = 0.04;
+
+        if (literal.kinds == KIND_REGEX ? !(subject.kinds & KIND_STRING)
+                                        : !(literal.kinds & subject.kinds))
+            continue;
+        EACH (const Node, use, stock->all)
+            if (expression_is(source, node_parent(use), OPERATOR_EQUALITY))
+                weight = MAX(
+                    weight,
+                    text_is(source_text(source, node_parent(use) + 1), subject.text) ? 0.6 : 0.15);
+        literal.weight = stock_nearness(stock, source, proposer->suspicion->node);
+        if (literal.kinds != KIND_REGEX)
+            compare(enumeration, subject, literal, FALSE, weight);
+        else
+            EACH_IDIOM (idiom, proposer->words->predicates)
+                if (idiom->takes == KIND_REGEX)
+                    add(enumeration, expression_idiom(proposer, idiom, literal, subject), 1);
+    }
+}
+
+static void test_term(Enumeration *enumeration, const Term *term)
+{
+    Proposer *proposer = enumeration->proposer;
+    Expression subject = term->expression;
+    gboolean flag = subject.kinds == 0 || (subject.kinds & (KIND_BOOLEAN | KIND_NOTHING));
+
+    add(enumeration, subject, flag ? 1 : 0.25);
+    add(enumeration, expression_not(proposer, subject), flag ? 1 : 0.25);
+    EACH_IDIOM (idiom, proposer->words->predicates) {
+        guint paired = 0;
+
+        if (idiom->also_takes == 0)
+            add(enumeration, expression_idiom(proposer, idiom, subject, (Expression){0}),
+                fit(subject.kinds, idiom->takes));
+        else if (subject.kinds & idiom->takes)
+            EACH_TERM (other, proposer)
+                if (other != term && (other->expression.kinds & idiom->also_takes) &&
+                    paired++ < MOST_PAIRED)
+                    add(enumeration, expression_idiom(proposer, idiom, subject, other->expression),
+                        1);
+    }
+    compare_with_literals(enumeration, subject);
+}
+
+static void pair_terms(Enumeration *enumeration, const Term *term)
+{
+    guint comparable = term->expression.kinds & (KIND_NUMBER | KIND_STRING | KIND_OBJECT);
+    guint paired = 0;
+
+    EACH_TERM (other, enumeration->proposer) {
+        guint shared = comparable & other->expression.kinds;
+
+        if (other > term && shared != 0 && paired++ < MOST_PAIRED)
+            compare(enumeration, term->expression, other->expression, shared & KIND_NUMBER,
+                    shared & KIND_OBJECT ? 0.1 : 0.35);
+    }
+}
+
+/* A sibling's clause about one variable, asked of another. */
+static void rename_sibling(Enumeration *enumeration, const Node *clause, const Node *name,
+                           double weight)
+{
+    Proposer *proposer = enumeration->proposer;
+    Text from = source_text(proposer->source, name);
+    guint kinds = terms_kinds(terms_of(proposer->suspicion), from);
+    guint renamings = 0;
+
+    EACH_TERM (term, proposer) {
+        Expression renamed = expression_of(proposer, clause);
+        const Expression *to = &term->expression;
+
+        if (text_is(from, to->text) || !term->is_local || to->kinds == KIND_FUNCTION ||
+            (kinds != 0 && to->kinds != 0 && !((kinds | KIND_NOTHING) & to->kinds)))
+            continue;
+        if (renamings++ == MOST_RENAMINGS)
+            break;
+        renamed.text = rename_in(proposer, clause, from, to->text);
+        renamed.traits |= to->traits;
+        renamed.weight = to->weight;
+        add(enumeration, renamed, weight);
+        if (!node_is(clause, IS(BINARY)))
+            add(enumeration, expression_not(proposer, renamed), weight);
+    }
+}
+
+static const Node *first_subject(const Node *clause)
+{
+    EACH_UNDER (name, clause)
+        if (node_is(name, IS(NAME)) && name->slot != SLOT_CALLEE &&
+            !(name->slot == SLOT_OBJECT && node_parent(name)->slot == SLOT_CALLEE &&
+              name + 3 < clause + clause->size))
+            return name;
+    return NULL;
+}
+
+static void borrow_siblings(Enumeration *enumeration)
+{
+    Proposer *proposer = enumeration->proposer;
+    const Source *source = proposer->source;
+    const Terms *terms = terms_of(proposer->suspicion);
+    const Node *statement = proposer->suspicion->node;
+
+    EACH (const Stock, stock, proposer->larder->clauses) {
+        const Node *clause = stock->first;
+
+        if (clause->size > LARGEST_SIBLING)
+            continue;
+
+        const Node *stranger = terms_stranger(terms, source, clause);
+        double near = stock_nearness(stock, source, statement);
+        double brevity = expression_is(source, clause, OPERATOR_LOGICAL) ? 0.4 : 1;
+        gboolean is_own = FALSE;
+
+        EACH (const Node, use, stock->all)
+            is_own |= node_statement(use) == statement;
+        if (stranger == NULL) {
+            add(enumeration, expression_of(proposer, clause), 0.8 * near * brevity);
+            add(enumeration, expression_negate(proposer, clause), 0.7 * near * brevity * brevity);
+        }
+
+        const Node *subject = stranger != NULL ? stranger : first_subject(clause);
+
+        if (subject != NULL && (is_own || near > 0.1))
+            rename_sibling(enumeration, clause, subject, is_own ? 0.6 : 0.25 * near * brevity);
+    }
+}
+
+static int by_weight(const void *a, const void *b)
+{
+    double first = ((const Expression *)a)->weight;
+    double second = ((const Expression *)b)->weight;
+
+    return (first < second) - (first > second);
+}
+
+const GArray *clauses_for(Proposer *proposer)
+{
+    Terms *terms = terms_of(proposer->suspicion);
+
+    if (terms->clauses != NULL)
+        return terms->clauses;
+
+    g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(Expression));
+    g_autoptr(GHashTable) kept = g_hash_table_new(g_str_hash, g_str_equal);
+    Enumeration enumeration = {proposer, all};
+    guint subjects = 0;
+
+    EACH_TERM (term, proposer) {
+        if (term->expression.kinds == KIND_FUNCTION ||
+            g_str_equal(term->expression.text, proposer->words->self))
+            continue;
+        if (subjects++ < MOST_SUBJECTS) {
+            test_term(&enumeration, term);
+            pair_terms(&enumeration, term);
+        } else {
+            add(&enumeration, term->expression, 1);
+            add(&enumeration, expression_not(proposer, term->expression), 1);
+        }
+    }
+    borrow_siblings(&enumeration);
+    g_array_sort(all, by_weight);
+
+    terms->clauses = g_array_new(FALSE, FALSE, sizeof(Expression));
+    for (guint i = 0; i < all->len && terms->clauses->len < MOST_CLAUSES; i++) {
+        Expression clause = g_array_index(all, Expression, i);
+
+        if (g_hash_table_add(kept, (gpointer)clause.text)) {
+            clause.text = g_string_chunk_insert(terms->strings, clause.text);
+            g_array_append_val(terms->clauses, clause);
+        }
+    }
+    return terms->clauses;
+}

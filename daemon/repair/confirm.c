@@ -1,0 +1,183 @@
+#include "repair/confirm.h"
+
+#include "exec/suite.h"
+#include "model/each.h"
+
+typedef struct {
+    const Case *sought;
+    const Candidate *candidate;
+    const Test *lead;
+    Confirmation found;
+    gboolean refuted;
+} Hearing;
+
+Scene *confirm_scene(const Case *sought, const Patch *patch)
+{
+    Scene *scene = scene_over(codebase_plain_scene(sought->codebase));
+
+    EACH (const Change, change, patch)
+        scene_put(scene, change->path, change->after);
+    return scene;
+}
+
+static gboolean is_confined(const Test *test)
+{
+    return test->status == STATUS_BLOCKED || (test->flags & TEST_GRANTED);
+}
+
+static gboolean reaches_file(const Candidate *candidate, const TestFile *file)
+{
+    EACH (const Test, test, file->tests)
+        if (candidate_is_reached(candidate, test))
+            return TRUE;
+    return FALSE;
+}
+
+/* Whole files, because one test can leave state for the next. `failing` picks which go first. */
+static void pick_files(const Case *sought, const Candidate *candidate, guint project,
+                       gboolean failing, GPtrArray *picks)
+{
+    EACH (const TestFile, file, sought->scope) {
+        gboolean fails = FALSE;
+        gboolean confined = FALSE;
+
+        EACH (const Test, test, file->tests) {
+            fails |= test->status == STATUS_FAILED;
+            confined |= is_confined(test);
+        }
+        if (file->project != project || fails != failing)
+            continue;
+
+        gboolean reached = reaches_file(candidate, file);
+
+        if (reached && !confined)
+            picks_add_file(picks, file->path);
+        EACH (const Test, test, file->tests)
+            if (test_is_oracle(test) && (reached || (test->flags & TEST_OPAQUE)))
+                picks_add_test(picks, file->path, test->name);
+    }
+}
+
+static GPtrArray *pick(const Case *sought, const Candidate *candidate, guint project)
+{
+    GPtrArray *picks = picks_new();
+
+    pick_files(sought, candidate, project, TRUE, picks);
+    pick_files(sought, candidate, project, FALSE, picks);
+    if (picks->len > 0 && !pool_project(sought->pools->pdata[project])->isolated)
+        picks_complete(picks, sought->ledger, project, TRUE);
+    return picks;
+}
+
+gint64 confirm_estimate(const Case *sought, const Candidate *candidate)
+{
+    enum { START_MS = 400, ISOLATED_START_MS = 1200, ISOLATED_FILE_MS = 60 };
+    double ms = 0;
+
+    for (guint project = 0; project < sought->pools->len; project++) {
+        g_autoptr(GPtrArray) picks = pick(sought, candidate, project);
+        gboolean isolated = pool_project(sought->pools->pdata[project])->isolated;
+
+        ms += picks->len == 0 ? 0
+              : isolated      ? ISOLATED_START_MS + ISOLATED_FILE_MS * picks->len
+                              : START_MS;
+        EACH (const Pick, picked, picks)
+            EACH (const Test, test, ledger_find(sought->ledger, project, picked->path)->tests)
+                ms +=
+                    picked->names == NULL || (test->flags & TEST_OPAQUE) ? MIN(test->ms, 1000) : 0;
+    }
+    return (gint64)ms * G_TIME_SPAN_MILLISECOND;
+}
+
+static gboolean refutes(const Test *failed, gpointer data)
+{
+    Hearing *hearing = data;
+    const TestFile *file =
+        ledger_find(hearing->sought->ledger, failed->file->project, failed->file->path);
+    const Test *before = file != NULL ? test_file_find(file, failed->name) : NULL;
+
+    if (before != NULL && before->status == STATUS_PASSED && test_is_oracle(before))
+        hearing->found.killer = before;
+    /* A file that no longer loads refutes it too. */
+    hearing->refuted |= hearing->found.killer != NULL || before == hearing->lead ||
+                        (before == NULL && *failed->name == '\0');
+    return hearing->refuted;
+}
+
+static void compare_test(Hearing *hearing, const Test *before, const Test *after,
+                         const TestFile *rerun)
+{
+    Confirmation *found = &hearing->found;
+    gboolean passes = *before->name == '\0' ? after == NULL && rerun->tests->len > 0
+                                            : after != NULL && after->status == STATUS_PASSED;
+
+    if (before->status == STATUS_PASSED && !passes) {
+        hearing->refuted = TRUE;
+    } else if (before->status == STATUS_FAILED && passes) {
+        g_ptr_array_add(found->repairs, (gpointer)before);
+    } else if (before->status == STATUS_FAILED &&
+               candidate_is_reached(hearing->candidate, before)) {
+        found->unrepaired = before;
+        /* A failure that the patch changes without mending is not unrelated to it. */
+        hearing->refuted |=
+            after == NULL || ((after->flags ^ before->flags) & TEST_LOOPED) ||
+            (!(after->flags & TEST_LOOPED) && !g_str_equal(after->message, before->message));
+    }
+}
+
+static void compare_file(Hearing *hearing, const Pick *picked, const TestFile *rerun)
+{
+    const TestFile *known = ledger_find(hearing->sought->ledger, rerun->project, rerun->path);
+    g_autoptr(GHashTable) results = g_hash_table_new(g_str_hash, g_str_equal);
+    gboolean loaded_before = test_file_find(known, "") == NULL;
+
+    EACH (Test, test, rerun->tests) {
+        g_hash_table_insert(results, test->name, test);
+        hearing->found.passed += test->status == STATUS_PASSED;
+        hearing->refuted |= !loaded_before && test->status == STATUS_FAILED;
+    }
+    EACH (const Test, test, known->tests)
+        if (test_is_oracle(test) &&
+            (picked->names == NULL || g_ptr_array_find(picked->names, test->name, NULL)))
+            compare_test(hearing, test, g_hash_table_lookup(results, test->name), rerun);
+}
+
+static void hear_project(Hearing *hearing, const Scene *scene, guint project)
+{
+    const Case *sought = hearing->sought;
+    g_autoptr(GPtrArray) picks = pick(sought, hearing->candidate, project);
+    SuiteRun run = {
+        sought->pools->pdata[project], project,        USE_CONFIRM, scene, &sought->budget,
+        .is_enough = refutes,          .data = hearing};
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Ledger) rerun = picks->len > 0 ? suite_run(&run, picks, &error) : NULL;
+
+    if (error != NULL) {
+        g_debug("could not confirm: %s", error->message);
+        hearing->refuted = TRUE;
+    }
+    EACH (const Pick, picked, picks)
+        if (!hearing->refuted)
+            compare_file(hearing, picked, ledger_find(rerun, project, picked->path));
+}
+
+Confirmation confirm(const Case *sought, const Candidate *candidate, const Patch *patch,
+                     const Test *lead)
+{
+    g_autoptr(Scene) scene = confirm_scene(sought, patch);
+    Hearing hearing = {sought, candidate, lead, {.repairs = g_ptr_array_new()}, FALSE};
+
+    for (guint i = 0; i < sought->pools->len && !hearing.refuted; i++)
+        hear_project(&hearing, scene, (lead->file->project + i) % sought->pools->len);
+    if (hearing.refuted || !g_ptr_array_find(hearing.found.repairs, lead, NULL)) {
+        g_clear_pointer(&hearing.found.repairs, g_ptr_array_unref);
+        return hearing.found;
+    }
+    EACH (const TestFile, file, sought->scope)
+        EACH (const Test, test, file->tests) {
+            hearing.found.still_failing += test->status == STATUS_FAILED;
+            hearing.found.unheard += is_confined(test) && candidate_is_reached(candidate, test);
+        }
+    hearing.found.still_failing -= hearing.found.repairs->len;
+    return hearing.found;
+}

@@ -1,0 +1,303 @@
+/* Edits to operators: replacing, regrouping, adding and dropping them. */
+#include <string.h>
+
+#include "repair/operators.h"
+#include "syntax/scope.h"
+
+static gboolean is_comparison(const Operator *row)
+{
+    return row != NULL && (row->class == OPERATOR_ORDER || row->class == OPERATOR_EQUALITY);
+}
+
+/* An operator that may not be mixed with its neighbours unparenthesized, or the reverse. */
+static gboolean clashes(const Source *source, const Node *node, const Operator *other)
+{
+    const Node *neighbours[] = {node_parent(node), node + 1, node_child(node, SLOT_RIGHT)};
+
+    for (gsize i = 0; i < G_N_ELEMENTS(neighbours); i++) {
+        const Operator *row =
+            node_is(neighbours[i], IS(BINARY)) ? operator_of(source, neighbours[i]) : NULL;
+
+        if (row != NULL && row->class == other->class && row != other &&
+            (row->operands_bind != 0 || other->operands_bind != 0))
+            return TRUE;
+    }
+    return expression_binds(source, node + 1) < other->operands_bind;
+}
+
+static double replacement_prior(const Operator *row, const Operator *other)
+{
+    if (text_among(text_of(row->token), other->mistaken) ||
+        text_among(text_of(other->token), row->mistaken))
+        return MAX(other->commonness, 0.15);
+    if (other->class == row->class)
+        return 0.3 * other->commonness;
+    if (is_comparison(row) && is_comparison(other))
+        return 0.25 * other->commonness;
+    return 0;
+}
+
+void replace_operator(Proposer *proposer, const Node *node)
+{
+    const Operator *row = operator_of(proposer->source, node);
+
+    if (row == NULL || node_is(node + 1, IS(PATTERN)))
+        return;
+    for (const Operator *other = proposer->words->operators; other->token != NULL; other++)
+        if (other != row &&
+            (other->class == OPERATOR_ASSIGNMENT) == (row->class == OPERATOR_ASSIGNMENT) &&
+            !clashes(proposer->source, node, other))
+            propose_token(proposer, node, other->token, replacement_prior(row, other));
+}
+
+static Candidate *exchange(Proposer *proposer, const Node *first, const Node *second, guint needs,
+                           double prior)
+{
+    const Source *source = proposer->source;
+    const char *text =
+        format(proposer, "%s%.*s%s", operand(proposer, expression_of(proposer, second), needs),
+               TEXT_ARGS(source_slice(source, first->end, second->start)),
+               operand(proposer, expression_of(proposer, first), needs));
+
+    return propose_text(proposer, first->start, second->end, text, 0, prior);
+}
+
+void swap_operands(Proposer *proposer, const Node *node)
+{
+    const Operator *row = operator_of(proposer->source, node);
+    const Node *right = node_child(node, SLOT_RIGHT);
+
+    if (node_is(node, IS(TERNARY)) && node_child(node, SLOT_ELSE) != NULL)
+        exchange(proposer, node_child(node, SLOT_THEN), node_child(node, SLOT_ELSE), BINDS_ASSIGN,
+                 0.8);
+    /* Swapping the sides of an order is only another way to replace its operator. */
+    else if (row != NULL && right != NULL && !row->commutes && row->class != OPERATOR_ORDER)
+        exchange(proposer, node + 1, right, operator_needs(row, SLOT_RIGHT),
+                 row->class == OPERATOR_LOGICAL ? 0.4 : 1);
+}
+
+static void parenthesize(Proposer *proposer, const Node *first, const Node *last, double prior)
+{
+    const Node *statement = node_statement(first);
+
+    if (statement == NULL || statement->start != first->start)
+        propose_text(proposer, first->start, last->end,
+                     format(proposer, "(%.*s)",
+                            TEXT_ARGS(source_slice(proposer->source, first->start, last->end))),
+                     0, prior);
+}
+
+void regroup_operands(Proposer *proposer, const Node *node)
+{
+    const Source *source = proposer->source;
+    const Node *left = node + 1;
+    const Node *right = node_child(node, SLOT_RIGHT);
+    const Node *parent = node_parent(node);
+
+    if (node_is(node, IS(PARENTHESES)) && node_is(parent, IS(BINARY) | IS(UNARY)) &&
+        node_is(left, IS(BINARY))) {
+        const Operator *inner = operator_of(source, left);
+        const Operator *outer = operator_of(source, parent);
+
+        if (inner != NULL && inner->operands_bind == 0 &&
+            (outer == NULL || outer->operands_bind == 0) &&
+            inner->binds < expression_needs(source, node))
+            propose_text(proposer, node->start, node->end,
+                         format(proposer, "%s%s",
+                                node_is(parent, IS(UNARY)) && parent->token_size > 1 ? " " : "",
+                                keep(proposer, source_text(source, left))),
+                         0, 0.5);
+    } else if (node_is(node, IS(UNARY)) && node->slot == SLOT_LEFT && node->token_size == 1) {
+        parenthesize(proposer, left, parent, 0.5);
+    } else if (node_is(node, IS(BINARY)) && right != NULL) {
+        if (node_is(left, IS(BINARY)) && node_child(left, SLOT_RIGHT) != NULL)
+            parenthesize(proposer, node_child(left, SLOT_RIGHT), right, 1);
+        if (node_is(right, IS(BINARY)))
+            parenthesize(proposer, left, right + 1, 1);
+        /* `a + b ? c : d`, where the conditional was meant as the operand. */
+        if (node->slot == SLOT_CONDITION && node_is(parent, IS(TERNARY)))
+            parenthesize(proposer, right, parent, 0.6);
+    }
+}
+
+static gboolean is_one(const Source *source, const Node *node)
+{
+    return text_is(source_text(source, node), "1");
+}
+
+void drop_operand(Proposer *proposer, const Node *node)
+{
+    const Source *source = proposer->source;
+    const Operator *row = operator_of(source, node);
+
+    proposer->flags |= CANDIDATE_REMOVES;
+    if (node_is(node, IS(TERNARY))) {
+        EACH_CHILD (branch, node)
+            if (branch->slot != SLOT_CONDITION)
+                propose_expression(proposer, node, expression_of(proposer, branch), 0.01);
+        return;
+    }
+
+    const Node *right = node_child(node, SLOT_RIGHT);
+
+    if (row == NULL || right == NULL)
+        return;
+
+    double prior = is_comparison(row) ? 0.005 : row->class == OPERATOR_LOGICAL ? 0.06 : 0.1;
+
+    propose_expression(proposer, node, expression_of(proposer, right), prior / 2);
+    if (is_one(source, right)) {
+        proposer->flags &= ~CANDIDATE_REMOVES;
+        prior = is_comparison(row) ? prior : 1;
+    }
+    propose_expression(proposer, node, expression_of(proposer, node + 1), prior);
+}
+
+void negate(Proposer *proposer, const Node *node)
+{
+    const Source *source = proposer->source;
+    const Node *parent = node_parent(node);
+    gboolean tested = expression_is_tested(source, node);
+
+    if (expression_is_negation(source, node)) {
+        propose_expression(proposer, node, expression_negate(proposer, node), 1);
+        return;
+    }
+    /* Comparisons and literals have opposites that other operators give. */
+    if (node_is(node, IS_LITERAL | IS(PARENTHESES) | IS(FUNCTION) | IS(OBJECT) | IS(ARRAY) |
+                          IS(ASSIGN)) ||
+        is_comparison(operator_of(source, node)) || expression_is_negation(source, parent) ||
+        (node_is(parent, IS(PARENTHESES)) && expression_is_negation(source, node_parent(parent))))
+        return;
+
+    gboolean compound = node_is(node, IS(BINARY));
+
+    if (tested ||
+        (node_has(node, NODE_DELIMITED) &&
+         (node_is(node, IS_VARIABLE | IS(CALL)) || expression_is(source, node, OPERATOR_LOGICAL))))
+        propose_expression(proposer, node, expression_not(proposer, expression_of(proposer, node)),
+                           (tested                        ? 1
+                            : node_is(parent, IS(RETURN)) ? 0.2
+                                                          : 0.03) *
+                               (compound ? 0.25 : 1));
+}
+
+/* How much a node's place suggests that it is a number. */
+static double numeric_odds(Proposer *proposer, const Node *node)
+{
+    const Node *parent = node_parent(node);
+    const Operator *row = operator_of(proposer->source, parent);
+    guint kinds = kinds_of(proposer, node);
+
+    if (node_is(node, IS_LITERAL | IS(FUNCTION) | IS(CLASS) | IS(ASSIGN) | IS(PARENTHESES) |
+                          IS(TERNARY) | IS(EXPRESSION)) ||
+        (kinds != 0 && !(kinds & KIND_NUMBER)) || node_is(parent, IS(EFFECT)) ||
+        node->slot == SLOT_CALLEE || node->slot == SLOT_OBJECT ||
+        expression_is_tested(proposer->source, node))
+        return 0;
+    if (kinds != 0 || node_is(parent, IS(INDEX)) ||
+        (row != NULL && (row->class == OPERATOR_ORDER || row->class == OPERATOR_ARITHMETIC)))
+        return 1;
+    return row != NULL && row->class == OPERATOR_LOGICAL ? 0.1 : 0.6;
+}
+
+static gboolean is_sum(const Source *source, const Node *node)
+{
+    return node_is(node, IS(BINARY)) && text_among(source_token(source, node), "+ -");
+}
+
+void shift_by_one(Proposer *proposer, const Node *node)
+{
+    const Source *source = proposer->source;
+    const Node *parent = node_parent(node);
+    double prior = numeric_odds(proposer, node);
+
+    /* A sum is shifted as a whole and at its end, and one that ends in a number by that number. */
+    if (is_sum(source, parent) ||
+        (is_sum(source, node) && node_is(node_child(node, SLOT_RIGHT), IS(NUMBER))) ||
+        node_is(parent, IS(UNARY)))
+        return;
+    /* `i + 1 < n` is the same as `i < n - 1`, which is how it is mostly written. */
+    if (node->slot == SLOT_LEFT && is_comparison(operator_of(source, parent)))
+        prior *= 0.3;
+    if (node_is(parent, IS(BINARY)) && !is_comparison(operator_of(source, parent)))
+        prior *= 0.4;
+
+    for (const char *const *sign = (const char *const[]){"+", "-", NULL};
+         prior > 0 && *sign != NULL; sign++)
+        propose_expression(proposer, node,
+                           expression_join(proposer, expression_of(proposer, node), *sign,
+                                           expression_atom("1", KIND_NUMBER)),
+                           prior);
+}
+
+static void change_update(Proposer *proposer, const Node *node)
+{
+    Expression variable = expression_of(proposer, node + 1);
+    Text token = source_token(proposer->source, node);
+    Expression flipped = {node->token_start == node->start
+                              ? format(proposer, "%s%.*s", variable.text, TEXT_ARGS(token))
+                              : format(proposer, "%.*s%s", TEXT_ARGS(token), variable.text),
+                          BINDS_UNARY, TRAITS, KIND_NUMBER, 1};
+
+    if (node_is(node_parent(node), IS(EFFECT)) || node->slot == SLOT_STEP)
+        return;
+    propose_expression(proposer, node, flipped, 1);
+    propose_expression(proposer, node, variable, 0.5);
+}
+
+void change_unary(Proposer *proposer, const Node *node)
+{
+    static const struct {
+        const char *template;
+        guint traits;
+        double prior;
+    } insertions[] = {
+        {"-%1", 0, 0.2},        {"~%1", 0, 0.002},       {"%1++", TRAITS, 0.03},
+        {"++%1", TRAITS, 0.02}, {"%1--", TRAITS, 0.008}, {"--%1", TRAITS, 0.008},
+    };
+    const Source *source = proposer->source;
+
+    if (node_is(node, IS(UPDATE))) {
+        change_update(proposer, node);
+        return;
+    }
+    if (node_is(node, IS(UNARY)) && text_among(source_token(source, node), "- + ~")) {
+        propose_expression(proposer, node, expression_of(proposer, node + 1), 1);
+        return;
+    }
+
+    double odds = node_is(node, IS(NUMBER)) ? !text_is(source_text(source, node), "0")
+                                            : numeric_odds(proposer, node);
+
+    if (odds == 0 || node_is(node, IS(BINARY) | IS(UNARY)) || node_is(node_parent(node), IS(UNARY)))
+        return;
+
+    Expression value = expression_of(proposer, node);
+    const Node *binding =
+        node_is(node, IS(NAME))
+            ? g_hash_table_lookup(terms_of(proposer->suspicion)->scope, value.text)
+            : NULL;
+    gboolean assignable =
+        binding != NULL ? scope_is_assignable(binding) : node_is(node, IS(MEMBER));
+
+    for (gsize i = 0; i < G_N_ELEMENTS(insertions); i++)
+        if (assignable || insertions[i].traits == 0)
+            propose_expression(proposer, node,
+                               (Expression){spell(proposer, insertions[i].template,
+                                                  operand(proposer, value, BINDS_ATOM), ""),
+                                            BINDS_UNARY, value.traits | insertions[i].traits,
+                                            KIND_NUMBER, 1},
+                               odds * insertions[i].prior);
+}
+
+void force_condition(Proposer *proposer, const Node *node)
+{
+    if (!expression_is_tested(proposer->source, node) ||
+        node_is(node, IS_LITERAL | IS(PARENTHESES)) ||
+        expression_is_negation(proposer->source, node_parent(node)))
+        return;
+    proposer->flags |= CANDIDATE_NEVER;
+    propose_expression(proposer, node, expression_atom(proposer->words->yes, KIND_BOOLEAN), 1);
+    propose_expression(proposer, node, expression_atom(proposer->words->no, KIND_BOOLEAN), 1);
+}

@@ -1,0 +1,129 @@
+#include "model/each.h"
+#include "repair/groups.h"
+#include "repair/search.h"
+#include "repair/trial.h"
+
+/* A contender is confirmed once the frontier is no more than this many times its score. */
+#define EAGERNESS 4.0
+
+/* What a fix's score is multiplied by if it leaves a failure that reaches the same code. */
+#define INCOMPLETE 0.003
+
+Report *offers_report(const Search *search)
+{
+    Report *report = report_copy(search->verdict);
+
+    groups_report(search->queues, report);
+    rank_report(search->fixes, search->contenders, report);
+    report->search.candidates = search->candidates;
+    report->search.cached = search->cached;
+    report->search.runs = screener_runs(search->screener);
+    report->search.screen_ms = screener_ms(search->screener);
+    g_array_append_vals(report->search.tried, search->tried->data, search->tried->len);
+    return report;
+}
+
+void offers_publish(Search *search)
+{
+    search->sought->publish(offers_report(search), search->sought->data);
+    search->published = g_get_monotonic_time();
+}
+
+void offers_add(Search *search, const Finding *finding, const Test *lead, double score)
+{
+    const char *const *dismissed = search->sought->dismissed;
+    Contender *contender = contender_new(finding->candidate, lead,
+                                         score * (finding->unrepaired != NULL ? INCOMPLETE : 1));
+    g_autofree char *id = contender_id(contender);
+
+    contender->confirmation.unrepaired = finding->unrepaired;
+    if (dismissed != NULL && g_strv_contains(dismissed, id))
+        contender_free(contender);
+    else
+        g_ptr_array_add(search->contenders, contender);
+}
+
+static void offer(Search *search, Contender *fix)
+{
+    const Case *sought = search->sought;
+
+    fix->found_ms = (g_get_monotonic_time() - sought->started) / G_TIME_SPAN_MILLISECOND;
+    fix->types = typecheck_due(sought, fix->patch);
+    g_ptr_array_add(search->fixes, fix);
+    g_ptr_array_sort(search->fixes, contender_compare);
+    if (fix->types == TYPES_UNCHECKED) {
+        if (!sought->first)
+            offers_publish(search);
+        fix->types = typecheck(search->typechecker, fix->lead->file->project, fix->patch);
+    }
+    if (fix->types == TYPES_BROKEN)
+        g_ptr_array_remove(search->fixes, fix);
+    if (!sought->first)
+        offers_publish(search);
+}
+
+static void hear(Search *search, Contender *contender)
+{
+    const Case *sought = search->sought;
+    gboolean known_incomplete = contender->confirmation.unrepaired != NULL;
+    g_autofree char *description = candidate_describe(contender->candidate);
+
+    contender->patch = candidate_patch(contender->candidate);
+    contender->confirmation =
+        confirm(sought, contender->candidate, contender->patch, contender->lead);
+    g_debug("%s, scoring %.3g: %s",
+            contender->confirmation.repairs != NULL ? "confirmed" : "refuted", contender->score,
+            description);
+    if (contender->confirmation.repairs == NULL) {
+        screener_credit(search->screener, contender->confirmation.killer);
+        contender_free(contender);
+    } else if (contender->confirmation.unrepaired != NULL && !known_incomplete) {
+        contender->score *= INCOMPLETE;
+        g_ptr_array_add(search->contenders, contender);
+    } else {
+        offer(search, contender);
+    }
+}
+
+static gboolean is_due(const Search *search, const Contender *contender, double frontier)
+{
+    gint64 last_call = offers_last_call(search);
+
+    return frontier <= contender->score * EAGERNESS ||
+           (last_call != 0 && g_get_monotonic_time() >= last_call);
+}
+
+void offers_confirm(Search *search, double frontier)
+{
+    const Case *sought = search->sought;
+
+    while (search->contenders->len > 0 && !budget_spent(&sought->budget) &&
+           !(sought->first && search->fixes->len > 0)) {
+        g_ptr_array_sort(search->contenders, contender_compare);
+        if (!is_due(search, search->contenders->pdata[0], frontier))
+            break;
+
+        Contender *best = g_ptr_array_steal_index(search->contenders, 0);
+
+        if (!rank_has_room(search->fixes, best))
+            contender_free(best);
+        else if (best->patch != NULL)
+            offer(search, best);
+        else
+            hear(search, best);
+    }
+}
+
+gint64 offers_last_call(const Search *search)
+{
+    const Case *sought = search->sought;
+    const Contender *best = NULL;
+
+    EACH (const Contender, contender, search->contenders)
+        if (best == NULL || contender->score > best->score)
+            best = contender;
+    if (sought->budget.deadline == 0 || best == NULL)
+        return sought->budget.deadline;
+    return sought->budget.deadline - 2 * confirm_estimate(sought, best->candidate) -
+           G_TIME_SPAN_SECOND;
+}

@@ -1,0 +1,53 @@
+/* The operators: families of candidates, written once over neutral roles. */
+#pragma once
+
+#include "repair/propose.h"
+
+/* Proposes candidates at one of a suspicion's own nodes. */
+typedef void Mutation(Proposer *proposer, const Node *node);
+
+typedef struct {
+    const char *name;
+    double prior; /* of its likeliest candidates */
+    Roles roles;
+    guint flags; /* a node must have one of these, unless it is 0 */
+    gboolean needs_values;
+    Mutation *mutate;
+} Family;
+
+/* In the order in which they are tried. Ends with a zeroed row. */
+extern const Family families[];
+
+/* The priority of a family's best candidates: its prior, or more if they scout. */
+double family_urgency(const Family *family);
+#define SCOUT_URGENCY 0.5
+
+void family_propose(const Family *family, Proposer *proposer);
+
+/* Candidates that undo some of what was edited since the last green version. */
+void propose_undoing(Proposer *proposer, GBytes *green);
+
+/* For a candidate that mends one test and breaks another: the same, only under a condition. */
+void propose_conditional(Proposer *proposer, const Candidate *candidate);
+
+/* The same edit at the other places that have the same text. */
+void propose_twins(Proposer *proposer, const Candidate *candidate, double prior);
+
+/* Conditions that could be tested at the suspicion, likeliest first: Expressions. */
+const GArray *clauses_for(Proposer *proposer);
+
+/* mutate_operators.c */
+Mutation replace_operator, swap_operands, regroup_operands, drop_operand, negate, change_unary,
+    shift_by_one, force_condition;
+
+/* mutate_values.c */
+Mutation change_literal, replace_variable, replace_member, change_string, change_regex;
+
+/* mutate_calls.c */
+Mutation swap_items, drop_item, add_item, wrap_value, unwrap_value, supply_default, synthesize;
+
+/* mutate_conditions.c */
+Mutation add_clause, replace_clause, add_guard, scout_jumps;
+
+/* mutate_statements.c */
+Mutation delete_statement, move_statement, insert_statement, change_jump;

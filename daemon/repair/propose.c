@@ -1,0 +1,380 @@
+#include "repair/propose.h"
+
+#include <string.h>
+
+/* A hole travels inside its text: these bytes, the first followed by a digit for its traits. */
+#define HOLE_OPEN '\001'
+#define HOLE_CLOSE '\002'
+
+#define UNKNOWN_FIT 0.3
+
+void proposer_init(Proposer *proposer, Suspicion *suspicion, const Test *lead, Pantry *pantry,
+                   GPtrArray *out)
+{
+    *proposer = (Proposer){
+        .suspicion = suspicion,
+        .source = suspicion->unit->source,
+        .words = suspicion->unit->source->language->vocabulary,
+        .lead = lead,
+        .pantry = pantry,
+        .larder = pantry_larder(pantry, suspicion->unit),
+        .out = out,
+        .strings = g_string_chunk_new(4096),
+    };
+}
+
+void proposer_clear(Proposer *proposer)
+{
+    g_string_chunk_free(proposer->strings);
+}
+
+const char *keep(Proposer *proposer, Text text)
+{
+    return g_string_chunk_insert_len(proposer->strings, text.data, (gssize)text.size);
+}
+
+const char *format(Proposer *proposer, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+
+    va_end(arguments);
+    return g_string_chunk_insert(proposer->strings, text);
+}
+
+const char *spell(Proposer *proposer, const char *template, const char *first, const char *second)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_autofree char *quoted = g_strdelimit(g_strdup(template), "'", proposer->larder->quote);
+
+    FILL(text, quoted, first, second);
+    return g_string_chunk_insert(proposer->strings, text->str);
+}
+
+static guint evident_kinds(Proposer *proposer, const Node *node)
+{
+    static const guint by_role[] = {
+        [ROLE_NUMBER] = KIND_NUMBER,   [ROLE_STRING] = KIND_STRING, [ROLE_TEMPLATE] = KIND_STRING,
+        [ROLE_BOOLEAN] = KIND_BOOLEAN, [ROLE_NULL] = KIND_NOTHING,  [ROLE_REGEX] = KIND_REGEX,
+        [ROLE_ARRAY] = KIND_LIST,      [ROLE_OBJECT] = KIND_OBJECT, [ROLE_FUNCTION] = KIND_FUNCTION,
+        [ROLE_UPDATE] = KIND_NUMBER,   [ROLE_NEW] = KIND_OBJECT,
+    };
+    const Operator *row = node_is(node, IS(BINARY)) ? operator_of(proposer->source, node) : NULL;
+
+    if (expression_is_negation(proposer->source, node))
+        return KIND_BOOLEAN;
+    if (row == NULL || row->class == OPERATOR_LOGICAL)
+        return by_role[node->role];
+    if (row->class == OPERATOR_ORDER || row->class == OPERATOR_EQUALITY ||
+        row->class == OPERATOR_OTHER)
+        return KIND_BOOLEAN;
+    if (!g_str_equal(row->token, "+"))
+        return KIND_NUMBER;
+
+    guint operands =
+        kinds_of(proposer, node + 1) | kinds_of(proposer, node_child(node, SLOT_RIGHT));
+
+    return operands & KIND_STRING ? KIND_STRING : operands & KIND_NUMBER;
+}
+
+guint kinds_of(Proposer *proposer, const Node *node)
+{
+    const Terms *terms = proposer->suspicion->terms;
+
+    if (node == NULL)
+        return 0;
+    node = node_unwrap(node);
+    if (node_is(node, IS(CAST)) && node->size > 1)
+        return kinds_of(proposer, node + 1);
+
+    guint seen = terms != NULL ? terms_kinds(terms, source_text(proposer->source, node)) : 0;
+
+    return seen != 0 ? seen : evident_kinds(proposer, node);
+}
+
+double fit(guint kinds, guint wanted)
+{
+    if (kinds == 0 || wanted == 0)
+        return UNKNOWN_FIT;
+    return (kinds & wanted) != 0;
+}
+
+Expression expression_of(Proposer *proposer, const Node *node)
+{
+    return (Expression){keep(proposer, source_text(proposer->source, node)),
+                        expression_binds(proposer->source, node), node->flags & TRAITS,
+                        kinds_of(proposer, node), 1};
+}
+
+Expression expression_atom(const char *text, guint kinds)
+{
+    return (Expression){text, *text == '-' ? BINDS_UNARY : BINDS_ATOM, 0, kinds, 1};
+}
+
+const char *operand(Proposer *proposer, Expression expression, guint needs)
+{
+    return expression.binds >= needs ? expression.text : format(proposer, "(%s)", expression.text);
+}
+
+Expression expression_idiom(Proposer *proposer, const Idiom *idiom, Expression first,
+                            Expression second)
+{
+    gboolean has_first = first.text != NULL;
+    gboolean has_second = second.text != NULL;
+    /* On its left, an operator takes an operand that binds as it does itself. */
+    guint left_needs = idiom->operands_bind - (idiom->operands_bind == idiom->binds + 1 &&
+                                               g_str_has_prefix(idiom->template, "%1"));
+
+    return (Expression){
+        spell(proposer, idiom->template, has_first ? operand(proposer, first, left_needs) : "",
+              has_second ? operand(proposer, second, idiom->operands_bind) : ""),
+        idiom->binds,
+        first.traits | second.traits,
+        idiom->gives == KIND_ANY ? 0 : idiom->gives,
+        idiom->commonness * (has_first ? first.weight : 1) * (has_second ? second.weight : 1),
+    };
+}
+
+Expression expression_join(Proposer *proposer, Expression left, const char *token, Expression right)
+{
+    const Operator *row = operator_find(proposer->words, text_of(token));
+    gboolean associates = row->class == OPERATOR_LOGICAL;
+
+    return (Expression){
+        format(proposer, "%s %s %s", operand(proposer, left, operator_needs(row, SLOT_LEFT)), token,
+               operand(proposer, right, operator_needs(row, associates ? SLOT_LEFT : SLOT_RIGHT))),
+        row->binds,
+        left.traits | right.traits,
+        row->class == OPERATOR_ORDER || row->class == OPERATOR_EQUALITY ? KIND_BOOLEAN : left.kinds,
+        left.weight * right.weight,
+    };
+}
+
+Expression expression_not(Proposer *proposer, Expression negated)
+{
+    return (Expression){
+        format(proposer, "%s%s", proposer->words->not, operand(proposer, negated, BINDS_UNARY)),
+        BINDS_UNARY, negated.traits, KIND_BOOLEAN, negated.weight};
+}
+
+Expression expression_negate(Proposer *proposer, const Node *node)
+{
+    const Source *source = proposer->source;
+    const Operator *row = operator_of(source, node);
+    Expression opposite = expression_of(proposer, node);
+
+    if (expression_is_negation(source, node))
+        return expression_of(proposer, node_unwrap(node + 1));
+    if (row == NULL || row->opposite == NULL)
+        return expression_not(proposer, opposite);
+    opposite.text =
+        format(proposer, "%.*s%s%.*s",
+               TEXT_ARGS(source_slice(source, node->start, node->token_start)), row->opposite,
+               TEXT_ARGS(source_slice(source, node->token_start + node->token_size, node->end)));
+    return opposite;
+}
+
+const char *rename_in(Proposer *proposer, const Node *node, Text from, const char *to)
+{
+    const Source *source = proposer->source;
+    g_autoptr(GString) text = g_string_new(NULL);
+    guint copied = node->start;
+
+    EACH_UNDER (name, node) {
+        if (node_is(name, IS(NAME)) && text_equal(source_text(source, name), from)) {
+            g_string_append_len(text, source->text.data + copied, name->start - copied);
+            /* A shorthand property keeps its key. */
+            if (node_is(node_parent(name), IS(OBJECT)))
+                g_string_append_printf(text, "%.*s: ", TEXT_ARGS(from));
+            g_string_append(text, to);
+            copied = name->end;
+        }
+    }
+    g_string_append_len(text, source->text.data + copied, node->end - copied);
+    return g_string_chunk_insert(proposer->strings, text->str);
+}
+
+Expression expression_hole(Proposer *proposer, Expression condition)
+{
+    condition.text = format(proposer, "%c%d%s%c", HOLE_OPEN, condition.traits / TRAIT_EFFECTS,
+                            condition.text, HOLE_CLOSE);
+    return condition;
+}
+
+const char *statement_text(Proposer *proposer, const char *text)
+{
+    return proposer->larder->terminates
+               ? format(proposer, "%s%s", text, proposer->words->terminator)
+               : text;
+}
+
+static void open_hole(Edit *edit)
+{
+    char *open = strchr(edit->text, HOLE_OPEN);
+    char *close = open != NULL ? strchr(open, HOLE_CLOSE) : NULL;
+
+    if (close == NULL || close < open + 2)
+        return;
+    edit->hole_traits = (open[1] - '0') * TRAIT_EFFECTS;
+    edit->hole_tested = TRUE;
+    edit->hole_start = open - edit->text;
+    edit->hole_end = close - edit->text - 2;
+    memmove(close, close + 1, strlen(close));
+    memmove(open, open + 2, strlen(open + 1));
+}
+
+Candidate *propose_edit(Proposer *proposer, const Edit *given, guint traits, double prior)
+{
+    g_autofree char *text = g_strdup(given->text);
+    Edit edit = *given;
+
+    edit.text = text;
+    open_hole(&edit);
+    if (prior <= 0 || text_is(source_slice(proposer->source, edit.start, edit.end), text))
+        return NULL;
+
+    g_autoptr(Candidate) candidate =
+        candidate_new(proposer->family, proposer->suspicion, proposer->family_prior * prior);
+
+    candidate->traits = traits;
+    candidate->flags = proposer->flags;
+    if (!candidate_add(candidate, &edit))
+        return NULL;
+    g_ptr_array_add(proposer->out, candidate);
+    return g_steal_pointer(&candidate);
+}
+
+Candidate *propose_text(Proposer *proposer, guint start, guint end, const char *text, guint traits,
+                        double prior)
+{
+    Edit edit = {
+        .unit = proposer->suspicion->unit, .start = start, .end = end, .text = (char *)text};
+
+    return propose_edit(proposer, &edit, traits, prior);
+}
+
+Candidate *propose_token(Proposer *proposer, const Node *node, const char *token, double prior)
+{
+    return propose_text(proposer, node->token_start, node->token_start + node->token_size, token, 0,
+                        prior);
+}
+
+/* Whether text put at a node would run into what is before it, as in `a - -1` or `typeof(x)`. */
+static gboolean would_fuse(const Source *source, const Node *node, const char *text)
+{
+    char before = node->start > 0 ? source->text.data[node->start - 1] : ' ';
+
+    return (before == *text && strchr("+-/", before) != NULL) ||
+           (g_ascii_isalnum(before) && g_ascii_isalnum(*text));
+}
+
+/* Whether text may start a statement or a function's body without being taken for something else.
+ */
+static gboolean may_lead(Proposer *proposer, const Node *node, const char *text)
+{
+    const Node *statement = node_statement(node);
+    gboolean leads = statement != NULL && statement->start == node->start;
+
+    if (*text == '{')
+        return !leads && node->slot != SLOT_BODY;
+    return !leads || proposer->larder->terminates || strchr("([`+-/", *text) == NULL;
+}
+
+Candidate *propose_expression(Proposer *proposer, const Node *node, Expression with, double prior)
+{
+    const Source *source = proposer->source;
+    const Node *parent = node_parent(node);
+
+    /* Parentheses that only the old expression needed go with it. */
+    if (node_is(parent, IS(PARENTHESES)) && with.binds > expression_binds(source, node) &&
+        with.binds >= expression_needs(source, parent) && node_has(parent, NODE_VALUE))
+        node = parent;
+
+    const char *text = operand(proposer, with, expression_needs(source, node));
+
+    if (!may_lead(proposer, node, text) || (node->slot == SLOT_OBJECT && g_ascii_isdigit(*text)))
+        return NULL;
+    if (would_fuse(source, node, text))
+        text = format(proposer, " %s", text);
+
+    Edit edit = {proposer->suspicion->unit,
+                 node->start,
+                 node->end,
+                 (char *)text,
+                 .hole_end =
+                     node->slot != SLOT_CALLEE && node_has(node, NODE_VALUE) ? strlen(text) : 0,
+                 .hole_traits = with.traits,
+                 .hole_tested = expression_is_tested(source, node)};
+
+    return propose_edit(proposer, &edit, with.traits, prior * with.weight);
+}
+
+static gboolean starts_line(const Source *source, const Node *node)
+{
+    return source_line_start(source, node->start) + source_indent(source, node->start).size ==
+           node->start;
+}
+
+/* Whether no other node follows on its line. A comment may. */
+static gboolean ends_line(const Source *source, const Node *node)
+{
+    const Node *parent = node_parent(node);
+    const Node *next = node_next(node);
+    guint end = source_line_end(source, node->end);
+    g_autofree char *rest = text_copy(source_slice(source, node->end, end));
+
+    return (next != NULL ? next->start : parent->end - (parent->end > node->end)) >= end &&
+           (strstr(rest, "/*") == NULL || strstr(rest, "*/") != NULL);
+}
+
+Edit edit_inserting(Proposer *proposer, const Node *statement, SiteKind side, const char *text)
+{
+    const Source *source = proposer->source;
+    const Node *before = side == SITE_AFTER ? statement : node_previous(statement);
+    Text indent = source_indent(source, statement->start);
+    Edit edit = {proposer->suspicion->unit, .anchor = statement, .kind = side};
+
+    /* After the statement before, so as not to part a statement from the comment above it. */
+    if (before != NULL && starts_line(source, statement) && ends_line(source, before)) {
+        edit.start = source_line_end(source, before->end);
+        text = format(proposer, "%s%.*s%s", source_line_break(source), TEXT_ARGS(indent), text);
+    } else if (side == SITE_AFTER) {
+        gboolean ended = strchr(";}", source->text.data[statement->end - 1]) != NULL;
+
+        edit.start = statement->end;
+        text = format(proposer, "%s %s", ended ? "" : proposer->words->terminator, text);
+    } else if (starts_line(source, statement)) {
+        edit.start = statement->start;
+        text = format(proposer, "%s%s%.*s", text, source_line_break(source), TEXT_ARGS(indent));
+    } else {
+        edit.start = statement->start;
+        text = format(proposer, "%s%s ", text,
+                      proposer->larder->terminates ? "" : proposer->words->terminator);
+    }
+    edit.end = edit.start;
+    edit.text = (char *)text;
+    return edit;
+}
+
+Edit edit_deleting(Proposer *proposer, const Node *statement)
+{
+    const Source *source = proposer->source;
+    guint line_end = source_line_end(source, statement->end);
+    Edit edit = {proposer->suspicion->unit,
+                 statement->start,
+                 statement->end,
+                 (char *)"",
+                 .anchor = site_fits(statement, SITE_STATEMENT) ? statement : NULL,
+                 .kind = SITE_STATEMENT};
+
+    if (starts_line(source, statement) && line_end < source->text.size &&
+        text_trim(source_slice(source, statement->end, line_end)).size == 0) {
+        edit.start = source_line_start(source, statement->start);
+        edit.end = line_end + (source->text.data[line_end] == '\r' ? 2 : 1);
+        edit.end = MIN(edit.end, source->text.size);
+    }
+    return edit;
+}

@@ -1,0 +1,84 @@
+/* What operators are written with: expressions put together in the file's own style, and ways to
+ * propose them as candidates. Strings last as long as the Proposer. */
+#pragma once
+
+#include "repair/candidate.h"
+#include "repair/pantry.h"
+#include "repair/terms.h"
+#include "syntax/expression.h"
+
+typedef struct {
+    Suspicion *suspicion;
+    const Source *source;
+    const Vocabulary *words;
+    const Test *lead;
+    Pantry *pantry;
+    const Larder *larder;
+    const char *family;
+    double family_prior;
+    guint flags;    /* for the candidates proposed from now on */
+    GPtrArray *out; /* of Candidate */
+    GStringChunk *strings;
+} Proposer;
+
+void proposer_init(Proposer *proposer, Suspicion *suspicion, const Test *lead, Pantry *pantry,
+                   GPtrArray *out);
+void proposer_clear(Proposer *proposer);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Proposer, proposer_clear)
+
+#define EACH_TERM(term, proposer)                                                      \
+    for (const Term *term = (const Term *)terms_of((proposer)->suspicion)->list->data, \
+                    *term##_end = (term) + (proposer)->suspicion->terms->list->len;    \
+         (term) < term##_end; (term)++)
+
+#define EACH_IDIOM(idiom, table) for (const Idiom *idiom = (table); (idiom)->template; (idiom)++)
+
+/* Building. An Expression's weight is the product of its parts'. */
+
+const char *keep(Proposer *proposer, Text text);
+const char *format(Proposer *proposer, const char *format, ...) G_GNUC_PRINTF(2, 3);
+const char *spell(Proposer *proposer, const char *template, const char *first, const char *second);
+
+/* The kinds of value that a node of the statement has, as far as is known. */
+guint kinds_of(Proposer *proposer, const Node *node);
+
+/* 1 if a value of these kinds is surely `wanted`, 0 if it surely is not, and a little if unknown.
+ */
+double fit(guint kinds, guint wanted);
+
+Expression expression_of(Proposer *proposer, const Node *node);
+Expression expression_atom(const char *text, guint kinds);
+Expression expression_idiom(Proposer *proposer, const Idiom *idiom, Expression first,
+                            Expression second);
+Expression expression_join(Proposer *proposer, Expression left, const char *token,
+                           Expression right);
+Expression expression_not(Proposer *proposer, Expression operand);
+
+/* The opposite of a node, as a person would write it. */
+Expression expression_negate(Proposer *proposer, const Node *node);
+
+/* A node's text with each use of the name `from` replaced. */
+const char *rename_in(Proposer *proposer, const Node *node, Text from, const char *to);
+
+/* The text, in parentheses if it binds less tightly than is needed. */
+const char *operand(Proposer *proposer, Expression expression, guint needs);
+
+/* Marks a condition as the part in which many candidates will differ, so that they can share one
+ * compiled frame. At most one in a candidate. */
+Expression expression_hole(Proposer *proposer, Expression condition);
+
+/* With the terminator, if the file uses one. */
+const char *statement_text(Proposer *proposer, const char *text);
+
+/* Proposing. `prior` is relative to the family's, and is at most 1. Each returns the candidate,
+ * which belongs to `out`, or NULL if the edit is not allowed or changes nothing. */
+
+Candidate *propose_text(Proposer *proposer, guint start, guint end, const char *text, guint traits,
+                        double prior);
+Candidate *propose_expression(Proposer *proposer, const Node *node, Expression with, double prior);
+Candidate *propose_token(Proposer *proposer, const Node *node, const char *token, double prior);
+Candidate *propose_edit(Proposer *proposer, const Edit *edit, guint traits, double prior);
+
+/* Edits that add or remove whole statements, on lines of their own where the neighbours have. */
+Edit edit_inserting(Proposer *proposer, const Node *statement, SiteKind side, const char *text);
+Edit edit_deleting(Proposer *proposer, const Node *statement);

@@ -1,0 +1,336 @@
+#include "repair/queue.h"
+
+#include "model/each.h"
+#include "repair/observe.h"
+#include "repair/operators.h"
+#include "repair/schemata.h"
+
+enum { FIRST_OBSERVED = 24, MOST_OBSERVED = 200 };
+
+#define RELOAD_COST 20.0 /* of a candidate that reloads the modules, against one that does not */
+#define BESIDE_BASE 6.0
+#define TWIN_ODDS 0.05
+#define TWINNED_PRIOR 0.01 /* below this, a candidate gets twins only if it shows promise */
+
+/* A candidate, or the families that are still to be asked about a suspicion. */
+typedef struct {
+    double priority;
+    Candidate *candidate;
+    Suspicion *suspicion;
+    const Family *family;
+    gboolean hot; /* the suspicion was, when this was queued */
+} Entry;
+
+struct Queue {
+    const Case *sought;
+    Pantry *pantry;
+    const Test *lead;
+    Candidate *base;
+    double weight;
+    GPtrArray *suspicions;
+    GArray *heap; /* of Entry */
+    GHashTable *given;
+    guint observed_at_once;
+};
+
+static void push(Queue *queue, Entry entry)
+{
+    Entry *heap = (Entry *)g_array_append_val(queue->heap, entry)->data;
+    guint at = queue->heap->len - 1;
+
+    for (; at > 0 && heap[(at - 1) / 2].priority < entry.priority; at = (at - 1) / 2)
+        heap[at] = heap[(at - 1) / 2];
+    heap[at] = entry;
+}
+
+static Entry pop(Queue *queue)
+{
+    Entry *heap = (Entry *)queue->heap->data;
+    guint count = queue->heap->len - 1;
+    Entry top = heap[0];
+    Entry last = heap[count];
+    guint at = 0;
+
+    for (guint child = 1; child < count; at = child, child = 2 * at + 1) {
+        child += child + 1 < count && heap[child + 1].priority > heap[child].priority;
+        if (heap[child].priority <= last.priority)
+            break;
+        heap[at] = heap[child];
+    }
+    heap[at] = last;
+    g_array_set_size(queue->heap, count);
+    return top;
+}
+
+static double weight_of(const Queue *queue, const Suspicion *suspicion)
+{
+    return queue->weight * suspicion->weight * (suspicion->hot ? HEAT : 1);
+}
+
+static void push_family(Queue *queue, Suspicion *suspicion, const Family *family)
+{
+    if (family->name != NULL)
+        push(queue, (Entry){weight_of(queue, suspicion) * family_urgency(family), NULL, suspicion,
+                            family, suspicion->hot});
+}
+
+static gboolean is_resettable(const Suspicion *suspicion)
+{
+    gboolean any = FALSE;
+
+    EACH_OWN (node, suspicion->node) {
+        if (!node_is(node, IS(DECLARATOR)))
+            continue;
+        if (node->size > 2 && site_resettable(suspicion->unit->source, node + 1) == NULL)
+            return FALSE;
+        any = TRUE;
+    }
+    return any;
+}
+
+static gboolean needs_reload(const Queue *queue, const Candidate *candidate, gboolean resettable)
+{
+    const Suspicion *suspicion = candidate->suspicion;
+    const Edit *edit = EDIT_AT(candidate, 0);
+
+    if (*queue->lead->name == '\0')
+        return TRUE;
+    if (edit->anchor == NULL || suspicion->node->region != 0 || edit->anchor->region != 0)
+        return edit->anchor != NULL && !suspicion->in_test;
+    /* A parameter's default is written at the top level, and runs with each call. */
+    return node_ancestor(edit->anchor, IS(FUNCTION)) == NULL &&
+           !(resettable && edit->kind == SITE_VALUE);
+}
+
+static gboolean stack_on_base(const Queue *queue, Candidate *candidate)
+{
+    const Candidate *base = queue->base;
+
+    for (guint i = 0; i < base->edits->len; i++)
+        if (!candidate_add(candidate, EDIT_AT(base, i)))
+            return FALSE;
+    g_clear_pointer(&candidate->description, g_free);
+    candidate->family = "second edits";
+    candidate->flags |= base->flags | CANDIDATE_COMPOUND;
+    candidate->traits |= base->traits;
+    return TRUE;
+}
+
+/* Takes the candidates, which are all for one suspicion. */
+static void push_all(Queue *queue, GPtrArray *candidates)
+{
+    gboolean resettable = candidates->len > 0 &&
+                          ((Candidate *)candidates->pdata[0])->suspicion->node->region == 0 &&
+                          is_resettable(((Candidate *)candidates->pdata[0])->suspicion);
+
+    EACH (Candidate, candidate, candidates) {
+        double urgency = candidate->flags & CANDIDATE_SCOUT && !candidate->suspicion->hot
+                             ? SCOUT_URGENCY
+                             : candidate->prior;
+
+        candidate->flags |= needs_reload(queue, candidate, resettable) ? CANDIDATE_RELOADS : 0;
+        if ((queue->base != NULL && !stack_on_base(queue, candidate)) ||
+            ((candidate->flags & CANDIDATE_NEVER) && candidate->suspicion->hot))
+            continue;
+        if (((candidate->flags & CANDIDATE_RELOADS) || schemata_needs_own(candidate)) &&
+            !(candidate->flags & CANDIDATE_RESTORES))
+            urgency /= RELOAD_COST;
+        push(queue, (Entry){weight_of(queue, candidate->suspicion) * urgency,
+                            candidate_ref(candidate), .suspicion = NULL});
+    }
+    g_ptr_array_unref(candidates);
+}
+
+static GPtrArray *candidates_new(void)
+{
+    return g_ptr_array_new_with_free_func((GDestroyNotify)candidate_unref);
+}
+
+/* The weightiest suspicion that an edit lies in, or else in its file. */
+static Suspicion *suspicion_near(const Queue *queue, const Edit *edit)
+{
+    const Source *source = edit->unit->source;
+    const Node *statement = node_statement(edit_node(edit));
+    Suspicion *best = NULL;
+
+    EACH (Suspicion, suspicion, queue->suspicions) {
+        if (suspicion->unit->source == source && (suspicion->node == statement || best == NULL))
+            best = suspicion;
+    }
+    return best;
+}
+
+static void push_undoing(Queue *queue)
+{
+    g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
+
+    EACH (Suspicion, suspicion, queue->suspicions) {
+        GBytes *green = g_hash_table_lookup(queue->sought->green, suspicion->unit->source->path);
+
+        if (green == NULL || !g_hash_table_add(done, green))
+            continue;
+
+        g_autoptr(GPtrArray) proposed = candidates_new();
+        g_auto(Proposer) proposer;
+
+        proposer_init(&proposer, suspicion, queue->lead, queue->pantry, proposed);
+        propose_undoing(&proposer, green);
+        EACH (Candidate, candidate, proposed) {
+            GPtrArray *one = candidates_new();
+
+            candidate->suspicion = suspicion_near(queue, EDIT_AT(candidate, 0));
+            g_ptr_array_add(one, candidate_ref(candidate));
+            push_all(queue, one);
+        }
+    }
+}
+
+Queue *queue_new(const Case *sought, const Spectrum *spectrum, Pantry *pantry, const Test *lead,
+                 const GPtrArray *failing, Candidate *base, double weight)
+{
+    Queue *queue = g_new(Queue, 1);
+
+    *queue = (Queue){sought,
+                     pantry,
+                     lead,
+                     base != NULL ? candidate_ref(base) : NULL,
+                     weight,
+                     localize(spectrum, lead, failing),
+                     g_array_new(FALSE, FALSE, sizeof(Entry)),
+                     g_hash_table_new(NULL, NULL),
+                     FIRST_OBSERVED};
+    EACH (Suspicion, suspicion, queue->suspicions) {
+        if (base != NULL && suspicion->unit == base->suspicion->unit &&
+            suspicion->node->region == base->suspicion->node->region)
+            suspicion->weight = MIN(1, suspicion->weight * BESIDE_BASE);
+        push_family(queue, suspicion, families);
+    }
+    push_undoing(queue);
+    return queue;
+}
+
+void queue_free(Queue *queue)
+{
+    for (guint i = 0; i < queue->heap->len; i++)
+        g_clear_pointer(&g_array_index(queue->heap, Entry, i).candidate, candidate_unref);
+    g_array_unref(queue->heap);
+    g_hash_table_unref(queue->given);
+    g_ptr_array_unref(queue->suspicions);
+    g_clear_pointer(&queue->base, candidate_unref);
+    g_free(queue);
+}
+
+const Test *queue_lead(const Queue *queue)
+{
+    return queue->lead;
+}
+
+const GPtrArray *queue_suspicions(const Queue *queue)
+{
+    return queue->suspicions;
+}
+
+gboolean queue_is_stacked(const Queue *queue)
+{
+    return queue->base != NULL;
+}
+
+double queue_frontier(const Queue *queue)
+{
+    return queue->heap->len > 0 ? g_array_index(queue->heap, Entry, 0).priority : 0;
+}
+
+double queue_score(const Queue *queue, const Candidate *candidate)
+{
+    return queue->weight * candidate->suspicion->weight * HEAT * candidate->prior;
+}
+
+static gboolean is_unobserved(const Suspicion *suspicion)
+{
+    return suspicion->terms == NULL || !suspicion->terms->observed;
+}
+
+/* One run can look at many statements, so the next likeliest come along. */
+static void observe_from(Queue *queue, const Suspicion *wanted)
+{
+    g_autoptr(GPtrArray) chosen = g_ptr_array_new();
+
+    EACH (Suspicion, suspicion, queue->suspicions)
+        if (is_unobserved(suspicion) &&
+            (suspicion == wanted || suspicion->hot || chosen->len < queue->observed_at_once))
+            g_ptr_array_add(chosen, suspicion);
+    observe(queue->sought, queue->lead, queue->pantry, chosen);
+    queue->observed_at_once = MIN(queue->observed_at_once * 3, MOST_OBSERVED);
+}
+
+static void expand(Queue *queue, Entry entry)
+{
+    GPtrArray *proposed = candidates_new();
+    g_auto(Proposer) proposer;
+
+    if (entry.family->needs_values && is_unobserved(entry.suspicion))
+        observe_from(queue, entry.suspicion);
+    proposer_init(&proposer, entry.suspicion, queue->lead, queue->pantry, proposed);
+    family_propose(entry.family, &proposer);
+    for (guint i = proposed->len; i-- > 0 && queue->base == NULL;) {
+        const Candidate *candidate = proposed->pdata[i];
+
+        if (candidate->prior >= TWINNED_PRIOR && !(candidate->flags & CANDIDATE_REMOVES))
+            propose_twins(&proposer, candidate, TWIN_ODDS);
+    }
+    push_all(queue, proposed);
+    push_family(queue, entry.suspicion, entry.family + 1);
+}
+
+Candidate *queue_next(Queue *queue, double floor, gboolean may_observe)
+{
+    while (queue->heap->len > 0 && queue_frontier(queue) >= floor &&
+           !cancel_requested(queue->sought->budget.cancel)) {
+        const Entry *top = &g_array_index(queue->heap, Entry, 0);
+
+        if (top->candidate == NULL && top->family->needs_values && is_unobserved(top->suspicion) &&
+            !may_observe)
+            break;
+
+        Entry entry = pop(queue);
+
+        if (entry.candidate == NULL && entry.hot == entry.suspicion->hot)
+            expand(queue, entry);
+        if (entry.candidate == NULL)
+            continue;
+        if (g_hash_table_add(queue->given, HASH_KEY(entry.candidate->id +
+                                                    (entry.candidate->flags & CANDIDATE_RELOADS))))
+            return entry.candidate;
+        candidate_unref(entry.candidate);
+    }
+    return NULL;
+}
+
+void queue_retry(Queue *queue, Candidate *candidate, double share)
+{
+    g_hash_table_remove(queue->given,
+                        HASH_KEY(candidate->id + (candidate->flags & CANDIDATE_RELOADS)));
+    push(queue, (Entry){weight_of(queue, candidate->suspicion) * candidate->prior * share,
+                        candidate_ref(candidate), .suspicion = NULL});
+}
+
+void queue_heat(Queue *queue, Suspicion *suspicion)
+{
+    if (suspicion->hot)
+        return;
+    suspicion->hot = TRUE;
+    push_family(queue, suspicion, families);
+}
+
+void queue_build_on(Queue *queue, const Candidate *candidate,
+                    void (*propose)(Proposer *proposer, const Candidate *candidate))
+{
+    GPtrArray *proposed = candidates_new();
+    g_auto(Proposer) proposer;
+
+    if (is_unobserved(candidate->suspicion) && propose == propose_conditional)
+        observe_from(queue, candidate->suspicion);
+    proposer_init(&proposer, candidate->suspicion, queue->lead, queue->pantry, proposed);
+    propose(&proposer, candidate);
+    push_all(queue, proposed);
+}

@@ -1,0 +1,217 @@
+#include "repair/rank.h"
+
+#include "model/each.h"
+
+enum { MOST_FIXES = 5, MOST_AT_ONE_PLACE = 3 }; /* for one failure */
+
+#define FARTHEST_BEHIND 100.0 /* a fix that scores this many times less than the best is left out \
+                               */
+#define CLEAR_LEAD 2.0
+#define COMMON_EDIT 0.04 /* the prior from which an edit is of a kind that people often make */
+
+Contender *contender_new(Candidate *candidate, const Test *lead, double score)
+{
+    Contender *contender = g_new0(Contender, 1);
+
+    contender->candidate = candidate_ref(candidate);
+    contender->lead = lead;
+    contender->score = score;
+    return contender;
+}
+
+void contender_free(Contender *contender)
+{
+    candidate_unref(contender->candidate);
+    g_clear_pointer(&contender->patch, g_ptr_array_unref);
+    g_clear_pointer(&contender->confirmation.repairs, g_ptr_array_unref);
+    g_free(contender);
+}
+
+char *contender_id(const Contender *contender)
+{
+    return g_strdup_printf("%06x", (guint)(hash_add(contender->candidate->id, 0) & 0xFFFFFF));
+}
+
+int contender_compare(const void *a, const void *b)
+{
+    const Contender *first = *(const Contender *const *)a;
+    const Contender *second = *(const Contender *const *)b;
+
+    return (first->score < second->score) - (first->score > second->score);
+}
+
+static gboolean repairs(const Contender *fix, const Test *test)
+{
+    return fix->confirmation.repairs != NULL
+               ? g_ptr_array_find(fix->confirmation.repairs, test, NULL)
+               : fix->lead == test;
+}
+
+double rank_best_for(const GPtrArray *fixes, const Test *test)
+{
+    double best = 0;
+
+    EACH (const Contender, fix, fixes)
+        if (repairs(fix, test))
+            best = MAX(best, fix->score);
+    return best;
+}
+
+static gboolean same_place(const Contender *a, const Contender *b)
+{
+    return a->candidate->suspicion->node == b->candidate->suspicion->node;
+}
+
+gboolean rank_has_room(const GPtrArray *fixes, const Contender *contender)
+{
+    guint ahead = 0;
+    guint ahead_here = 0;
+
+    EACH (const Contender, fix, fixes) {
+        if (fix == contender || !repairs(fix, contender->lead))
+            continue;
+        if (fix->candidate->id == contender->candidate->id ||
+            fix->score > contender->score * FARTHEST_BEHIND)
+            return FALSE;
+        ahead += fix->score >= contender->score;
+        ahead_here += fix->score >= contender->score && same_place(fix, contender);
+    }
+    return ahead < MOST_FIXES && ahead_here < MOST_AT_ONE_PLACE;
+}
+
+/* How many times a fix's score is that of the best other way to repair its test; 0 if it is alone.
+ */
+static double margin(const Contender *fix, const GPtrArray *fixes, const GPtrArray *rivals)
+{
+    const GPtrArray *lists[] = {fixes, rivals};
+    double best = 0;
+
+    for (gsize i = 0; i < G_N_ELEMENTS(lists); i++)
+        EACH (const Contender, other, lists[i])
+            if (other->candidate->id != fix->candidate->id && repairs(other, fix->lead))
+                best = MAX(best, other->score);
+    return best > 0 ? fix->score / best : 0;
+}
+
+typedef struct {
+    GStrvBuilder *lines;
+    gboolean doubted;
+} Evidence;
+
+static void say(Evidence *evidence, gboolean doubt, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+static void say(Evidence *evidence, gboolean doubt, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+
+    g_autofree char *line = g_strdup_vprintf(format, arguments);
+
+    va_end(arguments);
+    g_strv_builder_add(evidence->lines, line);
+    evidence->doubted |= doubt;
+}
+
+#define PLURAL(count) (count), (count) == 1 ? "" : "s"
+
+static void weigh_place(Evidence *evidence, const Suspicion *suspicion)
+{
+    say(evidence, FALSE, "%u failing and %u passing test%s reach this line.", suspicion->failing,
+        PLURAL(suspicion->passing));
+    if (suspicion->edited)
+        say(evidence, FALSE, "The line was edited since the tests last passed.");
+    if (suspicion->on_stack)
+        say(evidence, FALSE, "The line is on the failure's stack.");
+}
+
+static void weigh_edit(Evidence *evidence, const Contender *fix, double lead)
+{
+    const Candidate *candidate = fix->candidate;
+
+    if (candidate->flags & CANDIDATE_RESTORES) {
+        say(evidence, lead > 0 && lead < 1,
+            "It restores what was there when the tests last passed.");
+        return;
+    }
+    if (candidate->flags & CANDIDATE_REMOVES)
+        say(evidence, TRUE, "It takes behaviour away, which the tests may simply not ask for.");
+    else if (candidate->flags & CANDIDATE_BORROWS)
+        say(evidence, TRUE, "It uses a value from the failing test, and may suit only that test.");
+    else if (candidate->prior >= COMMON_EDIT)
+        say(evidence, FALSE, "It is a small edit of a kind that people often make (%s).",
+            candidate->family);
+    else
+        say(evidence, TRUE, "It is an unusual edit (%s), of which some pass by chance.",
+            candidate->family);
+
+    if (lead == 0)
+        say(evidence, FALSE, "No other candidate has passed the tests.");
+    else if (lead >= CLEAR_LEAD)
+        say(evidence, FALSE, "Every other candidate that passes is far less natural.");
+    else
+        say(evidence, TRUE, "Another candidate passes too, and the tests cannot tell them apart.");
+}
+
+static void weigh(Fix *out, const Contender *fix, double lead)
+{
+    const Confirmation *confirmation = &fix->confirmation;
+    g_autoptr(GStrvBuilder) lines = g_strv_builder_new();
+    Evidence evidence = {lines, FALSE};
+
+    say(&evidence, FALSE,
+        "With the patch, %u test%s passed in a fresh process: all that it can reach%s.",
+        PLURAL(confirmation->passed),
+        confirmation->unrepaired != NULL ? ", but for failures that it leaves as they are" : "");
+    evidence.doubted |= confirmation->unrepaired != NULL;
+    if (confirmation->unheard > 0)
+        say(&evidence, TRUE, "%u test%s that reach it did not run, because of the sandbox.",
+            PLURAL(confirmation->unheard));
+    if (fix->types == TYPES_HOLD)
+        say(&evidence, FALSE, "It adds no type error.");
+    else if (fix->types == TYPES_UNCHECKED)
+        say(&evidence, TRUE, "Its types have not been checked yet.");
+    weigh_place(&evidence, fix->candidate->suspicion);
+    weigh_edit(&evidence, fix, lead);
+    out->likely = !evidence.doubted;
+    out->evidence = g_strv_builder_end(lines);
+}
+
+static void add_fix(Report *report, const Contender *fix, double lead)
+{
+    Fix *out = report_add_fix(report);
+    const Edit *edit = EDIT_AT(fix->candidate, 0);
+    const Source *source = edit->unit->source;
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    /* An insertion that starts with a line break is on the next line. */
+    gboolean next_line = edit->text[0] == '\n' || edit->text[0] == '\r';
+
+    EACH (const Test, test, fix->confirmation.repairs) {
+        g_autofree char *title = test_title(test);
+
+        g_strv_builder_add(names, title);
+    }
+    out->id = contender_id(fix);
+    out->place = (Place){g_strdup(source->path), source_line(source, edit->start) + next_line,
+                         next_line ? 1 : edit->start - source_line_start(source, edit->start) + 1};
+    out->description = candidate_describe(fix->candidate);
+    out->partial = fix->confirmation.still_failing > 0;
+    out->repairs = g_strv_builder_end(names);
+    out->patch = g_ptr_array_ref(fix->patch);
+    out->found_ms = fix->found_ms;
+    weigh(out, fix, lead);
+}
+
+static gboolean is_runner_up(const GPtrArray *fixes, const Contender *fix)
+{
+    return rank_best_for(fixes, fix->lead) > fix->score;
+}
+
+void rank_report(const GPtrArray *fixes, const GPtrArray *rivals, Report *report)
+{
+    /* The best fix for each failure comes before the second best for any. */
+    for (int later = FALSE; later <= TRUE; later++)
+        EACH (const Contender, fix, fixes)
+            if (is_runner_up(fixes, fix) == later && rank_has_room(fixes, fix))
+                add_fix(report, fix, margin(fix, fixes, rivals));
+}

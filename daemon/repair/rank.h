@@ -1,0 +1,36 @@
+/* Ranking: which confirmed fixes to offer, in what order, and how far to trust each. */
+#pragma once
+
+#include "repair/confirm.h"
+#include "repair/typecheck.h"
+
+/* A candidate that got through screening. */
+typedef struct {
+    Candidate *candidate;
+    const Test *lead;
+    double score;
+
+    /* Once it is confirmed. */
+    Patch *patch;
+    Confirmation confirmation;
+    Types types;
+    guint found_ms;
+} Contender;
+
+Contender *contender_new(Candidate *candidate, const Test *lead, double score);
+void contender_free(Contender *contender);
+
+/* The id that its fix would have. */
+char *contender_id(const Contender *contender);
+
+/* For sorting arrays of pointers: best first. */
+int contender_compare(const void *a, const void *b);
+
+/* Whether another fix would be worth offering beside these, which are confirmed. */
+gboolean rank_has_room(const GPtrArray *fixes, const Contender *contender);
+
+/* The best score among the fixes that repair a test; 0 if none does. */
+double rank_best_for(const GPtrArray *fixes, const Test *test);
+
+/* Adds the fixes to a report. `rivals` are the Contenders that have not been confirmed. */
+void rank_report(const GPtrArray *fixes, const GPtrArray *rivals, Report *report);

@@ -1,0 +1,349 @@
+#include "repair/repair.h"
+
+#include "model/each.h"
+#include "repair/groups.h"
+#include "repair/memory.h"
+#include "repair/operators.h"
+#include "repair/schemata.h"
+#include "repair/search.h"
+#include "repair/trial.h"
+
+enum {
+    FIRST_BATCH = 24,
+    LARGEST_BATCH = 4000,
+    RELOAD_LOAD = 25, /* how many candidates one that reloads counts as */
+    MOST_STACKED = 6,
+    MOST_BUILT_ON = 3, /* in one batch */
+};
+
+#define BATCH_TIME (600 * G_TIME_SPAN_MILLISECOND)
+#define PUBLISH_EVERY (250 * G_TIME_SPAN_MILLISECOND)
+
+/* Once a test has a fix, its search goes on down to this share of the fix's score. */
+#define DEPTH (1 / 300.0)
+
+/* A batch does not take in candidates that are this much less likely than its first. */
+#define BATCH_SPREAD (1 / 30.0)
+
+#define AT_LOAD_TOO \
+    0.002 /* the share of its priority at which a candidate is tried with a reload */
+#define AFTER_TIMEOUT 0.01
+
+/* One batch's candidates, and what it takes to size the next. */
+typedef struct {
+    Queue *queue;
+    GArray *findings;
+    guint size;
+    gint64 quickest; /* of any batch so far, which is about what loading costs */
+    guint built_on;
+} Batch;
+
+static double floor_of(const Search *search, const Queue *queue)
+{
+    return rank_best_for(search->fixes, queue_lead(queue)) * DEPTH;
+}
+
+/* NULL when no queue has anything left that is worth screening. */
+static Queue *most_urgent(const Search *search)
+{
+    Queue *best = NULL;
+
+    EACH (Queue, queue, search->queues)
+        if (queue_frontier(queue) > floor_of(search, queue) &&
+            (best == NULL || queue_frontier(queue) > queue_frontier(best)))
+            best = queue;
+    return best;
+}
+
+static Memory *memory_for(Search *search, const Test *lead)
+{
+    Memory *memory = g_hash_table_lookup(search->memories, lead);
+
+    if (memory == NULL) {
+        memory = memory_open(search->sought, lead);
+        g_hash_table_insert(search->memories, (gpointer)lead, memory);
+    }
+    return memory;
+}
+
+/* The same edit with and without a reload is remembered apart. */
+static Hash memory_key(const Candidate *candidate)
+{
+    return candidate->id + (candidate->flags & CANDIDATE_RELOADS);
+}
+
+static void count(Search *search, const Candidate *candidate)
+{
+    guint i = 0;
+
+    while (i < search->tried->len &&
+           g_array_index(search->tried, Attempt, i).family != candidate->family)
+        i++;
+    if (i == search->tried->len)
+        g_array_append_val(search->tried, ((Attempt){candidate->family, 0}));
+    g_array_index(search->tried, Attempt, i).candidates++;
+    search->candidates++;
+}
+
+/* Code that also runs while modules load may only mend the test if it is changed by then. */
+static void retry_at_load(Queue *queue, const Candidate *candidate)
+{
+    if (!candidate->suspicion->at_load || candidate->prior < 0.01 ||
+        schemata_needs_own(candidate) || (candidate->flags & (CANDIDATE_RELOADS | CANDIDATE_NEVER)))
+        return;
+
+    g_autoptr(Candidate) again = candidate_copy(candidate);
+
+    again->flags |= CANDIDATE_RELOADS;
+    queue_retry(queue, again, candidate->flags & CANDIDATE_RESTORES ? 1 : AT_LOAD_TOO);
+}
+
+static void fill(Search *search, Batch *batch)
+{
+    const Memory *memory = memory_for(search, queue_lead(batch->queue));
+    double floor = MAX(floor_of(search, batch->queue), queue_frontier(batch->queue) * BATCH_SPREAD);
+    /* The first batch is what most saves need, and does not wait for values to be observed. */
+    gboolean hurried = search->candidates == 0;
+
+    for (guint load = 0; load < batch->size && !budget_spent(&search->sought->budget);) {
+        g_autoptr(Candidate) candidate = queue_next(batch->queue, floor, !hurried || load == 0);
+
+        if (candidate == NULL)
+            break;
+        if (g_hash_table_contains(search->judged, HASH_KEY(candidate->id)))
+            continue;
+        count(search, candidate);
+        if (memory_has(memory, memory_key(candidate))) {
+            search->cached++;
+            retry_at_load(batch->queue, candidate);
+            continue;
+        }
+        load += (candidate->flags & CANDIDATE_RELOADS) || schemata_needs_own(candidate)
+                    ? RELOAD_LOAD
+                    : 1;
+        g_array_append_val(batch->findings, ((Finding){.candidate = g_steal_pointer(&candidate)}));
+    }
+}
+
+static void propose_twins_eagerly(Proposer *proposer, const Candidate *candidate)
+{
+    propose_twins(proposer, candidate, 0.8);
+}
+
+/* For a candidate that breaks nothing and mends something, but not enough. */
+static void build_on_progress(Search *search, Batch *batch, const Finding *finding)
+{
+    const Test *next =
+        finding->lead == OUTCOME_FURTHER ? queue_lead(batch->queue) : finding->unrepaired;
+    Candidate *candidate = finding->candidate;
+    g_autoptr(GPtrArray) failing = g_ptr_array_new();
+    guint stacked = 0;
+
+    if (candidate->flags & (CANDIDATE_COMPOUND | CANDIDATE_REMOVES) ||
+        batch->built_on++ >= MOST_BUILT_ON)
+        return;
+    queue_build_on(batch->queue, candidate, propose_twins_eagerly);
+    EACH (const Queue, queue, search->queues)
+        stacked += queue_is_stacked(queue);
+    if (stacked >= MOST_STACKED)
+        return;
+    g_ptr_array_add(failing, (gpointer)next);
+    g_ptr_array_add(search->queues,
+                    queue_new(search->sought, search->spectrum, search->pantry, next, failing,
+                              candidate, MIN(queue_score(batch->queue, candidate), 1) / HEAT));
+}
+
+static void digest_promise(Search *search, Batch *batch, const Finding *finding)
+{
+    Candidate *candidate = finding->candidate;
+
+    queue_heat(batch->queue, candidate->suspicion);
+    if (candidate->flags & CANDIDATE_NEVER)
+        return;
+    if (finding->killer != NULL || finding->lead == OUTCOME_PASSED)
+        g_hash_table_add(search->judged, HASH_KEY(candidate->id));
+    if (finding->killer != NULL) {
+        if (finding->lead == OUTCOME_PASSED &&
+            !(candidate->flags & (CANDIDATE_COMPOUND | CANDIDATE_REMOVES | CANDIDATE_RESTORES)) &&
+            candidate->prior > 0.002 && batch->built_on++ < MOST_BUILT_ON)
+            queue_build_on(batch->queue, candidate, propose_conditional);
+        return;
+    }
+    if (finding->lead == OUTCOME_PASSED)
+        offers_add(search, finding, queue_lead(batch->queue), queue_score(batch->queue, candidate));
+    if (finding->lead == OUTCOME_FURTHER || finding->unrepaired != NULL)
+        build_on_progress(search, batch, finding);
+}
+
+static int by_promise(const void *a, const void *b)
+{
+    const Candidate *first = ((const Finding *)a)->candidate;
+    const Candidate *second = ((const Finding *)b)->candidate;
+    double difference =
+        second->prior * second->suspicion->weight - first->prior * first->suspicion->weight;
+
+    return (difference > 0) - (difference < 0);
+}
+
+static void digest(Search *search, Batch *batch, Hits *reached)
+{
+    g_autoptr(GArray) failed = g_array_new(FALSE, FALSE, sizeof(Hash));
+
+    batch->built_on = 0;
+    g_array_sort(batch->findings, by_promise);
+    for (guint i = 0; i < batch->findings->len; i++) {
+        const Finding *finding = &g_array_index(batch->findings, Finding, i);
+        Candidate *candidate = finding->candidate;
+        Hash key = memory_key(candidate);
+
+        if (finding->lead == OUTCOME_PASSED || finding->lead == OUTCOME_FURTHER) {
+            digest_promise(search, batch, finding);
+        } else if (finding->lead != OUTCOME_TIMEOUT && finding->lead != OUTCOME_UNKNOWN) {
+            g_array_append_val(failed, key);
+            retry_at_load(batch->queue, candidate);
+        } else if (!(candidate->flags & CANDIDATE_RETRIED)) {
+            candidate->flags |= CANDIDATE_RETRIED;
+            queue_retry(batch->queue, candidate,
+                        finding->lead == OUTCOME_TIMEOUT ? AFTER_TIMEOUT : 1);
+        }
+    }
+    memory_add(memory_for(search, queue_lead(batch->queue)), failed, reached);
+}
+
+/* Batches grow until loading is a small part of each, but stay short enough to keep the order. */
+static void resize(Batch *batch, gint64 took)
+{
+    batch->quickest = batch->quickest == 0 ? took : MIN(batch->quickest, took);
+
+    gint64 wanted = MAX(BATCH_TIME, 4 * batch->quickest);
+
+    if (took > 2 * wanted)
+        batch->size = MAX(batch->size / 2, 4);
+    else if (took < wanted)
+        batch->size = MIN(batch->size * (took < wanted / 4 ? 4 : 2), LARGEST_BATCH);
+}
+
+static void finding_clear(gpointer data)
+{
+    candidate_unref(((Finding *)data)->candidate);
+}
+
+static void screen_batch(Search *search, Batch *batch, const Budget *budget)
+{
+    g_autoptr(GArray) findings = g_array_new(FALSE, FALSE, sizeof(Finding));
+    g_autoptr(GBytes) reached = NULL;
+    gint64 started = g_get_monotonic_time();
+
+    g_array_set_clear_func(findings, finding_clear);
+    batch->findings = findings;
+    fill(search, batch);
+    if (findings->len == 0)
+        return;
+
+    gint64 filled = g_get_monotonic_time();
+
+    screen(search->screener, queue_lead(batch->queue), (Finding *)findings->data, findings->len,
+           budget, &reached);
+    digest(search, batch, reached);
+    resize(batch, g_get_monotonic_time() - filled);
+    g_debug("made %u candidates in %.1f ms and screened them in %.1f, down to %.2g", findings->len,
+            (filled - started) / 1000.0, (g_get_monotonic_time() - filled) / 1000.0,
+            queue_frontier(batch->queue));
+}
+
+/* Returns whether the search ran its course. */
+static gboolean run(Search *search)
+{
+    const Case *sought = search->sought;
+    Batch batch = {.size = FIRST_BATCH};
+
+    for (;;) {
+        batch.queue = most_urgent(search);
+        offers_confirm(search, batch.queue != NULL ? queue_frontier(batch.queue) : 0);
+        batch.queue = most_urgent(search);
+        if (budget_spent(&sought->budget) || (sought->first && search->fixes->len > 0))
+            return FALSE;
+        if (batch.queue == NULL && search->contenders->len == 0)
+            return TRUE;
+        if (batch.queue == NULL)
+            continue;
+
+        Budget budget = {sought->budget.cancel, offers_last_call(search)};
+
+        if (search->candidates > 0)
+            pool_stock(trial_pool(sought, queue_lead(batch.queue)), USE_RECHECK,
+                       codebase_plain_scene(sought->codebase), NULL);
+        screen_batch(search, &batch, &budget);
+        if (g_get_monotonic_time() - search->published >= PUBLISH_EVERY)
+            offers_publish(search);
+    }
+}
+
+static GPtrArray *failing_tests(const Case *sought)
+{
+    GPtrArray *failing = g_ptr_array_new();
+
+    EACH (const TestFile, file, sought->scope)
+        EACH (Test, test, file->tests)
+            if (test->status == STATUS_FAILED && test_is_oracle(test))
+                g_ptr_array_add(failing, test);
+    return failing;
+}
+
+static void warm_up_types(const Search *search)
+{
+    const Queue *queue = each_at(search->queues, 0);
+    const Suspicion *top = queue != NULL ? each_at(queue_suspicions(queue), 0) : NULL;
+
+    if (top != NULL && top->unit->source->dialect->typed)
+        typecheck_warm_up(search->sought, queue_lead(queue)->file->project,
+                          top->unit->source->path);
+}
+
+static void search_clear(Search *search)
+{
+    g_ptr_array_unref(search->contenders);
+    g_ptr_array_unref(search->fixes);
+    g_ptr_array_unref(search->queues);
+    g_hash_table_unref(search->memories);
+    g_hash_table_unref(search->judged);
+    g_array_unref(search->tried);
+    typechecker_free(search->typechecker);
+    screener_free(search->screener);
+    pantry_free(search->pantry);
+    spectrum_free(search->spectrum);
+    g_ptr_array_unref(search->failing);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Search, search_clear)
+
+Report *repair(const Case *sought, const Report *verdict)
+{
+    g_auto(Search) search = {
+        .sought = sought,
+        .verdict = verdict,
+        .failing = failing_tests(sought),
+        .spectrum = spectrum_new(sought),
+        .pantry = pantry_new(sought->codebase),
+        .typechecker = typechecker_new(sought),
+        .memories = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)memory_close),
+        .judged = g_hash_table_new(NULL, NULL),
+        .contenders = g_ptr_array_new_with_free_func((GDestroyNotify)contender_free),
+        .fixes = g_ptr_array_new_with_free_func((GDestroyNotify)contender_free),
+        .tried = g_array_new(FALSE, FALSE, sizeof(Attempt)),
+    };
+    gboolean complete = FALSE;
+
+    search.screener = screener_new(sought, search.failing);
+    search.queues = groups_form(sought, search.spectrum, search.pantry, search.failing);
+    if (!sought->localize_only) {
+        offers_publish(&search);
+        warm_up_types(&search);
+        complete = run(&search);
+    }
+
+    Report *report = offers_report(&search);
+
+    report->search.complete = complete;
+    return report;
+}

@@ -1,0 +1,422 @@
+#include "repair/screen.h"
+
+#include <stdlib.h>
+
+#include "model/each.h"
+#include "model/error.h"
+#include "model/parallel.h"
+#include "repair/schemata.h"
+#include "repair/trial.h"
+
+enum {
+    CANDIDATES_FOR_EACH_RUNNER = 150,
+    MOST_VETTED = 300,
+    MOST_OTHER_FAILURES = 12,
+    VETTING_MS = 250,       /* of tests for each candidate; confirmation runs the rest */
+    MOST_VETTING_FILES = 3, /* where each has to be loaded by itself */
+    MOST_ATTEMPTS = 8,      /* of one request, when runners keep being lost */
+};
+
+struct Screener {
+    const Case *sought;
+    const GPtrArray *failing;
+    GPtrArray *passing; /* best killers first, then the quickest */
+    GMutex lock;
+    guint runs;
+    gint64 time;
+};
+
+/* One call of screen(). */
+typedef struct {
+    Screener *screener;
+    const Test *lead;
+    const Budget *budget;
+    GPtrArray *switched, *own; /* of Finding */
+    guint shares;
+    Hits **reached;
+} Batch;
+
+/* One request: some of one schemata's candidates on some tests. */
+typedef struct {
+    const Batch *batch;
+    const Schemata *schemata;
+    Finding *const *findings; /* by variant */
+    const GPtrArray *tests;
+    json_t *trials;
+    int trying; /* the variant that is running, or -1 */
+    guint trial;
+} Round;
+
+static int by_speed(const void *a, const void *b)
+{
+    double first = (*(const Test *const *)a)->ms;
+    double second = (*(const Test *const *)b)->ms;
+
+    return (first > second) - (first < second);
+}
+
+Screener *screener_new(const Case *sought, const GPtrArray *failing)
+{
+    Screener *screener = g_new0(Screener, 1);
+
+    screener->sought = sought;
+    screener->failing = failing;
+    screener->passing = g_ptr_array_new();
+    g_mutex_init(&screener->lock);
+    EACH (const TestFile, file, sought->scope)
+        EACH (Test, test, file->tests)
+            if (test->status == STATUS_PASSED && test_is_oracle(test) &&
+                !(test->flags & TEST_UNPROBED))
+                g_ptr_array_add(screener->passing, test);
+    g_ptr_array_sort(screener->passing, by_speed);
+    return screener;
+}
+
+void screener_free(Screener *screener)
+{
+    g_ptr_array_unref(screener->passing);
+    g_mutex_clear(&screener->lock);
+    g_free(screener);
+}
+
+void screener_credit(Screener *screener, const Test *killer)
+{
+    if (g_ptr_array_remove(screener->passing, (gpointer)killer))
+        g_ptr_array_insert(screener->passing, 0, (gpointer)killer);
+}
+
+guint screener_runs(const Screener *screener)
+{
+    return screener->runs;
+}
+
+guint screener_ms(const Screener *screener)
+{
+    return screener->time / G_TIME_SPAN_MILLISECOND;
+}
+
+static void record(const Round *round, guint variant, guint trial, Outcome outcome)
+{
+    if (variant >= json_array_size(schemata_variants(round->schemata)) ||
+        trial >= round->tests->len)
+        return;
+
+    Finding *finding = round->findings[variant];
+    const Test *test = round->tests->pdata[trial];
+
+    if (test == round->batch->lead)
+        finding->lead = outcome;
+    else if (outcome == OUTCOME_PASSED)
+        *(test->status == STATUS_PASSED ? &finding->held : &finding->repaired) += 1;
+    else if (test->status == STATUS_PASSED)
+        finding->killer = test;
+    else if (finding->unrepaired == NULL)
+        finding->unrepaired = test;
+}
+
+static guint hear(const char *event, json_t *message, gpointer data)
+{
+    static const char *const outcomes[] = {"",       "passed",  "further", "failed",
+                                           "looped", "timeout", "invalid"};
+    Round *round = data;
+    gsize i;
+    json_t *variant;
+
+    if (g_str_equal(event, "trying")) {
+        round->trying =
+            json_object_get(message, "variant") ? (int)runner_number(message, "variant") : -1;
+        round->trial = runner_number(message, "trial");
+        return trial_patience_ms(json_array_get(round->trials, round->trial));
+    }
+    if (g_str_equal(event, "verdict")) {
+        Outcome outcome = OUTCOME_INVALID;
+
+        while (outcome > OUTCOME_UNKNOWN &&
+               !g_str_equal(outcomes[outcome], runner_text(message, "outcome")))
+            outcome--;
+        json_array_foreach (json_object_get(message, "variants"), i, variant)
+            record(round, json_integer_value(variant), runner_number(message, "trial"), outcome);
+        round->trying = -1;
+    }
+    /* Loading with a variant in force may hang too. */
+    return round->trying >= 0 ? 10 * trial_patience_ms(json_array_get(round->trials, round->trial))
+                              : 0;
+}
+
+static gboolean is_promising(const Finding *finding)
+{
+    return (finding->lead == OUTCOME_PASSED || finding->lead == OUTCOME_FURTHER) &&
+           finding->killer == NULL;
+}
+
+static gboolean awaits(const Round *round, const Finding *finding, const Test *test)
+{
+    if (test == round->batch->lead)
+        return finding->lead == OUTCOME_UNKNOWN;
+    return finding->vetted && is_promising(finding) &&
+           candidate_is_reached(finding->candidate, test);
+}
+
+static json_t *make_trials(const Round *round)
+{
+    json_t *trials = json_array();
+    guint count = json_array_size(schemata_variants(round->schemata));
+    g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(guint));
+
+    for (guint i = 0; i < count; i++)
+        if (round->findings[i]->vetted || round->findings[i]->lead == OUTCOME_UNKNOWN)
+            g_array_append_val(open, i);
+    EACH (const Test, test, round->tests) {
+        json_t *trial = trial_new(test);
+        json_t *variants = json_array();
+
+        for (guint i = 0; i < open->len; i++)
+            if (awaits(round, round->findings[g_array_index(open, guint, i)], test))
+                json_array_append_new(variants, json_integer(g_array_index(open, guint, i)));
+        json_object_set_new(trial, "variants", variants);
+        json_array_append_new(trials, trial);
+    }
+    return trials;
+}
+
+/* Returns the answer, if there was one. */
+static json_t *request(Round *round, GError **error)
+{
+    const Batch *batch = round->batch;
+    const Case *sought = batch->screener->sought;
+    Pool *pool = trial_pool(sought, batch->lead);
+    Runner *runner =
+        pool_take(pool, USE_SCREEN, schemata_scene(round->schemata), batch->budget, error);
+
+    round->trying = -1;
+    if (runner == NULL)
+        return NULL;
+
+    json_auto_t *trials = make_trials(round);
+
+    round->trials = trials;
+
+    json_t *done = runner_call(runner,
+                               json_pack("{s:s,s:o,s:O,s:O,s:O,s:b}", "op", "screen", "support",
+                                         trial_support(sought, batch->lead), "lenses",
+                                         schemata_lenses(round->schemata), "variants",
+                                         schemata_variants(round->schemata), "trials", trials,
+                                         "exhaustive", TRUE),
+                               hear, round, batch->budget, error);
+
+    if (json_is_false(json_object_get(done, "steady")))
+        runner_spend(runner);
+    pool_give(pool, runner);
+    return done;
+}
+
+static void account(const Round *round, const json_t *done)
+{
+    Screener *screener = round->batch->screener;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&screener->lock);
+    g_autoptr(GBytes) hits = hits_decode(runner_text(done, "hits"));
+
+    screener->runs += runner_number(done, "runs");
+    if (round->tests->pdata[0] == round->batch->lead)
+        hits_add(round->batch->reached, hits);
+}
+
+static void forget_failures(const Round *round)
+{
+    for (guint i = 0; i < json_array_size(schemata_variants(round->schemata)); i++)
+        if (round->findings[i]->lead != OUTCOME_PASSED &&
+            round->findings[i]->lead != OUTCOME_TIMEOUT)
+            round->findings[i]->lead = OUTCOME_UNKNOWN;
+}
+
+/* FALSE if the schemata do not compile. */
+static gboolean run_round(Round *round)
+{
+    gboolean redone = FALSE;
+
+    for (guint attempt = 0; attempt < MOST_ATTEMPTS && !budget_spent(round->batch->budget);
+         attempt++) {
+        g_autoptr(GError) error = NULL;
+        json_auto_t *done = request(round, &error);
+
+        if (done != NULL) {
+            account(round, done);
+            if (redone || !json_is_false(json_object_get(done, "steady")) ||
+                round->tests->pdata[0] != round->batch->lead)
+                break;
+            g_debug("a candidate left state behind; screening its batch again");
+            redone = TRUE;
+            forget_failures(round);
+            continue;
+        }
+        g_debug("screening: %s", error->message);
+        if (g_error_matches(error, DARN_ERROR, DARN_ERROR_BROKEN))
+            return FALSE;
+        if (round->trying < 0 || budget_spent(round->batch->budget))
+            break;
+        record(round, round->trying, round->trial, OUTCOME_TIMEOUT);
+    }
+    return TRUE;
+}
+
+typedef struct {
+    GPtrArray *tests, *files;
+    const GPtrArray *vetted;
+    const Test *lead;
+    gboolean isolated;
+} Panel;
+
+static gboolean add_to_panel(Panel *panel, const Test *test)
+{
+    gboolean new_file = panel->isolated && !g_ptr_array_find(panel->files, test->file, NULL);
+    gboolean reaches = FALSE;
+
+    if (test == panel->lead || test->file->project != panel->lead->file->project ||
+        (new_file && panel->files->len >= MOST_VETTING_FILES))
+        return FALSE;
+    for (guint i = 0; !reaches && i < panel->vetted->len; i++)
+        reaches = candidate_is_reached(((Finding *)panel->vetted->pdata[i])->candidate, test);
+    if (reaches && new_file)
+        g_ptr_array_add(panel->files, test->file);
+    if (reaches)
+        g_ptr_array_add(panel->tests, (gpointer)test);
+    return reaches;
+}
+
+/* The tests on which to try the candidates that got past the lead. */
+static GPtrArray *choose_panel(const Batch *batch, const GPtrArray *vetted)
+{
+    const Screener *screener = batch->screener;
+    g_autoptr(GPtrArray) tests = g_ptr_array_new();
+    g_autoptr(GPtrArray) files = g_ptr_array_new();
+    Panel panel = {tests, files, vetted, batch->lead,
+                   pool_project(trial_pool(screener->sought, batch->lead))->isolated};
+    guint failures = 0;
+    double ms = 0;
+
+    g_ptr_array_add(files, batch->lead->file);
+    EACH (const Test, test, screener->failing)
+        if (failures < MOST_OTHER_FAILURES && *test->name != '\0')
+            failures += add_to_panel(&panel, test);
+    EACH (const Test, test, screener->passing)
+        if (ms < VETTING_MS && add_to_panel(&panel, test))
+            ms += test->ms;
+    if (!panel.isolated)
+        return g_steal_pointer(&tests);
+
+    GPtrArray *by_file = g_ptr_array_new();
+
+    EACH (const TestFile, file, files)
+        EACH (Test, test, tests)
+            if (test->file == file)
+                g_ptr_array_add(by_file, test);
+    return by_file;
+}
+
+static int by_prior(const void *a, const void *b)
+{
+    double first = (*(Finding *const *)a)->candidate->prior;
+    double second = (*(Finding *const *)b)->candidate->prior;
+
+    return (first < second) - (first > second);
+}
+
+static void vet(const Batch *batch, const Schemata *schemata, Finding *const *findings, guint count)
+{
+    g_autoptr(GPtrArray) vetted = g_ptr_array_new();
+
+    /* What needs a reload for each test is sooner judged by confirming it. */
+    for (guint i = 0; i < count; i++)
+        if (is_promising(findings[i]) && !schemata_needs_own(findings[i]->candidate) &&
+            !(findings[i]->candidate->flags & (CANDIDATE_RELOADS | CANDIDATE_NEVER)))
+            g_ptr_array_add(vetted, findings[i]);
+    g_ptr_array_sort(vetted, by_prior);
+    for (guint i = 0; i < vetted->len; i++) {
+        Finding *finding = vetted->pdata[i];
+
+        finding->vetted = i < MOST_VETTED;
+        finding->lead = finding->vetted ? finding->lead : OUTCOME_UNKNOWN;
+    }
+    g_ptr_array_set_size(vetted, MIN(vetted->len, MOST_VETTED));
+
+    g_autoptr(GPtrArray) panel = vetted->len > 0 ? choose_panel(batch, vetted) : g_ptr_array_new();
+
+    if (panel->len > 0)
+        run_round(&(Round){batch, schemata, findings, panel, .trying = -1});
+}
+
+static void screen_together(const Batch *batch, Finding *const *findings, guint count)
+{
+    if (count == 0 || budget_spent(batch->budget))
+        return;
+
+    g_autofree Candidate **candidates = g_new(Candidate *, count);
+    g_autoptr(GPtrArray) lead = g_ptr_array_new();
+
+    for (guint i = 0; i < count; i++)
+        candidates[i] = findings[i]->candidate;
+    g_ptr_array_add(lead, (gpointer)batch->lead);
+
+    g_autoptr(Schemata) schemata =
+        schemata_new(batch->screener->sought->codebase, candidates, count);
+
+    if (run_round(&(Round){batch, schemata, findings, lead, .trying = -1})) {
+        vet(batch, schemata, findings, count);
+    } else if (count == 1) {
+        g_autofree char *description = candidate_describe(candidates[0]);
+
+        g_debug("does not compile: %s", description);
+        findings[0]->lead = OUTCOME_INVALID;
+    } else {
+        screen_together(batch, findings, count / 2);
+        screen_together(batch, findings + count / 2, count - count / 2);
+    }
+}
+
+static void screen_share(guint index, gpointer data)
+{
+    const Batch *batch = data;
+    gint64 started = g_get_monotonic_time();
+    guint from = batch->switched->len * index / batch->shares;
+    guint to = batch->switched->len * (index + 1) / batch->shares;
+
+    screen_together(batch, (Finding *const *)batch->switched->pdata + from, to - from);
+    for (guint i = index; i < batch->own->len; i += batch->shares)
+        screen_together(batch, (Finding *const *)batch->own->pdata + i, 1);
+
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&batch->screener->lock);
+
+    batch->screener->time += g_get_monotonic_time() - started;
+}
+
+/* Candidates for one place go to one runner, where they can share their runs. */
+static int by_place(const void *a, const void *b)
+{
+    const Node *first = EDIT_AT((*(Finding *const *)a)->candidate, 0)->anchor;
+    const Node *second = EDIT_AT((*(Finding *const *)b)->candidate, 0)->anchor;
+
+    return (first > second) - (first < second);
+}
+
+void screen(Screener *screener, const Test *lead, Finding *findings, guint count,
+            const Budget *budget, Hits **reached)
+{
+    g_autoptr(GPtrArray) switched = g_ptr_array_new();
+    g_autoptr(GPtrArray) own = g_ptr_array_new();
+    Pool *pool = trial_pool(screener->sought, lead);
+    guint load = pool_project(pool)->slow ? count * CANDIDATES_FOR_EACH_RUNNER / 4 : count;
+
+    for (guint i = 0; i < count; i++)
+        g_ptr_array_add(schemata_needs_own(findings[i].candidate) ? own : switched, &findings[i]);
+
+    Batch batch = {screener, lead, budget,
+                   switched, own,  CLAMP(load / CANDIDATES_FOR_EACH_RUNNER, 1, pool_width(pool)),
+                   reached};
+
+    if (batch.shares > 1)
+        g_ptr_array_sort(switched, by_place);
+    parallel(batch.shares, screen_share, &batch);
+    for (guint i = 0; i < count; i++)
+        if (findings[i].killer != NULL)
+            screener_credit(screener, findings[i].killer);
+}

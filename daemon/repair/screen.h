@@ -1,0 +1,41 @@
+/* Screening: a quick trial of many candidates in warm runners, to find the few worth confirming. */
+#pragma once
+
+#include "repair/candidate.h"
+
+typedef enum {
+    OUTCOME_UNKNOWN,
+    OUTCOME_PASSED,
+    OUTCOME_FURTHER, /* failed, but later in the test than the original does */
+    OUTCOME_FAILED,
+    OUTCOME_LOOPED,
+    OUTCOME_TIMEOUT, /* or took its runner down: it says nothing for certain */
+    OUTCOME_INVALID,
+} Outcome;
+
+/* What screening found out about one candidate. */
+typedef struct {
+    Candidate *candidate;
+    Outcome lead;           /* on the leading test; the rest is only known if that went well */
+    const Test *killer;     /* a passing test that it fails */
+    const Test *unrepaired; /* a failing test that reaches it and still fails */
+    guint repaired, held;   /* other failing tests that it passes; passing tests that it passed */
+    gboolean vetted;        /* it has been through the other tests */
+} Finding;
+
+typedef struct Screener Screener;
+
+/* `failing` holds every failing Test that counts. */
+Screener *screener_new(const Case *sought, const GPtrArray *failing);
+void screener_free(Screener *screener);
+
+/* Tries each candidate on `lead`, then those that get anywhere on the other tests that reach them.
+ * Adds to *reached what the runs on `lead` reached. It stops early when the budget is spent. */
+void screen(Screener *screener, const Test *lead, Finding *findings, guint count,
+            const Budget *budget, Hits **reached);
+
+/* Has a test tried early from now on. */
+void screener_credit(Screener *screener, const Test *killer);
+
+guint screener_runs(const Screener *screener);
+guint screener_ms(const Screener *screener);

@@ -1,0 +1,37 @@
+/* The state of one search, shared by its two halves: screening in repair.c, which finds contenders,
+ * and offers.c, which confirms them and reports. */
+#pragma once
+
+#include "repair/queue.h"
+#include "repair/rank.h"
+#include "repair/screen.h"
+
+typedef struct {
+    const Case *sought;
+    const Report *verdict;
+    GPtrArray *failing; /* of Test */
+    Spectrum *spectrum;
+    Pantry *pantry;
+    Screener *screener;
+    Typechecker *typechecker;
+    GPtrArray *queues;
+    GHashTable *memories; /* by leading Test */
+    GHashTable *judged;   /* ids of the candidates that have become contenders, or broke a test */
+
+    GPtrArray *contenders, *fixes; /* of Contender, best first */
+    GArray *tried;                 /* of Attempt */
+    guint candidates, cached;
+    gint64 published;
+} Search;
+
+/* Makes a contender of a candidate that passed `lead` and broke nothing. */
+void offers_add(Search *search, const Finding *finding, const Test *lead, double score);
+
+/* Confirms the contenders that nothing still to be screened, at `frontier`, is likely to beat. */
+void offers_confirm(Search *search, double frontier);
+
+/* When screening must end for the best contender to be confirmed in time; 0 for never. */
+gint64 offers_last_call(const Search *search);
+
+Report *offers_report(const Search *search);
+void offers_publish(Search *search);

@@ -1,0 +1,65 @@
+#include "repair/trial.h"
+
+#include <string.h>
+
+#include "model/each.h"
+
+enum { LEAST_FUEL = 20 * 1000, FUEL_MARGIN = 10, LEAST_MS = 60, TIME_MARGIN = 5, GRACE_MS = 400 };
+
+Pool *trial_pool(const Case *sought, const Test *test)
+{
+    return sought->pools->pdata[test->file->project];
+}
+
+static gboolean was_cut_short(const Test *test)
+{
+    g_autofree char *message = g_ascii_strdown(test->message, -1);
+
+    return (test->flags & TEST_LOOPED) ||
+           (test->ms > 500 && (strstr(message, "timeout") || strstr(message, "timed out")));
+}
+
+json_t *trial_new(const Test *test)
+{
+    gboolean fails = test->status == STATUS_FAILED;
+    gboolean telling = !fails || !was_cut_short(test);
+    double fuel = telling ? test->fuel : 0;
+    double ms = telling ? test->ms : 0;
+
+    /* A test that fails early has more to do once it is mended, perhaps as much as its neighbours.
+     */
+    if (fails) {
+        EACH (const Test, other, test->file->tests) {
+            gboolean counts = other->status == STATUS_PASSED;
+
+            fuel = MAX(fuel, counts ? MIN(other->fuel, 100 * LEAST_FUEL) / 4.0 : 0);
+            ms = MAX(ms, counts ? other->ms / 4 : 0);
+        }
+    }
+    if (test->flags & TEST_ORDERED) {
+        EACH (const Test, other, test->file->tests) {
+            fuel += other->status == STATUS_PASSED ? other->fuel : 0;
+            ms += other->status == STATUS_PASSED ? other->ms : 0;
+        }
+    }
+    return json_pack("{s:o,s:o,s:I,s:I,s:b,s:b}", "file", runner_string(test->file->path), "test",
+                     runner_string(test->name), "fuel",
+                     (json_int_t)(LEAST_FUEL + FUEL_MARGIN * fuel), "ms",
+                     (json_int_t)(LEAST_MS + TIME_MARGIN * ms), "fails", fails, "after",
+                     (test->flags & TEST_ORDERED) != 0);
+}
+
+guint trial_patience_ms(const json_t *trial)
+{
+    return runner_number(trial, "ms") + GRACE_MS;
+}
+
+json_t *trial_support(const Case *sought, const Test *test)
+{
+    json_t *paths = json_array();
+
+    EACH (const TestFile, file, sought->ledger->files)
+        if (file->support && file->project == test->file->project)
+            json_array_append_new(paths, runner_string(file->path));
+    return paths;
+}

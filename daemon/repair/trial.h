@@ -1,0 +1,16 @@
+/* Trials: single tests, run on candidates under limits scaled to how the tests usually run. */
+#pragma once
+
+#include "exec/pool.h"
+#include "repair/repair.h"
+
+Pool *trial_pool(const Case *sought, const Test *test);
+
+/* A test as the `screen` and `observe` requests take it. */
+json_t *trial_new(const Test *test);
+
+/* How long to wait for a trial before giving up on its runner. */
+guint trial_patience_ms(const json_t *trial);
+
+/* The test files that must be loaded with this test's. */
+json_t *trial_support(const Case *sought, const Test *test);

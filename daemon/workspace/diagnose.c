@@ -1,0 +1,57 @@
+/* What `darn doctor` says of a workspace. */
+#include "model/each.h"
+#include "workspace/lab.h"
+#include "workspace/summary.h"
+
+#include <string.h>
+
+static void check_projects(const Survey *survey, GPtrArray *checks)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GPtrArray) projects = lab_detect(survey, &error);
+
+    if (projects == NULL) {
+        checks_add(checks, CHECK_MISSING, "tests", error->message, NULL);
+        return;
+    }
+    if (projects->len == 0)
+        checks_add(checks, CHECK_MISSING, "tests", "no project with a test command was found",
+                   "give the project a test script, or set `[tests] command` in darn.conf");
+    EACH (const Project, project, projects) {
+        checks_add(checks, CHECK_OK, "toolchain", project->argv[0], NULL);
+        checks_add(checks, project->slow ? CHECK_NOTE : CHECK_OK, "tests", project->summary,
+                   project->slow ? "darn has no warm runner for this command and starts it afresh "
+                                   "for each candidate, so searches are far slower"
+                                 : NULL);
+    }
+}
+
+static void check_report(const Report *report, GPtrArray *checks)
+{
+    EACH (const Problem, problem, report->problems) {
+        if (g_str_has_prefix(problem->message, BLOCKED_NOTE))
+            checks_add(checks, CHECK_NOTE, "blocked tests", "the sandbox stopped some tests",
+                       problem->message + strlen(BLOCKED_NOTE));
+        else
+            checks_add(checks, report->state == STATE_UNKNOWN ? CHECK_MISSING : CHECK_NOTE,
+                       "last run", problem->message, NULL);
+    }
+}
+
+GPtrArray *pipeline_diagnose(const char *root, const Version *version, const char *const *env,
+                             const char *data_dir, const Report *report)
+{
+    GPtrArray *checks = checks_new();
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Settings) settings = settings_load(root, &error);
+
+    if (settings == NULL) {
+        checks_add(checks, CHECK_MISSING, "settings", error->message, NULL);
+        return checks;
+    }
+    check_projects(&(Survey){root, version, settings, env, data_dir}, checks);
+    sandbox_diagnose(&settings->sandbox, checks);
+    if (report != NULL)
+        check_report(report, checks);
+    return checks;
+}

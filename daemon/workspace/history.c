@@ -1,0 +1,94 @@
+#include "workspace/history.h"
+
+struct History {
+    gboolean restored;
+    Version *green; /* only its instrumented sources; NULL if there is none */
+    Version *noted; /* the whole version that `green` was last brought in step with */
+};
+
+typedef struct {
+    History *history;
+    const Lab *lab;
+    GHashTable *texts;
+} Visit;
+
+History *history_new(void)
+{
+    return g_new0(History, 1);
+}
+
+void history_free(History *history)
+{
+    g_clear_pointer(&history->green, version_unref);
+    g_clear_pointer(&history->noted, version_unref);
+    g_free(history);
+}
+
+static void restore(History *history, const Lab *lab)
+{
+    if (history->restored)
+        return;
+
+    g_autoptr(GBytes) bytes = cache_get(lab->cache, SHELF_VERSIONS, lab_key(lab, "green"));
+
+    history->green = bytes != NULL ? version_deserialize(bytes) : NULL;
+    history->restored = TRUE;
+}
+
+static void keep_source(const File *before, const File *after, gpointer data)
+{
+    const Visit *visit = data;
+    const Unit *unit = after != NULL ? codebase_find(visit->lab->codebase, after->path) : NULL;
+
+    if (unit != NULL && unit->bases != NULL) {
+        version_set(&visit->history->green, after);
+        cache_put(visit->lab->cache, SHELF_CONTENTS, after->hash, unit->source->bytes);
+    } else if (before != NULL) {
+        version_remove(&visit->history->green, before->path);
+    }
+}
+
+void history_note_green(History *history, const Lab *lab)
+{
+    Version *version = scene_version(codebase_plain_scene(lab->codebase));
+    Visit visit = {history, lab, NULL};
+
+    if (history->noted == NULL) {
+        g_clear_pointer(&history->green, version_unref);
+        history->green = version_new();
+        history->restored = TRUE;
+    }
+    version_diff(history->noted, version, keep_source, &visit);
+    g_clear_pointer(&history->noted, version_unref);
+    history->noted = version_ref(version);
+
+    g_autoptr(GBytes) bytes = version_serialize(history->green);
+
+    cache_put(lab->cache, SHELF_VERSIONS, lab_key(lab, "green"), bytes);
+}
+
+static void fetch_if_changed(const File *before G_GNUC_UNUSED, const File *green, gpointer data)
+{
+    const Visit *visit = data;
+    const Unit *unit = codebase_find(visit->lab->codebase, green->path);
+
+    if (unit == NULL || unit->source->hash == green->hash)
+        return;
+
+    GBytes *text = cache_get(visit->lab->cache, SHELF_CONTENTS, green->hash);
+
+    if (text != NULL)
+        g_hash_table_insert(visit->texts, g_strdup(green->path), text);
+}
+
+GHashTable *history_green_texts(History *history, const Lab *lab)
+{
+    Visit visit = {
+        history, lab,
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_bytes_unref)};
+
+    restore(history, lab);
+    if (history->green != NULL)
+        version_diff(NULL, history->green, fetch_if_changed, &visit);
+    return visit.texts;
+}

@@ -1,0 +1,16 @@
+/* The last green version of a workspace, kept in the cache. */
+#pragma once
+
+#include "workspace/lab.h"
+
+typedef struct History History;
+
+History *history_new(void);
+void history_free(History *history);
+
+/* Records that the lab's current version is green. */
+void history_note_green(History *history, const Lab *lab);
+
+/* For each source that has changed since: its path, and its text then (GBytes). Empty if the
+ * workspace was never seen green. */
+GHashTable *history_green_texts(History *history, const Lab *lab);

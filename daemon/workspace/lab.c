@@ -1,0 +1,253 @@
+#include "workspace/lab.h"
+
+#include "lang/languages.h"
+#include "model/each.h"
+#include "workspace/environment.h"
+
+#define SAVED_VARIANT "(ttt" CODEBASE_VARIANT LEDGER_VARIANT ")"
+
+Lab *lab_new(const char *root, Cache *cache, const char *data_dir, const char *cache_dir)
+{
+    Lab *lab = g_new0(Lab, 1);
+
+    lab->root = g_strdup(root);
+    lab->cache = cache;
+    lab->data_dir = g_strdup(data_dir);
+    lab->scratch = g_strdup_printf("%s/scratch/%016" G_GINT64_MODIFIER "x", cache_dir,
+                                   hash_add_string(0, root));
+    return lab;
+}
+
+void lab_free(Lab *lab)
+{
+    g_clear_pointer(&lab->pools, g_ptr_array_unref);
+    g_clear_pointer(&lab->ledger, ledger_free);
+    g_clear_pointer(&lab->codebase, codebase_free);
+    g_clear_pointer(&lab->settings, settings_free);
+    g_free(lab->root);
+    g_free(lab->data_dir);
+    g_free(lab->scratch);
+    g_free(lab);
+}
+
+Hash lab_key(const Lab *lab, const char *what)
+{
+    return hash_add_string(hash_add_string(hash_add_string(0, PACKAGE_VERSION), lab->root), what);
+}
+
+Hash lab_file_hash(const Lab *lab, const char *path)
+{
+    const File *file = version_find(scene_version(codebase_plain_scene(lab->codebase)), path);
+
+    /* A test file that the build makes is covered by its sources. */
+    return file != NULL ? file->hash : 1;
+}
+
+void lab_save(const Lab *lab)
+{
+    g_autoptr(GVariant) saved = g_variant_ref_sink(
+        g_variant_new("(ttt@*@*)", lab->context, lab->environment, lab->tested,
+                      codebase_save_probes(lab->codebase), ledger_to_variant(lab->ledger)));
+    g_autoptr(GBytes) bytes = g_variant_get_data_as_bytes(saved);
+
+    cache_put(lab->cache, SHELF_COVERAGE, lab_key(lab, "ledger"), bytes);
+}
+
+static void forget_results(Lab *lab)
+{
+    g_clear_pointer(&lab->pools, g_ptr_array_unref);
+    g_clear_pointer(&lab->ledger, ledger_free);
+    lab->ledger = ledger_new();
+    lab->context = 0;
+}
+
+static void restore(Lab *lab)
+{
+    g_autoptr(GBytes) bytes = cache_get(lab->cache, SHELF_COVERAGE, lab_key(lab, "ledger"));
+
+    lab->codebase = codebase_new(lab->root, languages, lab->cache);
+    if (bytes == NULL) {
+        forget_results(lab);
+        return;
+    }
+
+    g_autoptr(GVariant) saved =
+        g_variant_ref_sink(g_variant_new_from_bytes(G_VARIANT_TYPE(SAVED_VARIANT), bytes, FALSE));
+    g_autoptr(GVariant) probes = NULL;
+    g_autoptr(GVariant) ledger = NULL;
+
+    g_variant_get(saved, "(ttt@*@*)", &lab->context, &lab->environment, &lab->tested, &probes,
+                  &ledger);
+    codebase_restore_probes(lab->codebase, probes);
+    lab->ledger = ledger_from_variant(ledger);
+}
+
+/* Test files are left out, because an edit to one need only rerun that one. */
+static Hash current_context(const Lab *lab)
+{
+    g_autoptr(GHashTable) counted = g_hash_table_new(g_str_hash, g_str_equal);
+    Hash backdrop = codebase_backdrop(lab->codebase);
+
+    EACH (TestFile, file, lab->ledger->files)
+        if (g_hash_table_add(counted, file->path))
+            backdrop -= codebase_backdrop_of(lab->codebase, file->path);
+    return hash_add(backdrop, lab->settings->digest);
+}
+
+static gpointer stamp_of(const Lab *lab, const char *path)
+{
+    g_autofree char *whole = g_canonicalize_filename(path, lab->root);
+
+    return HASH_KEY(file_stamp(whole));
+}
+
+static gboolean reads_hold(const Lab *lab)
+{
+    GHashTableIter iter;
+    gpointer path;
+    gpointer stamp;
+
+    g_hash_table_iter_init(&iter, lab->ledger->reads);
+    while (g_hash_table_iter_next(&iter, &path, &stamp))
+        if (stamp_of(lab, path) != stamp)
+            return FALSE;
+    return TRUE;
+}
+
+static void note_read(Lab *lab, const char *path)
+{
+    if (!g_hash_table_contains(lab->ledger->reads, path))
+        g_hash_table_insert(lab->ledger->reads, g_strdup(path), stamp_of(lab, path));
+}
+
+void lab_note_reads(Lab *lab, const Ledger *run)
+{
+    GHashTableIter iter;
+    gpointer path;
+
+    g_hash_table_iter_init(&iter, run->reads);
+    while (g_hash_table_iter_next(&iter, &path, NULL))
+        if (!g_hash_table_contains(lab->ledger->reads, path) &&
+            codebase_overlooks(lab->codebase, path))
+            note_read(lab, path);
+}
+
+static gboolean update_settings(Lab *lab, GError **error)
+{
+    g_autoptr(Settings) settings = settings_load(lab->root, error);
+
+    if (settings == NULL)
+        return FALSE;
+    if (lab->settings == NULL || lab->settings->digest != settings->digest) {
+        g_clear_pointer(&lab->pools, g_ptr_array_unref);
+        g_clear_pointer(&lab->settings, settings_free);
+        lab->settings = g_steal_pointer(&settings);
+    }
+    return TRUE;
+}
+
+gboolean lab_update(Lab *lab, const Job *job, GError **error)
+{
+    if (!update_settings(lab, error))
+        return FALSE;
+    if (lab->codebase == NULL) {
+        restore(lab);
+    } else if (codebase_is_cluttered(lab->codebase)) {
+        codebase_free(lab->codebase);
+        lab->codebase = codebase_new(lab->root, languages, lab->cache);
+        forget_results(lab);
+    }
+    if (!codebase_update(lab->codebase, job->version, error))
+        return FALSE;
+
+    /* Results from before a restart still hold, though the environment they had is lost. */
+    Hash environment = job->lost_env != NULL ? lab->environment : environment_digest(job->env);
+
+    if (lab->context != current_context(lab) || lab->environment != environment || !reads_hold(lab))
+        forget_results(lab);
+    lab->environment = environment;
+    return TRUE;
+}
+
+GPtrArray *lab_detect(const Survey *survey, GError **error)
+{
+    g_autoptr(GPtrArray) projects = g_ptr_array_new_with_free_func((GDestroyNotify)project_free);
+
+    for (const Language *const *language = languages; *language != NULL; language++)
+        if (!(*language)->detect(survey, projects, error))
+            return NULL;
+    return g_steal_pointer(&projects);
+}
+
+static GStrv package_folders(void)
+{
+    g_autoptr(GString) names = g_string_new(NULL);
+
+    for (const Language *const *language = languages; *language != NULL; language++)
+        g_string_append_printf(names, " %s", (*language)->package_folders);
+    return g_strsplit(names->str + 1, " ", 0);
+}
+
+static gboolean open_pools(Lab *lab, const Job *job, GError **error)
+{
+    Survey survey = {lab->root, job->version, lab->settings, (const char *const *)job->env,
+                     lab->data_dir};
+    g_autoptr(GPtrArray) projects = lab_detect(&survey, error);
+    g_auto(GStrv) packages = package_folders();
+    PoolSpec spec = {lab->root, lab->scratch, (const char *const *)packages, lab->settings};
+
+    if (projects == NULL)
+        return FALSE;
+    lab->pools = g_ptr_array_new_with_free_func((GDestroyNotify)pool_free);
+    while (projects->len > 0) {
+        Project *project = g_ptr_array_steal_index(projects, 0);
+
+        note_read(lab, project->argv[0]);
+        g_ptr_array_add(lab->pools, pool_new(&spec, project));
+    }
+    return TRUE;
+}
+
+static gboolean discover(Lab *lab, const Budget *budget, GError **error)
+{
+    for (guint i = 0; i < lab->pools->len; i++) {
+        SuiteRun run = {.pool = lab->pools->pdata[i],
+                        .use = USE_VERDICT,
+                        .scene = codebase_probed_scene(lab->codebase),
+                        .budget = budget};
+        g_autoptr(GError) failure = NULL;
+
+        /* Most first runs are asked for because a test fails, and a failure needs a second runner.
+         */
+        if (lab->pools->len == 1)
+            pool_stock(run.pool, USE_RECHECK, codebase_plain_scene(lab->codebase), NULL);
+
+        g_autoptr(GPtrArray) paths = suite_discover(&run, &failure);
+
+        /* If the build step refuses, it should be the user's own text that it complains of. */
+        if (paths == NULL && pool_project(run.pool)->builds && !budget_spent(budget)) {
+            g_clear_error(&failure);
+            run.use = USE_RECHECK;
+            run.scene = codebase_plain_scene(lab->codebase);
+            paths = suite_discover(&run, &failure);
+        }
+        if (paths == NULL) {
+            g_propagate_error(error, g_steal_pointer(&failure));
+            return FALSE;
+        }
+        EACH (const char, path, paths)
+            if (settings_selects(lab->settings, path))
+                ledger_add(lab->ledger, i, path);
+    }
+    lab->context = current_context(lab);
+    return TRUE;
+}
+
+gboolean lab_equip(Lab *lab, const Job *job, const Budget *budget, GError **error)
+{
+    if (lab->pools == NULL && !open_pools(lab, job, error))
+        return FALSE;
+    EACH (Pool, pool, lab->pools)
+        pool_follow(pool, job->version);
+    return lab->context != 0 || discover(lab, budget, error);
+}

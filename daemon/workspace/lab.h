@@ -1,0 +1,44 @@
+/* The lab: what the pipeline keeps from one save to the next, and knows when to throw away. */
+#pragma once
+
+#include "exec/suite.h"
+#include "syntax/codebase.h"
+#include "workspace/pipeline.h"
+
+typedef struct {
+    char *root, *data_dir, *scratch;
+    Cache *cache;
+    Settings *settings; /* NULL before the first update, like `codebase` and `ledger` */
+    Codebase *codebase;
+    Ledger *ledger;
+    GPtrArray *pools; /* one for each project; NULL until runners are needed */
+
+    /* What the ledger's results rest on, beyond the code that they reached. */
+    Hash context; /* 0 until test files have been discovered */
+    Hash environment;
+    Hash tested; /* the digest of the version that opaque tests last ran on, or are due for */
+} Lab;
+
+Lab *lab_new(const char *root, Cache *cache, const char *data_dir, const char *cache_dir);
+void lab_free(Lab *lab);
+
+/* Takes in a job's version, settings and environment, and empties the ledger if something changed
+ * that coverage cannot see. It runs nothing. */
+gboolean lab_update(Lab *lab, const Job *job, GError **error);
+
+/* Detects the projects, and their test files if the ledger was emptied. */
+gboolean lab_equip(Lab *lab, const Job *job, const Budget *budget, GError **error);
+
+/* The workspace's Projects, in every language. */
+GPtrArray *lab_detect(const Survey *survey, GError **error);
+
+/* Notes what a run read that neither coverage nor the context accounts for. */
+void lab_note_reads(Lab *lab, const Ledger *run);
+
+void lab_save(const Lab *lab);
+
+/* A key for something of this workspace's in the cache. */
+Hash lab_key(const Lab *lab, const char *what);
+
+/* The hash that a test file's results are for, as the workspace is now. */
+Hash lab_file_hash(const Lab *lab, const char *path);

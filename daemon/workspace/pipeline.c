@@ -1,0 +1,358 @@
+#include "workspace/pipeline.h"
+
+#include <string.h>
+
+#include "model/each.h"
+#include "model/error.h"
+#include "repair/repair.h"
+#include "workspace/history.h"
+#include "workspace/selection.h"
+#include "workspace/summary.h"
+#include "workspace/verdict.h"
+
+#define PROGRESS_EVERY (100 * G_TIME_SPAN_MILLISECOND)
+
+struct Pipeline {
+    Lab *lab;
+    History *history;
+    Hash answered;  /* the conditions of the last report that still stands; 0 if none does */
+    gboolean loads; /* whether the project last loaded without trouble */
+};
+
+/* One job under way. */
+typedef struct {
+    Pipeline *pipeline;
+    Lab *lab;
+    const Job *job;
+    Budget budget;
+    GPtrArray *scope; /* of TestFile */
+    guint ran;
+    Report *progress;
+    gint64 progress_shown;
+} Run;
+
+Pipeline *pipeline_new(const char *root, Cache *cache, const char *data_dir, const char *cache_dir)
+{
+    Pipeline *pipeline = g_new0(Pipeline, 1);
+
+    pipeline->lab = lab_new(root, cache, data_dir, cache_dir);
+    pipeline->history = history_new();
+    return pipeline;
+}
+
+void pipeline_free(Pipeline *pipeline)
+{
+    lab_free(pipeline->lab);
+    history_free(pipeline->history);
+    g_free(pipeline);
+}
+
+static void publish(const Run *run, Report *report, Phase phase)
+{
+    report->phase = phase;
+    run->job->publish(report, run->job->data);
+}
+
+/* All that a finished report depends on, but for the files that tests read. */
+static Hash conditions(const Run *run)
+{
+    Hash hash = hash_add(version_digest(run->job->version), run->lab->context);
+
+    return hash_add(hash_add(hash, run->lab->environment), run->job->lost_env != NULL);
+}
+
+static Hash report_key(const Run *run)
+{
+    return hash_add(lab_key(run->lab, "report"), version_digest(run->job->version));
+}
+
+static Report *recall(const Run *run)
+{
+    g_autoptr(GBytes) bytes = cache_get(run->lab->cache, SHELF_REPORTS, report_key(run));
+
+    return bytes != NULL ? report_deserialize(bytes) : NULL;
+}
+
+static void show_progress(const Test *test, gpointer data)
+{
+    Run *run = data;
+    gint64 now = g_get_monotonic_time();
+
+    run->progress->tests.ran++;
+    run->progress->tests.passed += test->status == STATUS_PASSED;
+    run->progress->tests.failed += test->status == STATUS_FAILED;
+    if (now - run->progress_shown >= PROGRESS_EVERY) {
+        run->progress_shown = now;
+        publish(run, report_copy(run->progress), PHASE_TESTING);
+    }
+}
+
+static guint count_projects(const Ledger *ledger)
+{
+    guint count = 0;
+
+    EACH (TestFile, file, ledger->files)
+        count = MAX(count, file->project + 1);
+    return count;
+}
+
+static gboolean run_due_tests(Run *run, GError **error)
+{
+    Lab *lab = run->lab;
+
+    for (guint project = 0; project < count_projects(lab->ledger); project++) {
+        g_autoptr(GPtrArray) picks = selection_due(lab, run->scope, project);
+        Hearing hearing = {lab, project, &run->budget, .progress = show_progress, .data = run};
+
+        if (picks->len == 0)
+            continue;
+        if (!lab_equip(lab, run->job, &run->budget, error) ||
+            !verdict_reach(&hearing, picks, &run->ran, error))
+            return FALSE;
+        /* These results were got without some variables, and must not outlive their return. */
+        if (run->job->lost_env != NULL)
+            lab->environment = 0;
+    }
+    return TRUE;
+}
+
+static gboolean test(Run *run, GError **error)
+{
+    Lab *lab = run->lab;
+    const Job *job = run->job;
+    Hash digest = version_digest(job->version);
+    gboolean fresh = lab->context == 0;
+
+    if (fresh && !lab_equip(lab, job, &run->budget, error))
+        return FALSE;
+    run->scope = selection_scope(lab, job);
+    if (job->paths != NULL && run->scope->len == 0)
+        return fail(error, DARN_ERROR_NOT_FOUND,
+                    "no test file lies in %s; name a test file or a "
+                    "folder of them",
+                    job->paths[0]);
+    if (job->rerun != NULL && selection_force(run->scope, job->rerun) == 0 && !fresh &&
+        *job->rerun != '\0')
+        return fail(error, DARN_ERROR_NOT_FOUND,
+                    "no test's name contains `%s`; `darn rerun` runs "
+                    "them all",
+                    job->rerun);
+    if (lab->tested != digest)
+        selection_force_opaque(lab);
+    lab->tested = digest;
+    return run_due_tests(run, error);
+}
+
+static void publish_search(Report *report, gpointer data)
+{
+    publish(data, report, PHASE_SEARCHING);
+}
+
+/* The report of an earlier search of this very version, if that one left nothing undone. */
+static Report *recall_search(const Run *run, const Report *verdict)
+{
+    const Job *job = run->job;
+    g_autoptr(Report) earlier = run->ran == 0 && job->paths == NULL ? recall(run) : NULL;
+
+    if (earlier == NULL || earlier->state != STATE_RED ||
+        earlier->failures->len != verdict->failures->len ||
+        earlier->tests.passed != verdict->tests.passed ||
+        (job->kind == JOB_REPAIR && !earlier->search.complete))
+        return NULL;
+    EACH (Fix, fix, earlier->fixes)
+        if (job->dismissed != NULL && g_strv_contains((const char *const *)job->dismissed, fix->id))
+            return NULL;
+    earlier->tests.ran = 0;
+    earlier->search.cached = earlier->search.candidates;
+    return g_steal_pointer(&earlier);
+}
+
+static Report *search(Run *run, const Report *verdict, GError **error)
+{
+    Lab *lab = run->lab;
+    const Job *job = run->job;
+    Report *earlier = recall_search(run, verdict);
+
+    if (earlier != NULL)
+        return earlier;
+    if (!lab_equip(lab, job, &run->budget, error))
+        return NULL;
+
+    g_autoptr(GHashTable) green = history_green_texts(run->pipeline->history, lab);
+    Case sought = {
+        .codebase = lab->codebase,
+        .ledger = lab->ledger,
+        .scope = run->scope,
+        .pools = lab->pools,
+        .cache = lab->cache,
+        .context = hash_add(hash_add(lab_key(lab, "verdicts"), lab->context), lab->environment),
+        .green = green,
+        .dismissed = (const char *const *)job->dismissed,
+        .localize_only = job->kind == JOB_SAVE && job->rerun == NULL && !lab->settings->background,
+        .forget = job->rerun != NULL,
+        .first = job->first,
+        .budget = run->budget,
+        .started = job->started,
+        .publish = publish_search,
+        .data = run,
+    };
+
+    if (job->kind == JOB_SAVE)
+        sought.budget.deadline =
+            g_get_monotonic_time() + lab->settings->budget_seconds * G_TIME_SPAN_SECOND;
+    return repair(&sought, verdict);
+}
+
+static void note_lost_variables(const Run *run, Report *report)
+{
+    g_autofree char *names = g_strjoinv(", ", run->job->lost_env);
+    g_autofree char *message =
+        g_strdup_printf("these tests ran without %s, which a restart lost, so darn is not looking "
+                        "for a fix; run `darn watch` again from your shell",
+                        names);
+
+    report_add_problem(report, NULL, 0, 0, message);
+}
+
+static Report *answer(Run *run, GError **error)
+{
+    if (!test(run, error))
+        return NULL;
+
+    g_autoptr(Report) verdict = summary_of(run->lab, run->scope);
+
+    verdict->tests.ran = run->ran;
+    run->pipeline->loads = verdict->state == STATE_GREEN || verdict->state == STATE_RED;
+    if (verdict->state != STATE_RED)
+        return g_steal_pointer(&verdict);
+    if (run->job->lost_env == NULL)
+        return search(run, verdict, error);
+
+    Report *earlier = recall_search(run, verdict);
+
+    if (earlier != NULL)
+        return earlier;
+    note_lost_variables(run, verdict);
+    return g_steal_pointer(&verdict);
+}
+
+/* After the answer is out, so that nobody waits for it. */
+static void remember(Run *run, const Report *report)
+{
+    g_autoptr(GBytes) bytes = report_serialize(report);
+
+    cache_put(run->lab->cache, SHELF_REPORTS, report_key(run), bytes);
+    if (run->job->paths != NULL)
+        return;
+    run->pipeline->answered = conditions(run);
+    if (report->state == STATE_GREEN)
+        history_note_green(run->pipeline->history, run->lab);
+}
+
+static void give_up(const Run *run, const GError *error)
+{
+    const Job *job = run->job;
+
+    if (cancel_requested(job->cancel))
+        return;
+
+    g_autoptr(GError) late =
+        g_error_new_literal(DARN_ERROR, DARN_ERROR_TIMEOUT,
+                            "the tests did not finish in time; give a longer --timeout");
+
+    publish(run, summary_of_error(budget_spent(&run->budget) ? late : error), PHASE_IDLE);
+}
+
+static void run_job(Run *run)
+{
+    const Job *job = run->job;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Report) report = NULL;
+
+    if (lab_update(run->lab, job, &error)) {
+        if (job->kind == JOB_SAVE && job->rerun == NULL &&
+            run->pipeline->answered == conditions(run))
+            return;
+        run->pipeline->answered = 0;
+        report = answer(run, &error);
+    }
+    if (report == NULL) {
+        run->pipeline->answered = 0;
+        run->pipeline->loads = FALSE;
+        give_up(run, error);
+    } else if (!cancel_requested(job->cancel)) {
+        publish(run, report_ref(report), PHASE_IDLE);
+        remember(run, report);
+    }
+    if (run->ran > 0)
+        lab_save(run->lab);
+}
+
+void pipeline_run(Pipeline *pipeline, const Job *job)
+{
+    g_autoptr(Report) progress = report_new();
+    Run run = {pipeline,
+               pipeline->lab,
+               job,
+               {job->cancel, job->deadline},
+               .progress = progress,
+               .progress_shown = g_get_monotonic_time()};
+
+    if (job->kind == JOB_RECALL) {
+        Report *report = recall(&run);
+
+        pipeline->answered = 0;
+        if (report != NULL)
+            publish(&run, report, PHASE_IDLE);
+        return;
+    }
+    run_job(&run);
+    g_clear_pointer(&run.scope, g_ptr_array_unref);
+    if (pipeline->lab->pools != NULL)
+        EACH (Pool, pool, pipeline->lab->pools)
+            pool_tidy(pool);
+}
+
+/* Loading the tests once brings in their packages and fills the loaders' caches. */
+static json_t *warm_up_request(const Lab *lab, guint project)
+{
+    enum { MOST_ISOLATED = 3 };
+    gboolean isolated = pool_project(lab->pools->pdata[project])->isolated;
+    g_autoptr(GPtrArray) picks = picks_new();
+
+    EACH (TestFile, file, lab->ledger->files) {
+        if (file->project != project)
+            continue;
+        if (test_file_find(file, "") != NULL)
+            return NULL;
+        if (!isolated || picks->len < MOST_ISOLATED)
+            picks_add_load(picks, file->path);
+    }
+    return picks->len > 0 ? suite_request((const Pick *const *)picks->pdata, picks->len) : NULL;
+}
+
+void pipeline_prepare(Pipeline *pipeline, Cancel *cancel)
+{
+    enum { MOST_WARM_PROJECTS = 4 };
+    const Lab *lab = pipeline->lab;
+    Budget budget = {cancel, 0};
+
+    if (lab->pools == NULL || lab->pools->len > MOST_WARM_PROJECTS || lab->context == 0)
+        return;
+    for (guint i = 0; i < lab->pools->len && !cancel_requested(cancel); i++) {
+        Pool *pool = lab->pools->pdata[i];
+        json_auto_t *warm_up =
+            pipeline->loads && !pool_project(pool)->slow ? warm_up_request(lab, i) : NULL;
+
+        pool_stock(pool, USE_VERDICT, codebase_probed_scene(lab->codebase), warm_up);
+        pool_stock(pool, USE_RECHECK, codebase_plain_scene(lab->codebase), warm_up);
+        pool_settle(pool, &budget);
+    }
+}
+
+void pipeline_rest(Pipeline *pipeline)
+{
+    if (pipeline->lab->pools != NULL)
+        EACH (Pool, pool, pipeline->lab->pools)
+            pool_drain(pool);
+}

@@ -1,0 +1,195 @@
+#include "workspace/recheck.h"
+
+#include "model/each.h"
+
+/* If this many failures all stand, the rest are taken to. */
+enum { SAMPLE = 24 };
+
+static GPtrArray *tests_where(const Ledger *run, Status status, guint flags, guint wanted)
+{
+    GPtrArray *tests = g_ptr_array_new();
+
+    EACH (TestFile, file, run->files)
+        EACH (Test, test, file->tests)
+            if (test->status == status && (test->flags & flags) == wanted)
+                g_ptr_array_add(tests, test);
+    return tests;
+}
+
+static Ledger *run_again(const Hearing *hearing, Use use, const GPtrArray *tests, guint count,
+                         gboolean whole_files, GError **error)
+{
+    g_autoptr(GPtrArray) picks = picks_new();
+
+    for (guint i = 0; i < MIN(count, tests->len); i++) {
+        const Test *test = tests->pdata[i];
+
+        picks_add_test(picks, test->file->path, whole_files ? "" : test->name);
+    }
+    return verdict_run(hearing, use, picks, whole_files, error);
+}
+
+static Test *counterpart(const Ledger *ledger, const Test *test)
+{
+    const TestFile *file = ledger_find(ledger, test->file->project, test->file->path);
+
+    return file != NULL ? test_file_find(file, test->name) : NULL;
+}
+
+gboolean recheck_loop_is_false(const Hearing *hearing, const Ledger *run)
+{
+    /* A test that took its runner down is opaque, and the clock has already judged it. */
+    g_autoptr(GPtrArray) looped =
+        tests_where(run, STATUS_FAILED, TEST_LOOPED | TEST_OPAQUE, TEST_LOOPED);
+
+    if (looped->len == 0 || *((Test *)looped->pdata[0])->name == '\0')
+        return FALSE;
+
+    g_autoptr(Ledger) plain = run_again(hearing, USE_RECHECK, looped, 1, FALSE, NULL);
+    const Test *again = plain != NULL ? counterpart(plain, looped->pdata[0]) : NULL;
+
+    return again != NULL && !(again->flags & TEST_LOOPED);
+}
+
+/* Takes the plain run's account of a test, whose positions are the user's, and keeps the coverage.
+ */
+static void adopt(Test *test, Test *plain)
+{
+    test_swap_result(test, plain);
+    g_bytes_unref(test->hits);
+    test->hits = g_steal_pointer(&plain->hits);
+    test->fuel = plain->fuel;
+    test->ms = plain->ms;
+    test->flags |= plain->flags & (TEST_OPAQUE | TEST_PASSED_ALONE | TEST_FAILED_ALONE);
+}
+
+/* Adopts the failures that the plain run shares, and returns those that it does not. */
+static GPtrArray *compare(const GPtrArray *tests, guint count, const Ledger *plain)
+{
+    GPtrArray *disputed = g_ptr_array_new();
+
+    for (guint i = 0; i < MIN(count, tests->len); i++) {
+        Test *test = tests->pdata[i];
+        Test *again = counterpart(plain, test);
+
+        if (again != NULL && (again->status == STATUS_FAILED || again->status == STATUS_BLOCKED))
+            adopt(test, again);
+        else
+            g_ptr_array_add(disputed, test);
+    }
+    return disputed;
+}
+
+/* A file that loads only without probes has only the plain run's tests. */
+static void adopt_file(TestFile *file, const TestFile *plain)
+{
+    g_ptr_array_set_size(file->tests, 0);
+    EACH (Test, again, plain->tests) {
+        Test *test = test_file_add(file, again->name);
+
+        test_swap_result(test, again);
+        test->flags |= TEST_OPAQUE | TEST_UNPROBED;
+    }
+}
+
+/* What passes alone may yet fail after the tests before it, so the whole file has the last word. */
+static gboolean settle(const Hearing *hearing, const GPtrArray *disputed, GError **error)
+{
+    g_autoptr(Ledger) plain = run_again(hearing, USE_RECHECK, disputed, G_MAXUINT, TRUE, error);
+
+    if (plain == NULL)
+        return FALSE;
+    EACH (Test, test, disputed) {
+        Test *again = counterpart(plain, test);
+
+        if (again != NULL && again->status == STATUS_FAILED) {
+            adopt(test, again);
+            test->flags = (test->flags | TEST_ORDERED) & ~TEST_FAILED_ALONE;
+        } else if (*test->name == '\0') {
+            adopt_file(test->file, ledger_find(plain, test->file->project, test->file->path));
+        } else if (test->flags & TEST_PASSED_ALONE) {
+            test->status = STATUS_FLAKY;
+        } else {
+            test->status = again != NULL ? again->status : STATUS_SKIPPED;
+            test->flags = TEST_OPAQUE | TEST_UNPROBED;
+        }
+    }
+    return TRUE;
+}
+
+static gboolean fails_to_load(const Ledger *run)
+{
+    EACH (TestFile, file, run->files) {
+        const Test *loading = test_file_find(file, "");
+
+        if (loading != NULL && !(loading->flags & (TEST_SYNTAX | TEST_MISSING | TEST_LOOPED)))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean confirm_failures(const Hearing *hearing, const GPtrArray *failed, GError **error)
+{
+    for (guint count = SAMPLE;; count = G_MAXUINT) {
+        g_autoptr(Ledger) plain = run_again(hearing, USE_RECHECK, failed, count, FALSE, error);
+
+        if (plain == NULL)
+            return FALSE;
+
+        g_autoptr(GPtrArray) disputed = compare(failed, count, plain);
+
+        if (disputed->len == 0)
+            return TRUE;
+        if (count >= failed->len)
+            return settle(hearing, disputed, error);
+    }
+}
+
+static gboolean run_granted(const Hearing *hearing, const GPtrArray *blocked, GError **error)
+{
+    g_autoptr(Ledger) granted = run_again(hearing, USE_GRANTED, blocked, G_MAXUINT, FALSE, error);
+
+    if (granted == NULL)
+        return FALSE;
+    EACH (Test, test, blocked) {
+        Test *again = counterpart(granted, test);
+
+        if (again == NULL && *test->name == '\0') {
+            TestFile *file = test->file;
+
+            adopt_file(file, ledger_find(granted, file->project, file->path));
+            EACH (Test, adopted, file->tests)
+                adopted->flags = TEST_GRANTED | TEST_OPAQUE;
+        } else if (again != NULL) {
+            adopt(test, again);
+            test->flags |= TEST_GRANTED | TEST_OPAQUE;
+        }
+    }
+    return TRUE;
+}
+
+gboolean recheck_failures(const Hearing *hearing, Ledger *run, GError **error)
+{
+    const Grant *grant = &hearing->lab->settings->grant;
+    Pool *pool = hearing->lab->pools->pdata[hearing->project];
+    g_autoptr(GPtrArray) failed = tests_where(run, STATUS_FAILED, TEST_LOOPED, 0);
+
+    /* Some packages refuse to be set up twice, and a warm runner has loaded the project before. */
+    gboolean doubted = fails_to_load(run);
+
+    if (doubted)
+        pool_retire(pool, USE_RECHECK);
+    if (failed->len > 0 && !confirm_failures(hearing, failed, error))
+        return FALSE;
+    if (doubted && !fails_to_load(run))
+        pool_use_once(pool);
+
+    const guint both = TEST_PASSED_ALONE | TEST_FAILED_ALONE;
+    g_autoptr(GPtrArray) fickle = tests_where(run, STATUS_FAILED, both, both);
+    g_autoptr(GPtrArray) blocked = tests_where(run, STATUS_BLOCKED, 0, 0);
+
+    EACH (Test, test, fickle)
+        test->status = STATUS_FLAKY;
+    return blocked->len == 0 || grant_is_empty(grant) || grant->candidates ||
+           run_granted(hearing, blocked, error);
+}

@@ -1,0 +1,11 @@
+/* No failure is reported on the word of an instrumented run alone. Each is run again as the user
+ * wrote it, in another process, and turns out to be real, flaky, blocked or darn's own doing. */
+#pragma once
+
+#include "workspace/verdict.h"
+
+/* Whether the first test that ran out of fuel does finish, given time. */
+gboolean recheck_loop_is_false(const Hearing *hearing, const Ledger *run);
+
+/* Corrects the run's failures in place. */
+gboolean recheck_failures(const Hearing *hearing, Ledger *run, GError **error);

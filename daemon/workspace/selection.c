@@ -1,0 +1,97 @@
+#include "workspace/selection.h"
+
+#include <string.h>
+
+#include "model/each.h"
+
+static gboolean is_under(const char *path, const char *folder)
+{
+    gsize size = strlen(folder);
+
+    return size == 0 || g_str_equal(folder, ".") ||
+           (strncmp(path, folder, size) == 0 && (path[size] == '\0' || path[size] == '/'));
+}
+
+GPtrArray *selection_scope(const Lab *lab, const Job *job)
+{
+    GPtrArray *scope = g_ptr_array_new();
+
+    EACH (TestFile, file, lab->ledger->files) {
+        gboolean wanted = job->paths == NULL;
+
+        for (char **path = job->paths; !wanted && *path != NULL; path++)
+            wanted = is_under(file->path, *path);
+        if (wanted)
+            g_ptr_array_add(scope, file);
+    }
+    return scope;
+}
+
+guint selection_force(const GPtrArray *scope, const char *part_of_name)
+{
+    guint count = 0;
+
+    EACH (TestFile, file, scope)
+        EACH (Test, test, file->tests)
+            if (strstr(test->name, part_of_name) != NULL || g_str_equal(file->path, part_of_name)) {
+                test->flags |= TEST_DUE;
+                count++;
+            }
+    return count;
+}
+
+void selection_force_opaque(const Lab *lab)
+{
+    EACH (TestFile, file, lab->ledger->files)
+        EACH (Test, test, file->tests)
+            if (test->flags & TEST_OPAQUE)
+                test->flags |= TEST_DUE;
+}
+
+static gboolean file_is_due(const Lab *lab, const TestFile *file)
+{
+    return file->hash != lab_file_hash(lab, file->path) ||
+           !hits_within(file->loaded, codebase_live_probes(lab->codebase));
+}
+
+static gboolean has_failure(const TestFile *file)
+{
+    EACH (Test, test, file->tests)
+        if (test->status == STATUS_FAILED)
+            return TRUE;
+    return FALSE;
+}
+
+static void pick_due(const Lab *lab, const TestFile *file, GPtrArray *picks)
+{
+    const ProbeSet *live = codebase_live_probes(lab->codebase);
+    g_autoptr(GPtrArray) due = g_ptr_array_new();
+
+    EACH (Test, test, file->tests)
+        if ((test->flags & TEST_DUE) || !hits_within(test->hits, live))
+            g_ptr_array_add(due, test);
+    if (file_is_due(lab, file) || (due->len > 0 && due->len == file->tests->len))
+        picks_add_file(picks, file->path);
+    else
+        EACH (Test, test, due)
+            picks_add_test(picks, file->path, test->name);
+}
+
+GPtrArray *selection_due(const Lab *lab, const GPtrArray *scope, guint project)
+{
+    GPtrArray *picks = picks_new();
+    gboolean support_changed = FALSE;
+
+    EACH (TestFile, file, lab->ledger->files)
+        support_changed |= file->project == project && file->support && file->hash != 0 &&
+                           file->hash != lab_file_hash(lab, file->path);
+    EACH (TestFile, file, lab->ledger->files)
+        if (file->project == project && support_changed)
+            file->hash = 0;
+
+    for (int failing = TRUE; failing >= FALSE; failing--)
+        EACH (TestFile, file, scope)
+            if (file->project == project && has_failure(file) == failing)
+                pick_due(lab, file, picks);
+    return picks;
+}

@@ -1,0 +1,13 @@
+/* From the ledger to a report's state, counts, failures and problems. */
+#pragma once
+
+#include "workspace/lab.h"
+
+/* How the problem starts that tells the user which grant blocked tests need. */
+#define BLOCKED_NOTE "the sandbox stopped some tests. "
+
+/* Also marks the tests that are TEST_UNWRITTEN. */
+Report *summary_of(const Lab *lab, const GPtrArray *scope);
+
+/* The report for a job that an error stopped. */
+Report *summary_of_error(const GError *error);

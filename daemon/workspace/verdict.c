@@ -1,0 +1,209 @@
+#include "workspace/verdict.h"
+
+#include "model/each.h"
+#include "model/error.h"
+#include "workspace/recheck.h"
+
+/* A test that spends this much fuel is taken to loop, and is then rechecked by the clock. */
+enum { LEAST_FUEL = 5 * 1000 * 1000, FUEL_MARGIN = 10 };
+
+static guint fuel_for(const Ledger *ledger)
+{
+    guint64 most = 0;
+
+    EACH (TestFile, file, ledger->files)
+        EACH (Test, test, file->tests)
+            if (test->status == STATUS_PASSED)
+                most = MAX(most, test->fuel);
+    return CLAMP(most * FUEL_MARGIN, LEAST_FUEL, G_MAXINT32);
+}
+
+Ledger *verdict_run(const Hearing *hearing, Use use, GPtrArray *picks, gboolean load_all,
+                    GError **error)
+{
+    const Lab *lab = hearing->lab;
+    gboolean probed = use == USE_VERDICT;
+    SuiteRun run = {
+        .pool = lab->pools->pdata[hearing->project],
+        .project = hearing->project,
+        .use = use,
+        .scene =
+            probed ? codebase_probed_scene(lab->codebase) : codebase_plain_scene(lab->codebase),
+        .budget = hearing->budget,
+        .fuel = probed && !hearing->unlimited ? fuel_for(lab->ledger) : 0,
+        .repeat = probed,
+        .progress = hearing->progress,
+        .data = hearing->data,
+    };
+
+    if (!pool_project(run.pool)->isolated)
+        picks_complete(picks, lab->ledger, hearing->project, load_all);
+    return suite_run(&run, picks, error);
+}
+
+/* Whether a failure could be for want of something that another test file sets up. */
+static gboolean seems_unprepared(const Test *test)
+{
+    return *test->expected == '\0' && *test->actual == '\0' && !(test->flags & TEST_LOOPED) &&
+           (test->frames->len == 0 ||
+            g_str_equal(g_array_index(test->frames, Place, 0).file, test->file->path));
+}
+
+/* A test's result may depend on the tests before it. So when one that ran apart from the rest of
+ * its file has a new outcome, the whole file is run. Returns whether any pick was widened. */
+static gboolean widen(const Hearing *hearing, const Ledger *run, GPtrArray *picks,
+                      gboolean *load_all)
+{
+    gboolean widened = FALSE;
+
+    EACH (Pick, pick, picks) {
+        const TestFile *file = ledger_find(run, hearing->project, pick->path);
+        const TestFile *known = ledger_find(hearing->lab->ledger, hearing->project, pick->path);
+
+        EACH (Test, test, file->tests) {
+            if (test->status != STATUS_FAILED && test->status != STATUS_PASSED)
+                continue;
+
+            const Test *before = pick->names != NULL ? test_file_find(known, test->name) : NULL;
+
+            if (before != NULL && before->status != test->status) {
+                picks_add_file(picks, pick->path);
+                widened = TRUE;
+            }
+            *load_all |= test->status == STATUS_FAILED && !(test->flags & TEST_SYNTAX) &&
+                         (seems_unprepared(test) || (test->flags & TEST_MISSING));
+        }
+    }
+    return widened;
+}
+
+static guint count_files(const Ledger *ledger, guint project)
+{
+    guint count = 0;
+
+    EACH (TestFile, file, ledger->files)
+        count += file->project == project;
+    return count;
+}
+
+static Ledger *run_probed(const Hearing *hearing, GPtrArray *picks, GError **error)
+{
+    const Lab *lab = hearing->lab;
+    g_autoptr(Ledger) run = verdict_run(hearing, USE_VERDICT, picks, FALSE, error);
+    gboolean load_all = FALSE;
+
+    if (run == NULL)
+        return NULL;
+
+    gboolean widened = widen(hearing, run, picks, &load_all);
+    Hearing quiet = {hearing->lab, hearing->project, hearing->budget,
+                     .unlimited = hearing->unlimited};
+
+    load_all &= !pool_project(lab->pools->pdata[hearing->project])->isolated &&
+                picks->len < count_files(lab->ledger, hearing->project);
+    if (!widened && !load_all)
+        return g_steal_pointer(&run);
+    return verdict_run(&quiet, USE_VERDICT, picks, load_all, error);
+}
+
+/* Top-level code runs once for all tests, even if one of them happened to load it. */
+static void share_modules(const Lab *lab, Ledger *run, gboolean isolated)
+{
+    g_autoptr(GBytes) all = NULL;
+
+    EACH (TestFile, file, run->files)
+        EACH (Test, test, file->tests) {
+            g_autoptr(GBytes) hits = hits_among(test->hits, codebase_module_probes(lab->codebase));
+
+            hits_add(isolated ? &file->loaded : &all, hits);
+        }
+    EACH (TestFile, file, run->files)
+        hits_add(&file->loaded, all);
+}
+
+static void record_whole(const Lab *lab, TestFile *known, TestFile *file)
+{
+    GPtrArray *tests = known->tests;
+
+    known->tests = file->tests;
+    file->tests = tests;
+    EACH (Test, test, known->tests)
+        test->file = known;
+    g_clear_pointer(&known->loaded, g_bytes_unref);
+    known->hash = lab_file_hash(lab, known->path);
+    known->support = file->support;
+}
+
+static void record_some(TestFile *known, const TestFile *file)
+{
+    g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
+
+    EACH (Test, test, file->tests)
+        g_hash_table_insert(by_name, test->name, test);
+    EACH (Test, test, known->tests) {
+        Test *newer = g_hash_table_lookup(by_name, test->name);
+
+        if (newer != NULL)
+            test_swap_result(test, newer);
+    }
+}
+
+static guint record(Lab *lab, Ledger *run, const GPtrArray *picks, guint project)
+{
+    guint ran = 0;
+
+    share_modules(lab, run, pool_project(lab->pools->pdata[project])->isolated);
+    lab_note_reads(lab, run);
+    EACH (const Pick, pick, picks) {
+        TestFile *file = ledger_find(run, project, pick->path);
+        TestFile *known = ledger_find(lab->ledger, project, pick->path);
+
+        EACH (Test, test, file->tests)
+            ran += test->status != STATUS_SKIPPED;
+        if (pick->names == NULL || test_file_find(file, "") != NULL)
+            record_whole(lab, known, file);
+        else
+            record_some(known, file);
+        hits_add(&known->loaded, file->loaded);
+    }
+    return ran;
+}
+
+/* For a project that does not build with probes: results without coverage. */
+static Ledger *run_blind(const Hearing *hearing, GPtrArray *picks, GError **error)
+{
+    Ledger *run = verdict_run(hearing, USE_RECHECK, picks, FALSE, error);
+
+    if (run != NULL)
+        EACH (TestFile, file, run->files)
+            EACH (Test, test, file->tests)
+                test->flags |= TEST_OPAQUE | TEST_UNPROBED;
+    return run;
+}
+
+gboolean verdict_reach(const Hearing *hearing, GPtrArray *picks, guint *ran, GError **error)
+{
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(Ledger) run = run_probed(hearing, picks, &failure);
+    Hearing quiet = {hearing->lab, hearing->project, hearing->budget, .unlimited = FALSE};
+
+    if (run != NULL && recheck_loop_is_false(&quiet, run)) {
+        quiet.unlimited = TRUE;
+        ledger_free(run);
+        run = run_probed(&quiet, picks, &failure);
+    }
+    if (g_error_matches(failure, DARN_ERROR, DARN_ERROR_BROKEN)) {
+        g_clear_error(&failure);
+        run = run_blind(&quiet, picks, &failure);
+    } else if (run != NULL) {
+        recheck_failures(&quiet, run, &failure);
+    }
+    if (failure == NULL && budget_spent(hearing->budget))
+        fail(&failure, DARN_ERROR_CANCELLED, "stopped");
+    if (failure != NULL) {
+        g_propagate_error(error, g_steal_pointer(&failure));
+        return FALSE;
+    }
+    *ran += record(hearing->lab, run, picks, hearing->project);
+    return TRUE;
+}

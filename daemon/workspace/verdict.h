@@ -1,0 +1,20 @@
+/* Runs the tests that are due, and brings the ledger up to date. */
+#pragma once
+
+#include "workspace/lab.h"
+
+typedef struct {
+    Lab *lab;
+    guint project;
+    const Budget *budget;
+    gboolean unlimited;                                /* no fuel limit */
+    void (*progress)(const Test *test, gpointer data); /* for each test of the first run */
+    gpointer data;
+} Hearing;
+
+/* Adds to *ran how many tests it ran. The ledger is unchanged on failure. */
+gboolean verdict_reach(const Hearing *hearing, GPtrArray *picks, guint *ran, GError **error);
+
+/* Runs picks with the files that they need, or with all the project's files loaded. */
+Ledger *verdict_run(const Hearing *hearing, Use use, GPtrArray *picks, gboolean load_all,
+                    GError **error);
