@@ -1,0 +1,209 @@
+// Each way of running tests that darn detects leads to a real repair.
+'use strict';
+
+const assert = require('node:assert/strict');
+const fs = require('node:fs');
+const { test } = require('node:test');
+const { User } = require('./harness.js');
+
+const ADULT = 'function isAdult(age) {\n  return age > 18;\n}\n';
+const COMMONJS = `${ADULT}module.exports = { isAdult };\n`;
+const CASES = 'const cases = [[0, false], [17, false], [18, true], [19, true], [70, true]];';
+
+const manifest = (scripts, more) => JSON.stringify({ scripts, ...more });
+
+const nodeTest = (module) => `const { test } = require('node:test');
+const assert = require('node:assert');
+const { isAdult } = require('${module}');
+${CASES}
+for (const [age, adult] of cases) test('age ' + age, () => assert.equal(isAdult(age), adult));
+`;
+
+/** Checks that darn finds these failures and mends `file`, and returns the report. */
+async function assertRepairs(project, file, failures) {
+  const before = project.read(file);
+  const report = await project.json('repair', '--first');
+  assert.deepEqual(
+    report.failures.map((failure) => failure.test),
+    failures,
+  );
+  assert.equal(report.fixes[0]?.file, file);
+  assert.equal(project.read(file), before);
+
+  assert.equal((await project.darn('apply')).status, 0);
+  assert.match(project.read(file), /age >= 18|age > 17/);
+  assert.equal((await project.json('repair')).state, 'green');
+  return report;
+}
+
+test('tape, with subtests, a plan, a preloaded module and .only', async (t) => {
+  const project = new User(t).workspace({
+    'package.json': manifest({
+      test: 'eslint . && nyc tape -r ./test/set-up.cjs test/*.js | tap-spec',
+    }),
+    'age.js': COMMONJS,
+    'test/set-up.cjs': `${CASES}\nglobalThis.cases = cases;\n`,
+    'test/age.js': `const test = require('tape');
+const { isAdult } = require('../age');
+test.only('later', (t) => {
+  t.plan(1);
+  setImmediate(() => t.ok(isAdult(40)));
+});
+test('ages', (t) => {
+  for (const [age, adult] of cases) {
+    t.test('age ' + age, async (t) => t.equal(isAdult(age), adult));
+  }
+  t.end();
+});
+test('skipped', { skip: true }, (t) => t.fail());
+`,
+  });
+  const { tests, failures } = await assertRepairs(project, 'age.js', ['ages']);
+  assert.deepEqual([tests.passed, tests.failed, tests.skipped], [1, 1, 1]);
+  assert.equal(failures[0].line, 9);
+  assert.match(failures[0].message, /age 18: .*expected true, got false/);
+});
+
+test('a tape test that throws or never ends fails alone', async (t) => {
+  const project = new User(t).workspace({
+    'package.json': manifest({ test: 'node test.js' }),
+    'test.js': `const test = require('tape');
+test('throws', (t) => {
+  globalThis.dirty = true;
+  t.teardown(() => delete globalThis.dirty);
+  t.test('inner', () => null.length);
+});
+test('never ends', (t) => t.plan(1));
+test('comes last', async (t) => t.notOk(globalThis.dirty));
+`,
+  });
+  const { tests, failures } = await project.json('repair');
+  assert.equal(tests.passed, 1);
+  assert.deepEqual(failures.map(({ test, line }) => `${test}:${line}`).sort(), [
+    'never ends:7',
+    'throws:5',
+  ]);
+});
+
+test('node:test, with ES modules, hooks, subtests and mocks', async (t) => {
+  const project = new User(t).workspace({
+    'package.json': manifest({ test: 'node --test' }, { type: 'module' }),
+    'age.js': `export ${ADULT}`,
+    'test/age.js': `import assert from 'node:assert/strict';
+import { beforeEach, describe, it, mock } from 'node:test';
+import { isAdult } from '../age.js';
+${CASES}
+describe('isAdult', () => {
+  const spy = mock.fn(isAdult);
+  let ready;
+  beforeEach(() => (ready = true));
+  it('knows the ages', async (t) => {
+    for (const [age, adult] of cases) {
+      await t.test('age ' + age, () => assert.equal(spy(age), adult));
+    }
+  });
+  it.only('calls back', (t, done) => {
+    t.mock.method(Math, 'random', () => 30);
+    setImmediate(() => done(ready && isAdult(Math.random()) ? undefined : new Error('no')));
+  });
+  it('has its mocks restored', () => assert.ok(Math.random() < 1));
+  it.todo('is not written', () => assert.fail());
+});
+`,
+  });
+  const { tests, failures } = await assertRepairs(project, 'age.js', ['isAdult knows the ages']);
+  assert.deepEqual([tests.passed, tests.failed, tests.skipped], [2, 1, 1]);
+  assert.equal(failures[0].line, 11);
+});
+
+test('node:test, with TypeScript through a loader', async (t) => {
+  const project = new User(t).workspace({
+    'package.json': manifest({ test: 'node --import tsx --test test/*.ts' }),
+    'age.ts': `export ${ADULT.replace('(age)', '(age: number)')}`,
+    'test/age.ts': nodeTest('../age').replace(/const (.*) = require\((.*)\)/g, 'import $1 from $2'),
+  });
+  await assertRepairs(project, 'age.ts', ['age 18']);
+});
+
+test('a command that has only its exit status', async (t) => {
+  const project = new User(t).workspace({
+    'package.json': manifest({ test: 'sh test/all.sh' }),
+    'age.js': COMMONJS,
+    'test/all.sh': 'node test/age.js\n',
+    'test/age.js': `const { isAdult } = require('../age');
+${CASES}
+for (const [age, adult] of cases) require('node:assert').strictEqual(isAdult(age), adult);
+`,
+  });
+  await assertRepairs(project, 'age.js', ['the test command']);
+});
+
+test('a command that prints TAP', async (t) => {
+  const project = new User(t).workspace({
+    'package.json': manifest({ test: 'node test.js' }),
+    'age.js': COMMONJS,
+    'test.js': `const { isAdult } = require('./age');
+${CASES}
+console.log('1..' + cases.length);
+for (const [i, [age, adult]] of cases.entries()) {
+  const ok = isAdult(age) === adult;
+  console.log((ok ? 'ok ' : 'not ok ') + (i + 1) + ' - age ' + age);
+  if (!ok) process.exitCode = 1;
+}
+`,
+  });
+  const { tests } = await assertRepairs(project, 'age.js', ['age 18']);
+  assert.equal(tests.passed, 5);
+});
+
+test('tests of what pretest builds lead to a fix in the source', async (t) => {
+  const project = new User(t).workspace(
+    {
+      '.gitignore': 'node_modules\nout\n',
+      'package.json': manifest({
+        pretest: 'npm run build',
+        build: 'esbuild src/age.js --bundle --format=cjs --outfile=out/age.js',
+        test: 'node --test test/age.js',
+      }),
+      'src/age.js': `export ${ADULT}`,
+      'test/age.js': nodeTest('../out/age.js'),
+    },
+    { git: true },
+  );
+  await assertRepairs(project, 'src/age.js', ['age 18']);
+  assert.ok(!fs.existsSync(project.path('out')));
+});
+
+const WORKSPACES = {
+  npm: { 'package.json': manifest({ test: 'npm test --workspaces' }, { workspaces: ['libs/*'] }) },
+  pnpm: {
+    'package.json': manifest({ test: 'pnpm -r test' }),
+    'pnpm-workspace.yaml': "packages:\n  - 'libs/*'\n",
+  },
+};
+
+for (const [manager, files] of Object.entries(WORKSPACES)) {
+  test(`${manager} workspaces: one package's test mends another`, async (t) => {
+    const project = new User(t).workspace(
+      {
+        ...files,
+        'libs/age/package.json': manifest({ test: 'node --test' }, { name: 'age' }),
+        'libs/age/index.js': COMMONJS,
+        'libs/age/test.js': nodeTest('./').replace('[18, true], ', ''),
+        'libs/shop/package.json': manifest({ test: 'node --test' }, { name: 'shop' }),
+        'libs/shop/test.js': nodeTest('age'),
+      },
+      { packages: false },
+    );
+    const [link, target] =
+      manager === 'npm' ? ['node_modules', '../libs/age'] : ['libs/shop/node_modules', '../../age'];
+    fs.mkdirSync(project.path(link));
+    fs.symlinkSync(target, project.path(`${link}/age`));
+
+    const inside = await project.user.run('darn', ['repair', '--first', '--json'], {
+      cwd: project.path('libs/shop'),
+    });
+    assert.equal(JSON.parse(inside.stdout).tests.passed, 8);
+    await assertRepairs(project, 'libs/age/index.js', ['age 18']);
+  });
+}
