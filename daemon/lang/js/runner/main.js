@@ -78,14 +78,13 @@ async function main() {
   const timers = () => process.getActiveResourcesInfo().filter((kind) => kind === 'Timeout').length;
   const idle = timers();
 
-  for (let request; (request = receive()) !== undefined; ) {
+  for (let request; (request = receive()) !== undefined;) {
     await answer(async () => {
       if (request.build && start.build) build(start.build);
       if (request.op === 'discover') expandArguments(start);
       await session.adapter.refresh?.();
       const result = await OPERATIONS[request.op](session, request).finally(() => session.close());
-      const spent =
-        timers() > idle || modules.areStuck() || process.memoryUsage.rss() > MOST_HEAP;
+      const spent = timers() > idle || modules.areStuck() || process.memoryUsage.rss() > MOST_HEAP;
       return { spent, ...result };
     });
   }

@@ -67,7 +67,9 @@ function create(start) {
   let fresh = true;
 
   function discover() {
-    const { _: named } = start.words ? fromMocha('./lib/cli/options.js').loadOptions(start.args) : given;
+    const { _: named } = start.words
+      ? fromMocha('./lib/cli/options.js').loadOptions(start.args)
+      : given;
     const spec = [...named, ...list('spec')].map(String);
     try {
       const found = collectFiles({

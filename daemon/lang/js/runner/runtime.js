@@ -122,7 +122,8 @@ const realm = { Function: /** @type {(...parts: string[]) => any} */ (Function) 
  * @param {(code: string) => any} [run] Runs a script in the realm where the tests will run.
  */
 function install(run = runInThisContext) {
-  if (run('typeof $darnHit') === 'undefined') run('let $darnHit, $darnSite, $darnLens, $darnReset;');
+  if (run('typeof $darnHit') === 'undefined')
+    run('let $darnHit, $darnSite, $darnLens, $darnReset;');
   const define = run(`
     (...parts) => { [$darnHit, $darnSite, $darnLens, $darnReset] = parts; return Function; }`);
   realm.Function = define(
