@@ -125,6 +125,22 @@ test('node:test, with TypeScript through a loader', async (t) => {
   await assertRepairs(project, 'age.ts', ['age 18']);
 });
 
+test('code that a test runs in a process with an environment of its own', async (t) => {
+  const project = new User(t).workspace({
+    'package.json': manifest({ test: 'node --test' }),
+    'age.js': `${ADULT}console.log([17, 18, 19].map(isAdult).join());\n`,
+    'test.js': `const { test } = require('node:test');
+const { equal } = require('node:assert');
+const { execFile, execFileSync } = require('node:child_process');
+const call = [process.execPath, ['age.js'], { env: {}, encoding: 'utf8' }];
+const run = require('node:util').promisify(execFile);
+test('sync', () => equal(execFileSync(...call), 'false,true,true\\n'));
+test('async', async () => equal((await run(...call)).stdout, 'false,true,true\\n'));
+`,
+  });
+  await assertRepairs(project, 'age.js', ['sync', 'async']);
+});
+
 test('a command that has only its exit status', async (t) => {
   const project = new User(t).workspace({
     'package.json': manifest({ test: 'sh test/all.sh' }),

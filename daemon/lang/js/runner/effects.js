@@ -90,6 +90,27 @@ function noteSpawn() {
 }
 
 /**
+ * A process that a test gives an environment of its own needs the runtime all the same.
+ * @param {NodeJS.ProcessEnv} env
+ */
+function withRuntime(env) {
+  const options = env.NODE_OPTIONS ?? '';
+  const preload = `--require ${JSON.stringify(require.resolve('./child.js'))}`;
+  const NODE_OPTIONS = options.includes(preload) ? options : `${preload} ${options}`.trim();
+  return { ...env, NODE_OPTIONS, DARN_SPOOL: spool };
+}
+
+/** @param {string} name Of a function of child_process. */
+function passRuntimeThrough(name) {
+  const owner = /** @type {any} */ (childProcess);
+  const amend = (/** @type {any} */ arg) =>
+    arg?.env ? { ...arg, env: withRuntime(arg.env) } : arg;
+  owner[name] = new Proxy(owner[name], {
+    apply: (target, self, args) => Reflect.apply(target, self, args.map(amend)),
+  });
+}
+
+/**
  * @param {'hits' | 'fuel' | 'sightings'} kind
  * @returns {any[]} What each of the other processes has left since the last call.
  */
@@ -120,15 +141,20 @@ function watchReads() {
 
 function watch() {
   spool = fs.mkdtempSync(path.join(os.tmpdir(), 'darn-'));
-  const preload = `--require ${JSON.stringify(require.resolve('./child.js'))}`;
-  process.env.NODE_OPTIONS = `${process.env.NODE_OPTIONS ?? ''} ${preload}`.trim();
-  process.env.DARN_SPOOL = spool;
+  Object.assign(process.env, withRuntime(process.env));
 
   watchReads();
   for (const name of ['spawnSync', 'execSync', 'execFileSync']) {
     before(childProcess, name, noteSpawn);
+    passRuntimeThrough(name);
   }
-  before(childProcess.ChildProcess.prototype, 'spawn', noteSpawn);
+  before(childProcess.ChildProcess.prototype, 'spawn', (options) => {
+    noteSpawn();
+    /** @type {string[][]} */
+    const pairs = options.envPairs?.map((/** @type {string} */ pair) => pair.split(/=(.*)/s)) ?? [];
+    const env = withRuntime(Object.fromEntries(pairs));
+    if (options.envPairs) options.envPairs = Object.entries(env).map((pair) => pair.join('='));
+  });
   before(workerThreads, 'Worker', noteSpawn);
   before(net.Socket.prototype, 'destroy', (error) => noteDenied(error));
   before(net.Server.prototype, 'listen', function () {

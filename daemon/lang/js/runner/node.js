@@ -97,6 +97,9 @@ class NodeSuite {
   /** @param {Declared} root Of one file. */
   add(root) {
     const nameFor = namer();
+    // Node counts a file that declares nothing as one test, which passes if it loads.
+    if (root.children.length === 0)
+      root.children.push(root.declare(false, [path.basename(root.file)]));
     const tests = root
       .tests()
       .map((test) => /** @type {const} */ ([nameFor(test.title(' ')), test]));
