@@ -34,6 +34,7 @@ static void fix_free(gpointer data)
     g_free(fix->id);
     g_free(fix->place.file);
     g_free(fix->description);
+    g_free(fix->family);
     g_strfreev(fix->repairs);
     g_strfreev(fix->evidence);
     g_clear_pointer(&fix->patch, g_ptr_array_unref);
@@ -122,9 +123,9 @@ void report_add_problem(Report *report, const char *file, guint line, guint colu
     PLACE_OF(at, item), at item->code, at item->score, at item->ochiai, at item->failing, \
     at item->passing, at item->edited, at item->on_stack, at item->hinted
 
-#define FIX(at, item, patch) "(" TEXT PLACE TEXT "bb" TEXTS TEXTS "um@" PATCH_VARIANT ")", \
-    at item->id, PLACE_OF(at, item), at item->description, at item->likely, at item->partial, \
-    at item->repairs, at item->evidence, at item->found_ms, at patch
+#define FIX(at, item, patch) "(" TEXT PLACE TEXT TEXT "bb" TEXTS TEXTS "um@" PATCH_VARIANT ")", \
+    at item->id, PLACE_OF(at, item), at item->description, at item->family, at item->likely, \
+    at item->partial, at item->repairs, at item->evidence, at item->found_ms, at patch
 
 #define SUMMARY(at, item) "(uu(uuuuuu)(uuuub))", \
     at item->state, at item->phase, \

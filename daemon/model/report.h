@@ -54,6 +54,7 @@ typedef struct {
     char *id; /* the same edit of the same code always has the same id */
     Place place;
     char *description;
+    char *family; /* of the operator that proposed it */
     gboolean likely, partial;
     GStrv repairs;  /* names of tests */
     GStrv evidence; /* sentences, for `show` */

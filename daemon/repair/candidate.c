@@ -67,6 +67,10 @@ void edit_anchor_at(Edit *edit, const Node *node)
     for (; node != NULL && !(node_is(node, IS(FUNCTION)) && edit->start > node->start);
          node = node_parent(node)) {
         edit->kind = node_has(node, NODE_STATEMENT) ? SITE_STATEMENT : SITE_VALUE;
+        /* An expression cannot be switched for nothing. */
+        if (edit->kind == SITE_VALUE && *edit->text == '\0' &&
+            edit->end - edit->start == node->end - node->start)
+            continue;
         if (node->start <= edit->start && edit->end <= node->end && site_fits(node, edit->kind)) {
             edit->anchor = node;
             return;

@@ -55,3 +55,7 @@ librepair_a_SOURCES += daemon/repair/trial.c
 librepair_a_SOURCES += daemon/repair/trial.h
 librepair_a_SOURCES += daemon/repair/typecheck.c
 librepair_a_SOURCES += daemon/repair/typecheck.h
+librepair_a_SOURCES += daemon/repair/meaning.c
+librepair_a_SOURCES += daemon/repair/meaning.h
+librepair_a_SOURCES += daemon/repair/technique.c
+librepair_a_SOURCES += daemon/repair/technique.h

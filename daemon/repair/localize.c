@@ -213,12 +213,22 @@ static gboolean asserts(const Node *function)
     return FALSE;
 }
 
+static gboolean has_values(const Node *statement)
+{
+    EACH_OWN (node, statement)
+        if (node_has(node, NODE_VALUE) && !node_is(node, IS(FUNCTION) | IS(CLASS)) &&
+            node->slot != SLOT_OBJECT)
+            return TRUE;
+    return FALSE;
+}
+
 static gboolean may_edit(const Unit *unit, const Node *node)
 {
     gboolean stands_alone = node_has(node, NODE_STATEMENT) ||
                             (node->slot == SLOT_BODY && node_is(node_parent(node), IS(FUNCTION)));
 
-    if (!stands_alone || node_is(node, IS(BLOCK)) || node_has(node, NODE_FROZEN))
+    if (!stands_alone || node_is(node, IS(BLOCK)) || node_has(node, NODE_FROZEN) ||
+        (node->region == 0 && !has_values(node)))
         return FALSE;
     /* In a test file, data and functions that assert belong to the tests. */
     return !unit->is_test ||

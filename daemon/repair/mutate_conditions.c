@@ -42,11 +42,18 @@ static void join_clauses(Proposer *proposer, const Node *node, const char *token
     EACH_CLAUSE (clause, proposer, most) {
         Expression added = expression_hole(proposer, *clause);
 
-        if (strstr(old.text, clause->text) != old.text || strlen(clause->text) != strlen(old.text))
+        /* A test of a value's presence goes before the condition that relies on it. */
+        gboolean shields =
+            g_str_equal(token, proposer->words->and) != (*clause->text == *proposer->words->not ) &&
+            strstr(old.text, clause->text + (*clause->text == *proposer->words->not )) != NULL;
+
+        if (!g_str_equal(old.text, clause->text))
             propose_expression(proposer, node,
                                in_front ? expression_join(proposer, added, token, old)
                                         : expression_join(proposer, old, token, added),
-                               prior);
+                               prior * (shields == in_front ? 1
+                                        : shields           ? 0.4
+                                                            : 0.85));
     }
 }
 
@@ -64,10 +71,10 @@ void add_clause(Proposer *proposer, const Node *node)
         /* A chain of one operator grows at its ends, and an operand of the other gets a partner. */
         if (!is_logical(source, parent)) {
             join_clauses(proposer, node, tokens[i], FALSE, G_MAXUINT, prior);
-            join_clauses(proposer, node, tokens[i], TRUE, G_MAXUINT, prior * 0.9);
+            join_clauses(proposer, node, tokens[i], TRUE, G_MAXUINT, prior);
         } else if (!text_is(source_token(source, parent), tokens[i])) {
             join_clauses(proposer, node, tokens[i], FALSE, FEW_CLAUSES, prior * 0.4);
-            join_clauses(proposer, node, tokens[i], TRUE, FEW_CLAUSES, prior * 0.35);
+            join_clauses(proposer, node, tokens[i], TRUE, FEW_CLAUSES, prior * 0.4);
         } else if (node->slot == SLOT_LEFT) {
             join_clauses(proposer, node, tokens[i], FALSE, FEW_CLAUSES, prior * 0.3);
         }

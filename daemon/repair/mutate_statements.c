@@ -267,6 +267,14 @@ void insert_statement(Proposer *proposer, const Node *statement)
             insert_assignments(proposer, statement, term->expression);
 }
 
+static void replace_jump(Proposer *proposer, const Node *jump, const char *with, double prior)
+{
+    gboolean terminated =
+        proposer->source->text.data[jump->end - 1] == *proposer->words->terminator;
+
+    propose_text(proposer, jump->start, jump->end - terminated, with, 0, prior);
+}
+
 void change_jump(Proposer *proposer, const Node *node)
 {
     const Vocabulary *words = proposer->words;
@@ -278,16 +286,13 @@ void change_jump(Proposer *proposer, const Node *node)
     if (node_is(node, IS(RETURN) | IS(BREAK) | IS(CONTINUE)) && in_loop) {
         double prior = node->size > 1 ? 0.1 : 1;
 
-        propose_text(proposer, node->start, node->end, statement_text(proposer, words->break_loop),
-                     0, prior);
-        propose_text(proposer, node->start, node->end,
-                     statement_text(proposer, words->continue_loop), 0, prior);
+        replace_jump(proposer, node, words->break_loop, prior);
+        replace_jump(proposer, node, words->continue_loop, prior);
     }
     if (node->region == 0)
         return;
     if (node_is(node, IS(BREAK) | IS(CONTINUE)))
-        propose_text(proposer, node->start, node->end,
-                     statement_text(proposer, words->return_nothing), 0, 0.3);
+        replace_jump(proposer, node, words->return_nothing, 0.3);
     if (node_is(node, IS(EFFECT)) && node_next(node) == NULL &&
         !node_is(node + 1, IS(ASSIGN) | IS(UPDATE)))
         propose_text(proposer, node->start, node->end,

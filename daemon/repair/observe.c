@@ -3,6 +3,7 @@
 #include "model/each.h"
 #include "repair/propose.h"
 #include "repair/schemata.h"
+#include "repair/technique.h"
 #include "repair/trial.h"
 
 enum { PATIENCE_MS = 5000 };
@@ -95,7 +96,7 @@ void observe(const Case *sought, const Test *lead, Pantry *pantry, const GPtrArr
         if (propose_looking(suspicion, lead, pantry, questions, lookers) != NULL)
             g_ptr_array_add(asked, g_steal_pointer(&questions));
     }
-    if (lookers->len > 0) {
+    if (lookers->len > 0 && technique_is_on("observation")) {
         g_autoptr(Schemata) schemata =
             schemata_new(sought->codebase, (Candidate *const *)lookers->pdata, lookers->len);
         json_auto_t *done = ask(sought, lead, schemata, asked);

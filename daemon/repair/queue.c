@@ -1,13 +1,17 @@
 #include "repair/queue.h"
 
+#include <math.h>
+
 #include "model/each.h"
 #include "repair/observe.h"
 #include "repair/operators.h"
 #include "repair/schemata.h"
+#include "repair/technique.h"
 
 enum { FIRST_OBSERVED = 24, MOST_OBSERVED = 200 };
 
 #define RELOAD_COST 20.0 /* of a candidate that reloads the modules, against one that does not */
+#define BUNDLE 12.0      /* the range of priors that are given one priority */
 #define BESIDE_BASE 6.0
 #define TWIN_ODDS 0.05
 #define TWINNED_PRIOR 0.01 /* below this, a candidate gets twins only if it shows promise */
@@ -122,13 +126,23 @@ static void push_all(Queue *queue, GPtrArray *candidates)
     gboolean resettable = candidates->len > 0 &&
                           ((Candidate *)candidates->pdata[0])->suspicion->node->region == 0 &&
                           is_resettable(((Candidate *)candidates->pdata[0])->suspicion);
+    double best_sharing = 0;
+
+    EACH (Candidate, candidate, candidates) {
+        candidate->flags |= needs_reload(queue, candidate, resettable) ? CANDIDATE_RELOADS : 0;
+        if (candidate->prior > best_sharing && schemata_shares_runs(candidate))
+            best_sharing = candidate->prior;
+    }
 
     EACH (Candidate, candidate, candidates) {
         double urgency = candidate->flags & CANDIDATE_SCOUT && !candidate->suspicion->hot
                              ? SCOUT_URGENCY
                              : candidate->prior;
 
-        candidate->flags |= needs_reload(queue, candidate, resettable) ? CANDIDATE_RELOADS : 0;
+        /* Candidates that can share runs only do so if they come in one batch. */
+        if (urgency < best_sharing && schemata_shares_runs(candidate))
+            urgency =
+                best_sharing / pow(BUNDLE, floor(log(best_sharing / urgency) / log(BUNDLE)) + 0.3);
         if ((queue->base != NULL && !stack_on_base(queue, candidate)) ||
             ((candidate->flags & CANDIDATE_NEVER) && candidate->suspicion->hot))
             continue;
@@ -242,7 +256,7 @@ double queue_frontier(const Queue *queue)
 
 double queue_score(const Queue *queue, const Candidate *candidate)
 {
-    return queue->weight * candidate->suspicion->weight * HEAT * candidate->prior;
+    return weight_of(queue, candidate->suspicion) * candidate->prior;
 }
 
 static gboolean is_unobserved(const Suspicion *suspicion)
@@ -271,8 +285,9 @@ static void expand(Queue *queue, Entry entry)
     if (entry.family->needs_values && is_unobserved(entry.suspicion))
         observe_from(queue, entry.suspicion);
     proposer_init(&proposer, entry.suspicion, queue->lead, queue->pantry, proposed);
-    family_propose(entry.family, &proposer);
-    for (guint i = proposed->len; i-- > 0 && queue->base == NULL;) {
+    if (technique_is_on(entry.family->name))
+        family_propose(entry.family, &proposer);
+    for (guint i = queue->base == NULL && technique_is_on("twins") ? proposed->len : 0; i-- > 0;) {
         const Candidate *candidate = proposed->pdata[i];
 
         if (candidate->prior >= TWINNED_PRIOR && !(candidate->flags & CANDIDATE_REMOVES))
@@ -282,9 +297,9 @@ static void expand(Queue *queue, Entry entry)
     push_family(queue, entry.suspicion, entry.family + 1);
 }
 
-Candidate *queue_next(Queue *queue, double floor, gboolean may_observe)
+Candidate *queue_next(Queue *queue, double least, gboolean may_observe)
 {
-    while (queue->heap->len > 0 && queue_frontier(queue) >= floor &&
+    while (queue->heap->len > 0 && queue_frontier(queue) >= least &&
            !cancel_requested(queue->sought->budget.cancel)) {
         const Entry *top = &g_array_index(queue->heap, Entry, 0);
 
@@ -316,7 +331,7 @@ void queue_retry(Queue *queue, Candidate *candidate, double share)
 
 void queue_heat(Queue *queue, Suspicion *suspicion)
 {
-    if (suspicion->hot)
+    if (suspicion->hot || !technique_is_on("angelic"))
         return;
     suspicion->hot = TRUE;
     push_family(queue, suspicion, families);

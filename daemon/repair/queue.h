@@ -21,13 +21,14 @@ gboolean queue_is_stacked(const Queue *queue);
 /* No candidate still to come has a higher priority. 0 at the end. */
 double queue_frontier(const Queue *queue);
 
-/* The priority that a candidate of this queue has once its statement is hot. */
+/* The priority that a candidate of this queue has when its statement is hot, as a contender's is.
+ */
 double queue_score(const Queue *queue, const Candidate *candidate);
 
-/* The next candidate that has not come before, if its priority is at least `floor`. Some need
+/* The next candidate that has not come before, if its priority is at least `least`. Some need
  * values to be observed first, which runs the test; without `may_observe` it stops short of those.
  */
-Candidate *queue_next(Queue *queue, double floor, gboolean may_observe);
+Candidate *queue_next(Queue *queue, double least, gboolean may_observe);
 
 /* Has a candidate come again, at this share of its priority. */
 void queue_retry(Queue *queue, Candidate *candidate, double share);

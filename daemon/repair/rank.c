@@ -1,11 +1,13 @@
 #include "repair/rank.h"
 
 #include "model/each.h"
+#include "repair/meaning.h"
 
 enum { MOST_FIXES = 5, MOST_AT_ONE_PLACE = 3 }; /* for one failure */
 
-#define FARTHEST_BEHIND 100.0 /* a fix that scores this many times less than the best is left out \
-                               */
+#define FARTHEST_BEHIND                                                       \
+    100.0 /* a fix that scores this many times less than the best is left out \
+           */
 #define CLEAR_LEAD 2.0
 #define COMMON_EDIT 0.04 /* the prior from which an edit is of a kind that people often make */
 
@@ -57,6 +59,13 @@ double rank_best_for(const GPtrArray *fixes, const Test *test)
     return best;
 }
 
+static Hash meaning(const Contender *contender)
+{
+    if (contender->meaning == 0)
+        ((Contender *)contender)->meaning = meaning_of(contender->candidate);
+    return contender->meaning;
+}
+
 static gboolean same_place(const Contender *a, const Contender *b)
 {
     return a->candidate->suspicion->node == b->candidate->suspicion->node;
@@ -70,8 +79,8 @@ gboolean rank_has_room(const GPtrArray *fixes, const Contender *contender)
     EACH (const Contender, fix, fixes) {
         if (fix == contender || !repairs(fix, contender->lead))
             continue;
-        if (fix->candidate->id == contender->candidate->id ||
-            fix->score > contender->score * FARTHEST_BEHIND)
+        if (fix->score > contender->score * FARTHEST_BEHIND ||
+            (fix->score >= contender->score && meaning(fix) == meaning(contender)))
             return FALSE;
         ahead += fix->score >= contender->score;
         ahead_here += fix->score >= contender->score && same_place(fix, contender);
@@ -88,8 +97,8 @@ static double margin(const Contender *fix, const GPtrArray *fixes, const GPtrArr
 
     for (gsize i = 0; i < G_N_ELEMENTS(lists); i++)
         EACH (const Contender, other, lists[i])
-            if (other->candidate->id != fix->candidate->id && repairs(other, fix->lead))
-                best = MAX(best, other->score);
+            if (other->score > best && repairs(other, fix->lead) && meaning(other) != meaning(fix))
+                best = other->score;
     return best > 0 ? fix->score / best : 0;
 }
 
@@ -195,6 +204,7 @@ static void add_fix(Report *report, const Contender *fix, double lead)
     out->place = (Place){g_strdup(source->path), source_line(source, edit->start) + next_line,
                          next_line ? 1 : edit->start - source_line_start(source, edit->start) + 1};
     out->description = candidate_describe(fix->candidate);
+    out->family = g_strdup(fix->candidate->family);
     out->partial = fix->confirmation.still_failing > 0;
     out->repairs = g_strv_builder_end(names);
     out->patch = g_ptr_array_ref(fix->patch);

@@ -9,6 +9,7 @@ typedef struct {
     Candidate *candidate;
     const Test *lead;
     double score;
+    Hash meaning; /* 0 until it is asked for */
 
     /* Once it is confirmed. */
     Patch *patch;

@@ -6,12 +6,13 @@
 #include "repair/operators.h"
 #include "repair/schemata.h"
 #include "repair/search.h"
+#include "repair/technique.h"
 #include "repair/trial.h"
 
 enum {
     FIRST_BATCH = 24,
-    LARGEST_BATCH = 4000,
-    RELOAD_LOAD = 25, /* how many candidates one that reloads counts as */
+    LARGEST_BATCH = 3000,
+
     MOST_STACKED = 6,
     MOST_BUILT_ON = 3, /* in one batch */
 };
@@ -98,6 +99,14 @@ static void retry_at_load(Queue *queue, const Candidate *candidate)
     queue_retry(queue, again, candidate->flags & CANDIDATE_RESTORES ? 1 : AT_LOAD_TOO);
 }
 
+/* What screening it costs, against a candidate that needs one run of the test. */
+static double load_of(const Candidate *candidate)
+{
+    if ((candidate->flags & CANDIDATE_RELOADS) || schemata_needs_own(candidate))
+        return 25;
+    return schemata_shares_runs(candidate) ? 0.15 : 1;
+}
+
 static void fill(Search *search, Batch *batch)
 {
     const Memory *memory = memory_for(search, queue_lead(batch->queue));
@@ -105,7 +114,7 @@ static void fill(Search *search, Batch *batch)
     /* The first batch is what most saves need, and does not wait for values to be observed. */
     gboolean hurried = search->candidates == 0;
 
-    for (guint load = 0; load < batch->size && !budget_spent(&search->sought->budget);) {
+    for (double load = 0; load < batch->size && !budget_spent(&search->sought->budget);) {
         g_autoptr(Candidate) candidate = queue_next(batch->queue, floor, !hurried || load == 0);
 
         if (candidate == NULL)
@@ -118,9 +127,7 @@ static void fill(Search *search, Batch *batch)
             retry_at_load(batch->queue, candidate);
             continue;
         }
-        load += (candidate->flags & CANDIDATE_RELOADS) || schemata_needs_own(candidate)
-                    ? RELOAD_LOAD
-                    : 1;
+        load += load_of(candidate);
         g_array_append_val(batch->findings, ((Finding){.candidate = g_steal_pointer(&candidate)}));
     }
 }
@@ -142,10 +149,11 @@ static void build_on_progress(Search *search, Batch *batch, const Finding *findi
     if (candidate->flags & (CANDIDATE_COMPOUND | CANDIDATE_REMOVES) ||
         batch->built_on++ >= MOST_BUILT_ON)
         return;
-    queue_build_on(batch->queue, candidate, propose_twins_eagerly);
+    if (technique_is_on("twins"))
+        queue_build_on(batch->queue, candidate, propose_twins_eagerly);
     EACH (const Queue, queue, search->queues)
         stacked += queue_is_stacked(queue);
-    if (stacked >= MOST_STACKED)
+    if (stacked >= MOST_STACKED || !technique_is_on("second edits"))
         return;
     g_ptr_array_add(failing, (gpointer)next);
     g_ptr_array_add(search->queues,
@@ -165,7 +173,8 @@ static void digest_promise(Search *search, Batch *batch, const Finding *finding)
     if (finding->killer != NULL) {
         if (finding->lead == OUTCOME_PASSED &&
             !(candidate->flags & (CANDIDATE_COMPOUND | CANDIDATE_REMOVES | CANDIDATE_RESTORES)) &&
-            candidate->prior > 0.002 && batch->built_on++ < MOST_BUILT_ON)
+            candidate->prior > 0.002 && technique_is_on("conditional edits") &&
+            batch->built_on++ < MOST_BUILT_ON)
             queue_build_on(batch->queue, candidate, propose_conditional);
         return;
     }

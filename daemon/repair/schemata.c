@@ -4,6 +4,7 @@
 
 #include "exec/runner.h"
 #include "model/each.h"
+#include "repair/technique.h"
 #include "syntax/expression.h"
 #include "syntax/scope.h"
 
@@ -31,6 +32,7 @@ typedef struct {
     GHashTable *lens_at; /* by the same hash */
     GPtrArray *lenses;
     GString *text;
+    gboolean shares_runs;
 } Builder;
 
 /* How one candidate is to be run through a lens. */
@@ -125,6 +127,13 @@ static Focus focus_of(const Candidate *candidate)
     return focus;
 }
 
+gboolean schemata_shares_runs(const Candidate *candidate)
+{
+    Focus focus = schemata_needs_own(candidate) ? (Focus){0} : focus_of(candidate);
+
+    return focus.pure && focus.tested && !(candidate->flags & CANDIDATE_RELOADS);
+}
+
 /* The text that an edit's site switches to, with `lens` for the hole of `holed`. */
 static void write_choice(const Candidate *candidate, const Edit *edit, const Edit *holed,
                          GString *out)
@@ -196,7 +205,7 @@ static void add_lens(Builder *builder, json_t *variant, Lens *lens, const Candid
     want_names(lens, builder->text->str, edit->unit->source->language->vocabulary->self);
     json_object_set_new_nocheck(variant, "lens", json_integer(lens->number));
     json_object_set_new_nocheck(variant, "expression", runner_string(builder->text->str));
-    if (focus.pure)
+    if (focus.pure && builder->shares_runs)
         json_object_set_new_nocheck(variant, "pure", json_true());
 }
 
@@ -273,7 +282,8 @@ static void write_switched(Schemata *schemata, Candidate *const *candidates, gui
     g_autoptr(GHashTable) lens_at = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) lenses = g_ptr_array_new_with_free_func(lens_free);
     g_autoptr(GString) text = g_string_new(NULL);
-    Builder builder = {sites, by_unit, choices, lens_at, lenses, text};
+    Builder builder = {
+        sites, by_unit, choices, lens_at, lenses, text, technique_is_on("equivalence")};
     GHashTableIter iter;
     const Unit *unit;
     gpointer unit_sites;

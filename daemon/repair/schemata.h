@@ -14,6 +14,10 @@ typedef struct Schemata Schemata;
 /* Whether no switch can stand in for a candidate, so that it needs schemata of its own. */
 gboolean schemata_needs_own(const Candidate *candidate);
 
+/* Whether it is likely to share its runs with other candidates for its place, and so to cost
+ * little. */
+gboolean schemata_shares_runs(const Candidate *candidate);
+
 Schemata *schemata_new(const Codebase *codebase, Candidate *const *candidates, guint count);
 void schemata_free(Schemata *schemata);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Schemata, schemata_free)

@@ -217,6 +217,7 @@ static void account(const Round *round, const json_t *done)
     g_autoptr(GBytes) hits = hits_decode(runner_text(done, "hits"));
 
     screener->runs += runner_number(done, "runs");
+    g_debug("%u runs of %u tests", runner_number(done, "runs"), round->tests->len);
     if (round->tests->pdata[0] == round->batch->lead)
         hits_add(round->batch->reached, hits);
 }

@@ -99,9 +99,10 @@ json_t *encode_fix(const Fix *fix)
     g_autofree char *diff = patch_to_diff(fix->patch);
     g_autofree char *display = patch_to_display(fix->patch);
 
-    return placed(&fix->place, json_pack("{so so ss sb so so so so si}",
+    return placed(&fix->place, json_pack("{so so so ss sb so so so so si}",
         "id", encode_string(fix->id),
         "description", encode_string(fix->description),
+        "family", encode_string(fix->family),
         "confidence", fix->likely ? "likely" : "possible",
         "partial", fix->partial,
         "repairs", encode_strings(fix->repairs),

@@ -10,7 +10,8 @@ const Node *scope_binder(const Node *name)
 const Node *scope_of(const Node *name)
 {
     const Node *binder = scope_binder(name);
-    gboolean names_binder = node_parent(name) == binder && node_is(binder, IS(FUNCTION) | IS(CLASS));
+    gboolean names_binder =
+        node_parent(name) == binder && node_is(binder, IS(FUNCTION) | IS(CLASS));
 
     if (node_has(binder, NODE_HOISTED))
         return node_ancestor(binder, IS(FUNCTION) | IS(MODULE));
@@ -50,7 +51,8 @@ GHashTable *scope_at(const Source *source, const Node *node)
         if (name->slot == SLOT_BODY && node_is(node_parent(name), IS(FUNCTION)) &&
             !node_holds(name, node)) {
             name += name->size - 1;
-        } else if (node_has(name, NODE_BINDS) && node_holds(scope_of(name), node)) {
+        } else if (node_has(name, NODE_BINDS) && scope_of(name) != node &&
+                   node_holds(scope_of(name), node)) {
             char *text = text_copy(source_text(source, name));
             const Node *other = g_hash_table_lookup(names, text);
 

@@ -37,3 +37,7 @@ EXTRA_DIST += tests/unit/versions.h
 check_PROGRAMS += tests/unit/board_test
 check_PROGRAMS += tests/unit/regex_test
 check_PROGRAMS += tests/unit/detect_test
+EXTRA_DIST += tests/unit/code.h
+check_PROGRAMS += tests/unit/hits_test
+check_PROGRAMS += tests/unit/syntax_test
+check_PROGRAMS += tests/unit/operators_test

@@ -207,14 +207,38 @@ static void refine_statement(const Source *source, Node *node)
 
     if (node_is(node, IS(DECLARATION)) && text_is(token, "const"))
         node->flags |= NODE_CONSTANT;
+    if (node_is(node, IS(LOOP)) && node->size > 1 && node[1].slot == SLOT_NAME &&
+        memmem(source->text.data + node->start, node[1].start - node->start, "const", 5) != NULL)
+        node->flags |= NODE_CONSTANT;
     /* A directive, such as "use strict". */
     if (node_is(node, IS(EFFECT)) && node->size == 2 && node_is(node + 1, IS(STRING)) &&
         (previous == NULL || node_has(previous, NODE_PINNED)))
         node->flags |= NODE_PINNED | NODE_FROZEN;
 }
 
+/* An import that is never read as a value may be of a type, which is not there at run time. */
+static void unbind_types(const Source *source, Node *nodes)
+{
+    g_autoptr(GHashTable) read = g_hash_table_new(NULL, NULL);
+
+    for (Node *name = nodes + nodes->size; --name > nodes;) {
+        if (!node_is(name, IS(NAME)))
+            continue;
+
+        gpointer key =
+            HASH_KEY(hash_data(source->text.data + name->start, name->end - name->start));
+
+        if (node_has(name, NODE_VALUE))
+            g_hash_table_add(read, key);
+        else if (node_ancestor(name, IS(IMPORT)) != NULL && !g_hash_table_contains(read, key))
+            name->flags &= ~NODE_BINDS;
+    }
+}
+
 void js_refine(const Source *source, Node *nodes)
 {
+    if (source->dialect->typed)
+        unbind_types(source, nodes);
     for (Node *node = nodes + 1; node_holds(nodes, node); node++) {
         const Node *parent = node_parent(node);
         Text token = source_token(source, node);
@@ -229,7 +253,7 @@ void js_refine(const Source *source, Node *nodes)
             refine_name(source, node);
         else if (node_is(node, IS(MEMBER)) && is_enum_member(source, node))
             node->flags |= TRAIT_ROOTED;
-        else if (node_is(node, IS(EFFECT) | IS(DECLARATION)))
+        else if (node_is(node, IS(EFFECT) | IS(DECLARATION) | IS(LOOP)))
             refine_statement(source, node);
         else if (node_is(node, IS(FUNCTION)) && text_is(token, "async"))
             node->flags |= NODE_ASYNC;

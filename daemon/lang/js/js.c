@@ -15,15 +15,16 @@ static const Dialect dialects[] = {
 };
 
 /* runner/runtime.js defines these names. A choice ends with a line break in case it ends with a
- * comment, and a statement starts with a semicolon in case the one before it has none. */
+ * comment, and a statement starts with a semicolon in case the one before it has none. Without the
+ * `0,` TypeScript would try each parenthesis as the parameters of an arrow function. */
 static const Instrumentation instrumentation = {
     .probe = ";$darnHit(%1);",
     .probe_open = "($darnHit(%1),",
     .probe_close = ")",
     .block_open = "{",
     .block_close = "}",
-    .value_open = "(!$darnSite[%1]?(",
-    .value_choice = "):$darnSite[%1]===%2?(%3\n",
+    .value_open = "(!$darnSite[%1]?(0,",
+    .value_choice = "):$darnSite[%1]===%2?(0,%3\n",
     .value_close = "):0)",
     .statement_open = ";if(!$darnSite[%1]){",
     .statement_choice = "}else if($darnSite[%1]===%2){%3\n",

@@ -1,0 +1,283 @@
+#include "code.h"
+
+#include "model/each.h"
+#include "repair/meaning.h"
+#include "repair/operators.h"
+#include "repair/schemata.h"
+
+/* A failing test would show what each variable holds. Here its first letter says. */
+static guint kinds_by_name(const char *text)
+{
+    static const char letters[] = "nsblofx"; /* in the order of the kinds' bits */
+    const char *letter = strchr(letters, *text);
+
+    return letter != NULL && strlen(text) <= 2 ? 1U << (letter - letters) : 0;
+}
+
+typedef struct {
+    Code code;
+    Ledger *ledger;
+    Pantry *pantry;
+    GPtrArray *suspicions, *candidates;
+} Proposals;
+
+static void suspicion_free(gpointer data)
+{
+    g_clear_pointer(&((Suspicion *)data)->terms, terms_free);
+    g_free(data);
+}
+
+static void propose_at(Proposals *all, const Node *node, const char *green)
+{
+    Suspicion *suspicion = g_new0(Suspicion, 1);
+    const Test *lead = ((TestFile *)all->ledger->files->pdata[0])->tests->pdata[0];
+    g_auto(Proposer) proposer;
+
+    *suspicion = (Suspicion){all->code.unit, node, .weight = 1};
+    g_ptr_array_add(all->suspicions, suspicion);
+
+    g_autoptr(GPtrArray) questions = terms_questions(suspicion);
+
+    EACH (const char, question, questions)
+        if (kinds_by_name(question) != 0)
+            terms_learn(suspicion->terms, question, kinds_by_name(question), NULL);
+    terms_conclude(suspicion->terms);
+    proposer_init(&proposer, suspicion, lead, all->pantry, all->candidates);
+    if (green != NULL) {
+        g_autoptr(GBytes) bytes = g_bytes_new_static(green, strlen(green));
+
+        propose_undoing(&proposer, bytes);
+        return;
+    }
+    for (const Family *family = families; family->name != NULL; family++)
+        family_propose(family, &proposer);
+}
+
+static Proposals propose_all(const char *path, const char *text, const char *green)
+{
+    Proposals all = {code_open(path, text), ledger_new(), NULL,
+                     g_ptr_array_new_with_free_func(suspicion_free),
+                     g_ptr_array_new_with_free_func((GDestroyNotify)candidate_unref)};
+
+    test_file_add(ledger_add(all.ledger, 0, "test.js"), "fails");
+    all.pantry = pantry_new(all.code.codebase);
+    EACH_UNDER (node, all.code.unit->source->root)
+        if (node_has(node, NODE_STATEMENT) && !node_has(node, NODE_FROZEN) &&
+            !node_is(node, IS(BLOCK) | IS(FUNCTION) | IS(CLASS)))
+            propose_at(&all, node, green);
+    return all;
+}
+
+static void proposals_clear(Proposals *all)
+{
+    g_ptr_array_unref(all->candidates);
+    g_ptr_array_unref(all->suspicions);
+    pantry_free(all->pantry);
+    ledger_free(all->ledger);
+    code_clear(&all->code);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Proposals, proposals_clear)
+
+static Candidate *find(const Proposals *all, const char *text)
+{
+    const Source *source = all->code.unit->source;
+    g_autoptr(GString) patched = g_string_new(NULL);
+    Candidate *best = NULL;
+
+    EACH (Candidate, candidate, all->candidates) {
+        candidate_write(candidate, all->code.unit, 0, source->text.size, NULL, NULL,
+                        g_string_truncate(patched, 0));
+        if (g_str_equal(patched->str, text) && (best == NULL || candidate->prior > best->prior))
+            best = candidate;
+    }
+    return best;
+}
+
+static char *in_function(const char *body)
+{
+    return g_strdup_printf("function f(n, n2, s, b, b2, l, o, x) {\n  %s\n}\n", body);
+}
+
+static void each_kind_of_slip_has_its_repair(void **state G_GNUC_UNUSED)
+{
+    static const char *const slips[][3] = {
+        {"switch", "return n - n2;", "return n2 - n;"},
+        {"parentheses", "return n + n2 / 2;", "return (n + n2) / 2;"},
+        {"needless parentheses", "return (n + n2) * 2;", "return n + n2 * 2;"},
+        {"off by one", "return l[n];", "return l[n - 1];"},
+        {"off by one in a sum", "return l[n2 - n];", "return l[n2 - n - 1];"},
+        {"boolean", "return true;", "return false;"},
+        {"moved statement", "n++;\n  g(n);", "g(n);\n  n++;"},
+        {"moved declaration", "const a = g();\n  const c = h();",
+         "const c = h();\n  const a = g();"},
+        {"AODU", "return -n;", "return n;"},
+        {"AODS", "return l[n++];", "return l[n];"},
+        {"AOIS", "return l[n];", "return l[n++];"},
+        {"AOIU", "return n;", "return -n;"},
+        {"AORB", "return n + n2;", "return n % n2;"},
+        {"AORS", "n++;", "n--;"},
+        {"AORS, prefix", "return n++;", "return ++n;"},
+        {"ASRS", "n += 2;", "n *= 2;"},
+        {"COD", "if (!b) g();", "if (b) g();"},
+        {"COI", "if (b) g();", "if (!b) g();"},
+        {"COR", "return b && b2;", "return b || b2;"},
+        {"ROR", "return n < n2;", "return n !== n2;"},
+        {"ROR, forced", "if (n < n2) g();", "if (true) g();"},
+        {"SOR", "return n << 1;", "return n >>> 1;"},
+        {"LOR", "return n & n2;", "return n ^ n2;"},
+        {"LOI", "return n & n2;", "return n & ~n2;"},
+        {"LOD", "return n & ~n2;", "return n & n2;"},
+        {"CDL", "return n * 3;", "return n;"},
+        {"ODL", "return b && b2;", "return b2;"},
+        {"SDL", "g();\n  h();", "h();"},
+        {"VDL", "return n + n2;", "return n;"},
+        {"constant", "return n === 0x0A;", "return n === 0x0B;"},
+        {"variable", "return n;", "return n2;"},
+        {"member", "g(o.width);\n  return o.height;", "g(o.width);\n  return o.width;"},
+        {"library function", "return Math.max(n, n2);", "return Math.min(n, n2);"},
+        {"added clause", "if (b) g();", "if (b && n > 0) g();"},
+        {"added clause, grouped", "if (b && n > 0) g();", "if (b && (n > 0 || b2)) g();"},
+        {"replaced clause", "if (b) g();", "if (n < n2) g();"},
+        {"guard", "return x.size;", "if (!x) return 0;\n  return x.size;"},
+        {"guarded statement", "g();", "if (b) g();"},
+        {"default", "return x;", "return x || [];"},
+        {"optional chaining", "return x.size;", "return x?.size;"},
+        {"wrapped value", "return s;", "return s.trim();"},
+        {"unwrapped value", "return Math.abs(n);", "return n;"},
+        {"swapped arguments", "g(n, s);", "g(s, n);"},
+        {"added argument", "g(n);", "g(n, s);"},
+        {"dropped argument", "g(n, s);", "g(n);"},
+        {"added element", "g('c');\n  return ['a'];", "g('c');\n  return ['a', 'c'];"},
+        {"added property", "return { n };", "return { n, s };"},
+        {"inserted assignment", "g();", "g();\n  b = false;"},
+        {"synthesis", "return n;", "return Math.min(n, n2);"},
+        {"regular expression", "return /ab/.test(s);", "return /^ab$/.test(s);"},
+        {"string", "return s + ',';", "return s + ', ';"},
+        {"jump", "for (const a of l) { if (a) break; g(); }",
+         "for (const a of l) { if (a) continue; g(); }"},
+        {"forgotten return", "g(n);", "return g(n);"},
+    };
+
+    for (gsize i = 0; i < G_N_ELEMENTS(slips); i++) {
+        g_autofree char *buggy = in_function(slips[i][1]);
+        g_autofree char *fixed = in_function(slips[i][2]);
+        g_auto(Proposals) all = propose_all("a.js", buggy, NULL);
+
+        if (find(&all, fixed) == NULL)
+            fail_msg("%s: nothing turns `%s` into `%s`", slips[i][0], slips[i][1], slips[i][2]);
+    }
+}
+
+static void new_code_is_laid_out_like_the_file(void **state G_GNUC_UNUSED)
+{
+    g_auto(Proposals) all =
+        propose_all("a.js",
+                    "function f(x, b) {\r\n\tif (b) {\r\n\t\tg(\"a\")\r\n\t}\r\n\t// "
+                    "why\r\n\treturn x.size\r\n}",
+                    NULL);
+
+    assert_non_null(
+        find(&all, "function f(x, b) {\r\n\tif (b) {\r\n\t\tg(\"a\")\r\n\t}\r\n"
+                   "\tif (!x) {\r\n\t\treturn \"\"\r\n\t}\r\n\t// why\r\n\treturn x.size\r\n}"));
+}
+
+static void a_siblings_statement_is_renamed_into_scope(void **state G_GNUC_UNUSED)
+{
+    g_auto(Proposals) all = propose_all(
+        "a.js", "function e(l2) {\n  l2.sort();\n}\nfunction f(l) {\n  return l;\n}\n", NULL);
+
+    assert_non_null(find(
+        &all, "function e(l2) {\n  l2.sort();\n}\nfunction f(l) {\n  l.sort();\n  return l;\n}\n"));
+}
+
+static void any_part_of_an_edit_can_be_undone(void **state G_GNUC_UNUSED)
+{
+    const char *green = "function f(a) {\n  g(1, 2);\n  h();\n  return a;\n}\n";
+    g_auto(Proposals) all = propose_all("a.js", "function f(a) {\n  g(3, 4);\n  h();\n}\n", green);
+    const Candidate *token = find(&all, "function f(a) {\n  g(1, 4);\n  h();\n}\n");
+    const Candidate *whole = find(&all, green);
+
+    assert_non_null(find(&all, "function f(a) {\n  g(3, 4);\n  h();\n  return a;\n}\n"));
+    assert_true(token != NULL && whole != NULL && token->prior > whole->prior);
+}
+
+static void an_oracle_is_neither_edited_nor_used(void **state G_GNUC_UNUSED)
+{
+    g_auto(Proposals) all = propose_all("a.js",
+                                        "// darn: oracle\nfunction fq(n) { return n * 4321; "
+                                        "}\nfunction f(n) { return g(n) + 1; }\n",
+                                        NULL);
+
+    assert_true(all.candidates->len > 20);
+    EACH (const Candidate, candidate, all.candidates) {
+        assert_true(EDIT_AT(candidate, 0)->start > code_node(&all.code, "n * 4321")->end);
+        assert_null(strstr(EDIT_AT(candidate, 0)->text, "fq"));
+        assert_null(strstr(EDIT_AT(candidate, 0)->text, "4321"));
+    }
+}
+
+static void equivalent_patches_mean_the_same(void **state G_GNUC_UNUSED)
+{
+    g_auto(Proposals) all = propose_all("a.js", "function f(n, n2) { return n < n2; }", NULL);
+    Hash inclusive = meaning_of(find(&all, "function f(n, n2) { return n <= n2; }"));
+
+    assert_true(inclusive == meaning_of(find(&all, "function f(n, n2) { return n < n2 + 1; }")));
+    assert_true(inclusive == meaning_of(find(&all, "function f(n, n2) { return n - 1 < n2; }")));
+    assert_true(inclusive != meaning_of(find(&all, "function f(n, n2) { return n < n2 - 1; }")));
+    assert_true(inclusive != meaning_of(find(&all, "function f(n, n2) { return n >= n2; }")));
+}
+
+/* A seeded sample of the candidates one by one, and all of them as schemata. */
+static void every_candidate_parses(void **state G_GNUC_UNUSED)
+{
+    g_auto(Proposals) all = propose_all(
+        "a.tsx",
+        "const LIMIT = 2 ** 8, l = [1, -2]\n"
+        "export class C extends B {\n"
+        "  constructor(private n: number) { super(n); this.n = -n }\n"
+        "  async m(s?: string, o = { k: 1 }) {\n"
+        "    outer: for (let n = 0; n < LIMIT; n++) if (s ?? o.k) continue outer; else break\n"
+        "    switch (typeof s) { case 'a': return <b x={s}>{`t${s}`}</b>; default: o.k-- }\n"
+        "    do await g(...l, s!.length as number); while (!(s && o))\n"
+        "    return l.map((n) => n ? { n } : null)?.[0]\n"
+        "  }\n"
+        "}\n",
+        NULL);
+    g_autoptr(GPtrArray) switched = g_ptr_array_new();
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+
+    assert_true(all.candidates->len > 2000);
+    EACH (Candidate, candidate, all.candidates) {
+        if (!schemata_needs_own(candidate))
+            g_ptr_array_add(switched, candidate);
+        if (g_rand_double(random) < 0.03 + candidate->prior * 20) {
+            g_autoptr(GPtrArray) patch = candidate_patch(candidate);
+
+            assert_parses(&all.code, ((Change *)patch->pdata[0])->after);
+        }
+    }
+
+    g_autoptr(Schemata) schemata =
+        schemata_new(all.code.codebase, (Candidate *const *)switched->pdata, switched->len);
+    const Scene *scene = schemata_scene(schemata);
+    g_autoptr(GBytes) text =
+        scene_read(scene, version_find(scene_version(scene), "a.tsx"), all.code.root, NULL);
+
+    assert_parses(&all.code, text);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_kind_of_slip_has_its_repair),
+        cmocka_unit_test(new_code_is_laid_out_like_the_file),
+        cmocka_unit_test(a_siblings_statement_is_renamed_into_scope),
+        cmocka_unit_test(any_part_of_an_edit_can_be_undone),
+        cmocka_unit_test(an_oracle_is_neither_edited_nor_used),
+        cmocka_unit_test(equivalent_patches_mean_the_same),
+        cmocka_unit_test(every_candidate_parses),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
