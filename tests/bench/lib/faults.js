@@ -1,0 +1,108 @@
+// Draws faults that a project's own tests detect. The same seed gives the same faults in the same
+// order, and a smaller count gives the first of them.
+'use strict';
+
+const fs = require('node:fs');
+const path = require('node:path');
+const { plain, plainMs, withCopy } = require('./copy.js');
+const { filesIn, readJson, sha256 } = require('./projects.js');
+const { progress } = require('./report.js');
+const { Source, shapeOf } = require('./source.js');
+
+/** A run has hung once it takes this many times as long as the green one. */
+const PATIENCE = 10;
+
+/** Says how the tests end with some text in a file, and remembers it beside the cached project. */
+class Judge {
+  constructor(project, copy) {
+    this.project = project;
+    this.copy = copy;
+    this.file = `${project.tree}.outcomes.json`;
+    this.known = readJson(this.file);
+  }
+
+  async outcome(source, text) {
+    const key = sha256(`${source.file}\0${text}`);
+    if (this.known[key]) return this.known[key];
+
+    const { copy, project } = this;
+    this.limitMs ??= PATIENCE * (await plainMs(copy, project.test, 'passed'));
+    copy.save(source.file, text);
+    this.known[key] = (await plain(copy, project.test, this.limitMs)).outcome;
+    copy.save(source.file, source.text);
+    progress(`  seeding ${project.name}, ${source.file}: ${this.known[key]}`);
+    fs.writeFileSync(`${this.file}.part`, JSON.stringify(this.known));
+    fs.renameSync(`${this.file}.part`, this.file);
+    return this.known[key];
+  }
+
+  /** The outcome, or null unless the tests would fail with any one of these edits left. */
+  async detects(source, edits, independent) {
+    const text = source.edited(edits);
+    if ([null, shapeOf(source.text)].includes(shapeOf(text))) return null;
+    for (const edit of independent ? edits : []) {
+      if ((await this.outcome(source, source.edited([edit]))) === 'passed') return null;
+    }
+    const outcome = await this.outcome(source, text);
+    return outcome === 'passed' ? null : outcome;
+  }
+}
+
+function sourcesOf({ tree, code }) {
+  return filesIn(path.join(tree, code))
+    .filter((name) => name.endsWith('.js'))
+    .map((name) => path.join(code, name))
+    .map((file) => new Source(file, fs.readFileSync(path.join(tree, file), 'utf8')));
+}
+
+/** Every node where a kind applies, shuffled, each with one of its ways of going wrong. */
+function sitesOf(sources, kind, waysOf, seed) {
+  const sites = sources.flatMap((source) =>
+    source.nodes.flatMap((node, index) => {
+      const ways = waysOf(node, source);
+      if (ways.length === 0) return [];
+      const lot = sha256([seed, kind, source.file, index].join());
+      return [{ lot, source, edits: ways[parseInt(lot.slice(-8), 16) % ways.length] }];
+    }),
+  );
+  return sites.sort((a, b) => (a.lot < b.lot ? -1 : 1));
+}
+
+/** Kinds whose edits are faults each, so that no fix of one edit alone is enough. */
+const INDEPENDENT = ['twin slips', 'two slips'];
+
+async function* detected(judge, sources, kind, waysOf, seed) {
+  for (const { source, edits } of sitesOf(sources, kind, waysOf, seed)) {
+    const outcome = await judge.detects(source, edits, INDEPENDENT.includes(kind));
+    if (!outcome) continue;
+    const { file, text: original } = source;
+    const line = original.slice(0, edits[0].end).split('\n').length;
+    const text = source.edited(edits);
+    yield { project: judge.project, kind, file, line, original, text, outcome };
+  }
+}
+
+/**
+ * Up to `count` faults, taking the kinds in turn and passing over one that has run out. A fault is
+ * `{project, kind, file, line, original, text, outcome}`, the last as `plain` gives it.
+ */
+function drawFaults(project, kinds, { seed, count, wanted = () => true }) {
+  return withCopy(project, {}, async (copy) => {
+    const judge = new Judge(project, copy);
+    const sources = sourcesOf(project);
+    const turns = Object.entries(kinds).map((kind) => detected(judge, sources, ...kind, seed));
+    const faults = [];
+    while (faults.length < count && turns.length > 0) {
+      const turn = turns.shift();
+      const { value: fault, done } = await turn.next();
+      if (done) continue;
+      turns.push(turn);
+      if (wanted(fault) && !faults.some(({ text }) => text === fault.text)) faults.push(fault);
+    }
+    return faults;
+  });
+}
+
+const placeOf = ({ kind, file, line }) => `${kind} at ${file}:${line}`;
+
+module.exports = { drawFaults, placeOf, sourcesOf };

@@ -1,0 +1,65 @@
+// Clocks, medians, and waiting for a fair start.
+'use strict';
+
+const fs = require('node:fs');
+const { setTimeout: sleep } = require('node:timers/promises');
+
+/** Longer than any pause between a file's change and the work that it causes. */
+const QUIET_MS = 300;
+const MOST_WINDOWS = 400;
+
+const sum = (values) => values.reduce((total, value) => total + value, 0);
+
+function median(values) {
+  const sorted = [...values].sort((a, b) => a - b);
+  const middle = (sorted.length - 1) / 2;
+  return (sorted[Math.floor(middle)] + sorted[Math.ceil(middle)]) / 2;
+}
+
+/** `{ms, value}` of an async function. */
+async function timed(work) {
+  const started = performance.now();
+  const value = await work();
+  return { ms: performance.now() - started, value };
+}
+
+/** Every process, from the fields that follow its name in proc_pid_stat(5). */
+function processes() {
+  const read = (pid) => {
+    try {
+      const stat = fs.readFileSync(`/proc/${pid}/stat`, 'utf8');
+      const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+      const [parent, user, system] = [1, 11, 12].map((index) => Number(fields[index]));
+      return [{ pid, parent, busy: 'RD'.includes(fields[0]), ticks: user + system }];
+    } catch {
+      return []; // It has just exited.
+    }
+  };
+  return fs.readdirSync('/proc').map(Number).filter(Number.isInteger).flatMap(read);
+}
+
+function family(pid) {
+  const all = processes();
+  const members = all.filter((member) => member.pid === pid);
+  for (const { pid } of members) members.push(...all.filter(({ parent }) => parent === pid));
+  return members;
+}
+
+/**
+ * Waits until a process and all its descendants have stopped using the CPU. Neither darnd nor a
+ * framework's watch mode announces that it has finished warming up, and this is fair to both.
+ */
+async function quiet(pid) {
+  let before;
+  for (let windows = 0; windows < MOST_WINDOWS; windows++) {
+    const members = family(pid);
+    const ticks = sum(members.map((member) => member.ticks));
+    // A timer that fires in an idle process can cost a tick.
+    if (Math.abs(ticks - before) <= 1 && !members.some((member) => member.busy)) return;
+    before = ticks;
+    await sleep(QUIET_MS);
+  }
+  throw new Error(`process ${pid} never came to rest`);
+}
+
+module.exports = { median, quiet, sum, timed };

@@ -1,0 +1,143 @@
+// The projects that the benchmarks run on. Each is a pinned archive with inputs/NAME laid over it,
+// and the packages of the lock file there. It is put together once, in the cache.
+//
+// To change a project's packages, edit its package.json and run beside it:
+//   npm install --package-lock-only --omit-lockfile-registry-resolved --legacy-peer-deps
+'use strict';
+
+const { execFileSync } = require('node:child_process');
+const { createHash } = require('node:crypto');
+const fs = require('node:fs');
+const os = require('node:os');
+const path = require('node:path');
+const { progress } = require('./report.js');
+
+const CACHE = path.join(process.env.XDG_CACHE_HOME || `${os.homedir()}/.cache`, 'darn-bench');
+const INPUTS = path.join(__dirname, '..', 'inputs');
+const DEBIAN_RELEASE = 'bookworm';
+
+/**
+ * - `debian` or `npm`: the package that has the `archive`
+ * - `remove`: built output, and tests that need a server or a debugger
+ * - `code`: the folder in which to seed faults
+ * - `test`: the framework's command, which stops at the first failure if it can
+ */
+const PROJECTS = {
+  single: { code: 'test', test: ['mocha', '--bail'] },
+  'markdown-it': {
+    debian: 'node-markdown-it',
+    archive: 'node-markdown-it_22.2.3+dfsg+~12.2.3.orig.tar.xz',
+    sha256: '807178efe123b0c1299de87b22f2ac3e223eb5098465c2b2add5b7ec663e4a93',
+    remove: /^(dist|test\/babelmark-responder\.js)$/,
+    code: 'lib',
+    test: ['mocha', '--bail'],
+  },
+  qs: {
+    npm: 'qs@6.13.0',
+    archive: 'qs-6.13.0.tgz',
+    sha256: 'abffeabbdedc8e466c1bd75227e14ceb76e77f61be475dfcee0d3bbe6dd608fd',
+    remove: /^dist$/,
+    code: 'lib',
+    test: ['tape', 'test/**/*.js'],
+  },
+  commander: {
+    debian: 'node-commander',
+    archive: 'node-commander_9.4.1.orig.tar.gz',
+    sha256: '591ba7850546f51a710a776f9271f1401a08b0e2b831cbbc8354415273a9da12',
+    remove: /^tests\/.*inspect.*\.test\.js$/i,
+    code: 'lib',
+    test: ['jest', '--coverage=false', '--bail'],
+  },
+  // The package has two major versions. This is version 3, which stands alone.
+  zod: {
+    npm: 'zod@3.25.76',
+    archive: 'zod-3.25.76.tgz',
+    sha256: '9e1f1a05f0dd0c1dab64ee91ceb9bf55cd44d35368c70edda80a2fdc70a88377',
+    remove: /^(index\..*|v3|(src\/)?v4.*|src\/v3\/benchmarks)$/,
+  },
+};
+
+const sha256 = (data) => createHash('sha256').update(data).digest('hex');
+const readJson = (file) => (fs.existsSync(file) ? JSON.parse(fs.readFileSync(file)) : {});
+
+function filesIn(folder) {
+  const names = fs.readdirSync(folder, { recursive: true }).sort();
+  return names.filter((name) => fs.statSync(path.join(folder, name)).isFile());
+}
+
+function run(cwd, program, ...args) {
+  fs.mkdirSync(cwd, { recursive: true });
+  return execFileSync(program, args, { cwd, encoding: 'utf8', stdio: ['ignore', 'pipe', 2] });
+}
+
+/** Asks this machine's Debian mirror, with lists of its own, and so needs no root. */
+function fetchDebianSource({ debian, archive }, folder) {
+  const apt = path.join(CACHE, 'apt');
+  const aptGet = (...args) => run(folder, 'apt-get', ...args);
+  const mirror = aptGet('indextargets', '--no-release-info', '--format', '$(REPO_URI)')
+    .split('\n')
+    .find((uri) => uri.endsWith('/debian/'));
+  if (!mirror) throw new Error(`apt knows no Debian mirror; put ${archive} in ${folder}`);
+
+  fs.mkdirSync(`${apt}/lists/partial`, { recursive: true });
+  fs.writeFileSync(`${apt}/sources.list`, `deb-src ${mirror} ${DEBIAN_RELEASE} main\n`);
+  const options = [
+    `Dir::Etc::SourceList=${apt}/sources.list`,
+    'Dir::Etc::SourceParts=-',
+    `Dir::State::Lists=${apt}/lists`,
+    `Dir::Cache=${apt}`,
+    `APT::Sandbox::User=${os.userInfo().username}`,
+  ].flatMap((option) => ['-o', option]);
+  aptGet('-qq', ...options, 'update');
+  aptGet('-qq', ...options, 'source', '--only-source', '--download-only', '--tar-only', debian);
+}
+
+function download(spec) {
+  const folder = path.join(CACHE, 'downloads');
+  const file = path.join(folder, spec.archive);
+  if (!fs.existsSync(file)) {
+    if (spec.npm) run(folder, 'npm', 'pack', '--loglevel=error', spec.npm);
+    else fetchDebianSource(spec, folder);
+  }
+  if (sha256(fs.readFileSync(file)) !== spec.sha256) {
+    throw new Error(`${file} does not have the pinned checksum; delete it and try again`);
+  }
+  return file;
+}
+
+function assemble(spec, overlay, tree) {
+  if (spec.archive) {
+    run(tree, 'tar', '-xf', download(spec), '--strip-components=1', '--no-same-owner');
+    for (const name of fs.readdirSync(tree, { recursive: true })) {
+      if (spec.remove.test(name)) fs.rmSync(`${tree}/${name}`, { recursive: true, force: true });
+    }
+  }
+  const manifest = {
+    ...readJson(`${tree}/package.json`),
+    devDependencies: undefined,
+    ...readJson(`${overlay}/package.json`),
+  };
+  fs.cpSync(overlay, tree, { recursive: true });
+  fs.writeFileSync(`${tree}/package.json`, JSON.stringify(manifest, null, 2));
+  fs.appendFileSync(`${tree}/.gitignore`, '\nnode_modules/\n');
+  const flags = ['--ignore-scripts', '--legacy-peer-deps', '--no-audit', '--loglevel=error'];
+  run(tree, 'npm', 'ci', ...flags);
+}
+
+/** A row of PROJECTS, with its `name` and the path of its green `tree`, which is not to be changed. */
+function project(name) {
+  const spec = PROJECTS[name];
+  const overlay = path.join(INPUTS, name);
+  const inputs = filesIn(overlay).map((file) => fs.readFileSync(path.join(overlay, file)));
+  const digest = sha256([spec.sha256, spec.remove, ...inputs].join('\0')).slice(0, 12);
+  const tree = path.join(CACHE, `${name}-${digest}`);
+  if (!fs.existsSync(tree)) {
+    progress(`  setting up ${name} in ${tree}`);
+    fs.rmSync(`${tree}.part`, { recursive: true, force: true });
+    assemble(spec, overlay, `${tree}.part`);
+    fs.renameSync(`${tree}.part`, tree);
+  }
+  return { ...spec, name, tree };
+}
+
+module.exports = { filesIn, project, readJson, sha256 };
