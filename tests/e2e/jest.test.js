@@ -86,6 +86,41 @@ ${TABLE}`,
   await assertRepairs(workspace(t, files, { preset: 'ts-jest' }), ['age 18'], 'src/age.ts');
 });
 
+test('a fix that passes the tests but adds a type error is not offered', async (t) => {
+  const source = (sizes) => `export function sizeOf(n: number): ${sizes} {
+  return n > 9 ? 'large' : 'tiny';
+}
+`;
+  const files = {
+    'tsconfig.json': TSCONFIG,
+    'src/size.ts': source("'large' | 'tiny' | 'small'"),
+    'test/size.test.ts': `import { sizeOf } from '../src/size';
+test('small', () => expect(sizeOf(1)).toBe('small'));
+test('large', () => expect(sizeOf(10)).toBe('large'));
+`,
+  };
+  const project = workspace(t, files, { preset: 'ts-jest' });
+  const offered = async () =>
+    (await project.json('repair')).fixes.some(({ diff }) => diff.includes("'large' : 'small';"));
+  assert.equal(await offered(), true);
+  project.save('src/size.ts', source("'large' | 'tiny'"));
+  assert.equal(await offered(), false);
+});
+
+test('a variant that never calls back does not stop the search', async (t) => {
+  const project = workspace(t, {
+    'src/age.js': `exports.admit = function (age, admitted, refused) {
+  if (${BUGGY}) setImmediate(admitted);
+  else setImmediate(refused);
+};
+`,
+    'test/age.test.js': `const { admit } = require('../src/age');
+const isAdult = (age) => new Promise((tell) => admit(age, () => tell(true), () => tell(false)));
+${TABLE.replace('(age, adult) =>', 'async $&').replace('isAdult(age)', 'await $&')}`,
+  });
+  await assertRepairs(project, ['age 18']);
+});
+
 test('snapshots are compared, and never written', async (t) => {
   const files = {
     'src/age.js': COMMONJS,

@@ -5,6 +5,7 @@
 'use strict';
 
 const { noteRead, seen } = require('./effects.js');
+const { whenIdle } = require('./idle.js');
 const { follow } = require('./jest-rewind.js');
 
 const { clearTimeout, setTimeout } = globalThis;
@@ -23,6 +24,8 @@ const WORDY_MATCHERS = `toBe toEqual toStrictEqual toMatchObject toHaveBeenCalle
 /** @type {NodeJS.EventEmitter} */
 const emitter = process;
 
+const isVariant = () => /** @type {{sites: number[]}} */ (seen.variant).sites.length > 0;
+
 /** @returns {() => void} Makes the process's present error listeners its only ones again. */
 function markListeners() {
   const marked = PROCESS_EVENTS.map((name) => /** @type {any[]} */ (emitter.rawListeners(name)));
@@ -36,7 +39,7 @@ function markListeners() {
 /**
  * Notes the real timers that are set in an environment, which would otherwise outlive it.
  * @param {any} global
- * @returns {() => void} Clears them.
+ * @returns {Set<any>} Some may have ended.
  */
 function trackTimers(global) {
   /** @type {Set<any>} */
@@ -57,7 +60,7 @@ function trackTimers(global) {
     for (const name of ['setTimeout', 'setInterval'])
       global[name] = new Proxy(global[name], tracker);
   }
-  return () => timers.forEach((timer) => clearTimeout(timer));
+  return timers;
 }
 
 /**
@@ -71,8 +74,7 @@ function quietenMatchers(global) {
     matchers[name] = new Proxy(matchers[name], {
       apply(matcher, context, args) {
         const result = Reflect.apply(matcher, context, args);
-        const isVariant = /** @type {{sites: number[]}} */ (seen.variant).sites.length > 0;
-        return isVariant ? { ...result, message: () => `${name} failed` } : result;
+        return isVariant() ? { ...result, message: () => `${name} failed` } : result;
       },
     });
   }
@@ -98,7 +100,7 @@ class Circus {
     this.rewind = () => {};
     this.listen = () => {};
     this.stopListening = markListeners();
-    this.clearTimers = trackTimers(environment.global);
+    this.timers = trackTimers(environment.global);
     /** Fails the running test or hook for taking too long. */
     this.expire = () => {};
     this.aborted = false;
@@ -167,7 +169,20 @@ class Circus {
    */
   setLimit(expire, ms) {
     this.expire = expire;
-    return setTimeout(expire, this.aborted ? Math.min(ms, GRACE_MS) : ms);
+    return setTimeout(expire, this.aborted ? Math.min(ms, GRACE_MS) : ms).unref();
+  }
+
+  /**
+   * Many variants never call back. When nothing is left to happen, their time is as good as up.
+   * @returns {() => void} Ends the watch.
+   */
+  watchForStalls() {
+    const stop = whenIdle(() => {
+      // An unreferenced timer does not keep Node busy, but would still fire.
+      if ([...this.timers].some((timer) => !timer._destroyed)) stop();
+      else this.expire();
+    });
+    return stop;
   }
 
   /**
@@ -206,11 +221,13 @@ class Circus {
     // The daemon chooses the tests, whatever `.only` says.
     Object.assign(state, { hasFocusedTests: false, unhandledErrors: [] });
     state.unhandledRejectionErrorByPromise?.clear();
+    const stopWatching = isVariant() ? this.watchForStalls() : undefined;
     try {
       await this.runTree();
     } catch (error) {
       if (error !== FINISHED) throw error;
     } finally {
+      stopWatching?.();
       state.testNamePattern = testNamePattern;
     }
   }
@@ -229,7 +246,7 @@ class Circus {
     } catch {
       // A test that broke its environment has had its verdict.
     }
-    this.clearTimers();
+    for (const timer of this.timers) clearTimeout(timer);
     this.stopListening();
   }
 }

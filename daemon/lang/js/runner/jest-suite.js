@@ -2,10 +2,12 @@
 'use strict';
 
 const { inspect } = require('node:util');
+const { nextTurn } = require('./idle.js');
 const { Circus } = require('./jest-circus.js');
 const { namer } = require('./names.js');
+const { now } = require('./session.js');
 
-const { setImmediate } = globalThis;
+const SETTLE_MS = 20;
 const RETRY_TIMES = Symbol.for('RETRY_TIMES');
 /** What tells the kind of an error, and whether the sandbox caused it. */
 const KEPT = 'name cause errors code syscall address port hostname path dest'.split(' ');
@@ -253,8 +255,7 @@ class JestSuite {
       await circus.run((event) => relay.handle(event));
       relay.close();
     }
-    // Node reports the promises that this run left rejected now, and not during the next.
-    await new Promise((resolve) => setImmediate(resolve));
+    await settle();
   }
 
   abort() {
@@ -266,6 +267,18 @@ class JestSuite {
     for (const circus of this.circuses.reverse()) await circus.close();
     await this.onClose();
   }
+}
+
+/**
+ * A test that fails early leaves rejected promises and unfinished reads. They would be laid to the
+ * next run, so they get a moment to come out.
+ */
+async function settle() {
+  const until = now() + SETTLE_MS;
+  /** @type {() => string[]} */
+  const resources = Reflect.get(process, 'getActiveResourcesInfo');
+  do await nextTurn();
+  while (resources().some((kind) => /^(FS|Close)Req/.test(kind)) && now() < until);
 }
 
 /**
