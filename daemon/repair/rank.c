@@ -8,6 +8,7 @@ enum { MOST_FIXES = 5, MOST_AT_ONE_PLACE = 3 }; /* for one failure */
 #define FARTHEST_BEHIND                                                       \
     100.0 /* a fix that scores this many times less than the best is left out \
            */
+#define FARTHEST_BEHIND_HERE 8.0 /* the same, against a fix of the same statement */
 #define CLEAR_LEAD 2.0
 #define COMMON_EDIT 0.04 /* the prior from which an edit is of a kind that people often make */
 
@@ -79,7 +80,10 @@ gboolean rank_has_room(const GPtrArray *fixes, const Contender *contender)
     EACH (const Contender, fix, fixes) {
         if (fix == contender || !repairs(fix, contender->lead))
             continue;
-        if (fix->score > contender->score * FARTHEST_BEHIND ||
+
+        double farthest = same_place(fix, contender) ? FARTHEST_BEHIND_HERE : FARTHEST_BEHIND;
+
+        if (fix->score > contender->score * farthest ||
             (fix->score >= contender->score && meaning(fix) == meaning(contender)))
             return FALSE;
         ahead += fix->score >= contender->score;
@@ -104,6 +108,7 @@ static double margin(const Contender *fix, const GPtrArray *fixes, const GPtrArr
 
 typedef struct {
     GStrvBuilder *lines;
+    const char *baseline; /* what edits are counted from */
     gboolean doubted;
 } Evidence;
 
@@ -129,7 +134,7 @@ static void weigh_place(Evidence *evidence, const Suspicion *suspicion)
     say(evidence, FALSE, "%u failing and %u passing test%s reach this line.", suspicion->failing,
         PLURAL(suspicion->passing));
     if (suspicion->edited)
-        say(evidence, FALSE, "The line was edited since the tests last passed.");
+        say(evidence, FALSE, "The line was edited since %s.", evidence->baseline);
     if (suspicion->on_stack)
         say(evidence, FALSE, "The line is on the failure's stack.");
 }
@@ -139,8 +144,7 @@ static void weigh_edit(Evidence *evidence, const Contender *fix, double lead)
     const Candidate *candidate = fix->candidate;
 
     if (candidate->flags & CANDIDATE_RESTORES) {
-        say(evidence, lead > 0 && lead < 1,
-            "It restores what was there when the tests last passed.");
+        say(evidence, lead > 0 && lead < 1, "It restores what %s had.", evidence->baseline);
         return;
     }
     if (candidate->flags & CANDIDATE_REMOVES)
@@ -162,11 +166,11 @@ static void weigh_edit(Evidence *evidence, const Contender *fix, double lead)
         say(evidence, TRUE, "Another candidate passes too, and the tests cannot tell them apart.");
 }
 
-static void weigh(Fix *out, const Contender *fix, double lead)
+static void weigh(Fix *out, const Contender *fix, double lead, const char *baseline)
 {
     const Confirmation *confirmation = &fix->confirmation;
     g_autoptr(GStrvBuilder) lines = g_strv_builder_new();
-    Evidence evidence = {lines, FALSE};
+    Evidence evidence = {lines, baseline, FALSE};
 
     say(&evidence, FALSE,
         "With the patch, %u test%s passed in a fresh process: all that it can reach%s.",
@@ -186,7 +190,7 @@ static void weigh(Fix *out, const Contender *fix, double lead)
     out->evidence = g_strv_builder_end(lines);
 }
 
-static void add_fix(Report *report, const Contender *fix, double lead)
+static void add_fix(const Case *sought, Report *report, const Contender *fix, double lead)
 {
     Fix *out = report_add_fix(report);
     const Edit *edit = EDIT_AT(fix->candidate, 0);
@@ -209,7 +213,7 @@ static void add_fix(Report *report, const Contender *fix, double lead)
     out->repairs = g_strv_builder_end(names);
     out->patch = g_ptr_array_ref(fix->patch);
     out->found_ms = fix->found_ms;
-    weigh(out, fix, lead);
+    weigh(out, fix, lead, sought->green_is_commit ? "the last commit" : "the last green version");
 }
 
 static gboolean is_runner_up(const GPtrArray *fixes, const Contender *fix)
@@ -217,11 +221,12 @@ static gboolean is_runner_up(const GPtrArray *fixes, const Contender *fix)
     return rank_best_for(fixes, fix->lead) > fix->score;
 }
 
-void rank_report(const GPtrArray *fixes, const GPtrArray *rivals, Report *report)
+void rank_report(const Case *sought, const GPtrArray *fixes, const GPtrArray *rivals,
+                 Report *report)
 {
     /* The best fix for each failure comes before the second best for any. */
     for (int later = FALSE; later <= TRUE; later++)
         EACH (const Contender, fix, fixes)
             if (is_runner_up(fixes, fix) == later && rank_has_room(fixes, fix))
-                add_fix(report, fix, margin(fix, fixes, rivals));
+                add_fix(sought, report, fix, margin(fix, fixes, rivals));
 }

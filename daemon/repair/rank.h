@@ -34,4 +34,5 @@ gboolean rank_has_room(const GPtrArray *fixes, const Contender *contender);
 double rank_best_for(const GPtrArray *fixes, const Test *test);
 
 /* Adds the fixes to a report. `rivals` are the Contenders that have not been confirmed. */
-void rank_report(const GPtrArray *fixes, const GPtrArray *rivals, Report *report);
+void rank_report(const Case *sought, const GPtrArray *fixes, const GPtrArray *rivals,
+                 Report *report);

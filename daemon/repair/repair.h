@@ -15,6 +15,7 @@ typedef struct {
     Cache *cache;
     Hash context;      /* what remembered verdicts rest on, beyond the code that they reached */
     GHashTable *green; /* from the path of each edited source to its text when last green */
+    gboolean green_is_commit; /* `green` is the last commit, and only presumed to be green */
     const char *const *dismissed;
     gboolean localize_only;
     gboolean forget; /* pay no heed to remembered verdicts */

@@ -1,5 +1,7 @@
 #include "workspace/history.h"
 
+#include "workspace/committed.h"
+
 struct History {
     gboolean restored;
     Version *green; /* only its instrumented sources; NULL if there is none */
@@ -81,14 +83,18 @@ static void fetch_if_changed(const File *before G_GNUC_UNUSED, const File *green
         g_hash_table_insert(visit->texts, g_strdup(green->path), text);
 }
 
-GHashTable *history_green_texts(History *history, const Lab *lab)
+GHashTable *history_green_texts(History *history, const Lab *lab, const Cancel *cancel,
+                                gboolean *committed)
 {
     Visit visit = {
         history, lab,
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_bytes_unref)};
 
     restore(history, lab);
-    if (history->green != NULL)
+    *committed = history->green == NULL;
+    if (*committed)
+        committed_texts(lab, cancel, visit.texts);
+    else
         version_diff(NULL, history->green, fetch_if_changed, &visit);
     return visit.texts;
 }

@@ -52,3 +52,5 @@ libworkspace_a_SOURCES += daemon/workspace/unwritten.c
 libworkspace_a_SOURCES += daemon/workspace/unwritten.h
 libworkspace_a_SOURCES += daemon/workspace/verdict.c
 libworkspace_a_SOURCES += daemon/workspace/verdict.h
+libworkspace_a_SOURCES += daemon/workspace/committed.c
+libworkspace_a_SOURCES += daemon/workspace/committed.h

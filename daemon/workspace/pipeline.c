@@ -178,7 +178,9 @@ static Report *search(Run *run, const Report *verdict, GError **error)
     if (!lab_equip(lab, job, &run->budget, error))
         return NULL;
 
-    g_autoptr(GHashTable) green = history_green_texts(run->pipeline->history, lab);
+    gboolean committed;
+    g_autoptr(GHashTable) green =
+        history_green_texts(run->pipeline->history, lab, job->cancel, &committed);
     Case sought = {
         .codebase = lab->codebase,
         .ledger = lab->ledger,
@@ -187,6 +189,7 @@ static Report *search(Run *run, const Report *verdict, GError **error)
         .cache = lab->cache,
         .context = hash_add(hash_add(lab_key(lab, "verdicts"), lab->context), lab->environment),
         .green = green,
+        .green_is_commit = committed,
         .dismissed = (const char *const *)job->dismissed,
         .localize_only = job->kind == JOB_SAVE && job->rerun == NULL && !lab->settings->background,
         .forget = job->rerun != NULL,
