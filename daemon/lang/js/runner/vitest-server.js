@@ -14,6 +14,9 @@ const KEPT_TEXTS = 4;
 /** Vite's native parts read these unseen. */
 const SETTINGS = /^(package|[jt]sconfig.*)\.json$/;
 
+// A DOM environment may replace this.
+const clone = structuredClone;
+
 /** The environment before the runner added its own to it. */
 const env = { ...process.env };
 
@@ -57,6 +60,8 @@ class Server {
     this.modules = new Map();
     /** @type {Map<string, unknown>} */
     this.answers = new Map();
+    /** For each test file. @type {Map<string, {text: unknown, plans: any[]}>} */
+    this.plans = new Map();
 
     this.thread = new Worker(require.resolve('./vitest-vite.js'), {
       env,
@@ -97,10 +102,25 @@ class Server {
     if (this.fault !== undefined) return false;
     if ([...this.inputs].some(([file, text]) => textOf(file) !== text)) return false;
     if ([...this.folders].some(([folder, names]) => namesIn(folder).join('/') !== names)) {
-      for (const memory of [this.folders, this.modules, this.answers]) memory.clear();
+      for (const memory of [this.folders, this.modules, this.answers, this.plans]) memory.clear();
       await this.ask('invalidate');
     }
     return true;
+  }
+
+  /**
+   * @param {string} file
+   * @returns {Promise<any[]>} How each of its projects would run it.
+   */
+  async plansFor(file) {
+    const text = textOf(file);
+    let known = this.plans.get(file);
+    if (known === undefined || known.text !== text) {
+      known = { text, plans: await this.ask('prepare', file) };
+      this.plans.set(file, known);
+    }
+    // Tests can change what they are given.
+    return clone(known.plans);
   }
 
   /** @param {string} file */

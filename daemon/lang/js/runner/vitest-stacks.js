@@ -6,36 +6,29 @@
 
 const { SourceMap } = require('node:module');
 
-const INLINE_MAP =
-  /\/\/# sourceMappingURL=data:application\/json;(?:charset=[^;]+;)?base64,(\S+)\s*$/;
-
-/** The code last loaded from each file. @type {Map<string, {code: string, json?: string, map?: SourceMap | null}>} */
+/**
+ * The source map of each module as it was last loaded, parsed when a stack first needs it.
+ * @type {Map<string, {json: string, map?: SourceMap}>}
+ */
 const loaded = new Map();
 
 /**
- * @param {string} file
- * @param {string} code
- * @param {string} [json] Its source map, if that is not inline.
+ * @param {string} id
+ * @param {string | undefined} json
  */
-function remember(file, code, json) {
-  if (loaded.get(file)?.code !== code) loaded.set(file, { code, json });
-}
-
-/** @param {{code: string, json?: string}} module */
-function mapOf({ code, json }) {
-  const encoded = INLINE_MAP.exec(code.slice(code.lastIndexOf('//# sourceMappingURL=')))?.[1];
-  const text = json ?? Buffer.from(encoded ?? '', 'base64').toString();
-  return text === '' ? null : new SourceMap(JSON.parse(text));
+function remember(id, json) {
+  if (json === undefined) loaded.delete(id);
+  else if (loaded.get(id)?.json !== json) loaded.set(id, { json });
 }
 
 /** @param {NodeJS.CallSite} site */
 function describe(site) {
   const module = loaded.get(site.getFileName() ?? '');
   if (module === undefined) return String(site);
-  if (module.map === undefined) module.map = mapOf(module);
+  module.map ??= new SourceMap(JSON.parse(module.json));
   const [line, column] = [Number(site.getLineNumber()), Number(site.getColumnNumber())];
-  const entry = module.map?.findEntry(line - 1, column - 1);
-  if (entry === undefined || !('originalLine' in entry)) return String(site);
+  const entry = module.map.findEntry(line - 1, column - 1);
+  if (!('originalLine' in entry)) return String(site);
   return String(site).replace(
     /:\d+:\d+(?=\)?$)/,
     `:${entry.originalLine + 1}:${entry.originalColumn + 1}`,

@@ -40,6 +40,7 @@ const OVERRIDES = {
 };
 
 const BUNDLED_CONFIG = /\.timestamp-\d+-\w+(\.mjs)?$/;
+const INLINE_MAP = /^\/\/# sourceMappingURL=data:application\/json;.*base64,(.+)$/m;
 const UNPARSED = /Transform failed|Parse (error|failure)|Failed to parse|PARSE_ERROR/i;
 
 /** @type {any} */
@@ -149,6 +150,19 @@ function planOf(project, file) {
   };
 }
 
+/**
+ * An inline source map is most of a module's text, and V8 would go through it at every load.
+ * @param {any} module
+ */
+function withMapApart({ code, ...module }) {
+  const at = code?.lastIndexOf('\n//# sourceMappingURL=') ?? -1;
+  const encoded = at < 0 ? undefined : INLINE_MAP.exec(code.slice(at))?.[1];
+  const parts = encoded
+    ? { code: code.slice(0, at + 1), sourceMap: Buffer.from(encoded, 'base64').toString() }
+    : code !== undefined && { code };
+  return { ...module, ...parts, map: undefined };
+}
+
 const METHODS = {
   async open() {
     runtime.install();
@@ -233,7 +247,7 @@ const METHODS = {
     // Vitest 2 hands code over in a file.
     if (!module.externalize && !module.cached && module.code === undefined)
       module = { code: readFileSync(module.id, 'utf8') };
-    return { module: { ...module, map: undefined }, file: own ? file : undefined, text };
+    return { module: withMapApart(module), file: own ? file : undefined, text };
   },
 
   invalidate,
@@ -242,18 +256,18 @@ const METHODS = {
 
 /** @param {any} error Cloning would keep only its message and stack. */
 function portable(error) {
-  const { message = String(error), stack = '', code, loc, id } = error ?? {};
-  const unparsed = UNPARSED.test(`${code} ${message}`);
-  // Vite 8 gives the place only in the heading of a picture of the code.
-  const pictured = /\[ (.+:\d+:\d+) \]/.exec(stripVTControlCharacters(message))?.[1];
-  const at = loc?.line ? `${loc.file ?? id}:${loc.line}:${loc.column + 1}` : pictured;
-  const place = at ? `    at ${path.resolve(at)}` : '';
-  return {
-    name: unparsed ? 'TransformError' : error?.name,
-    message,
-    code,
-    stack: `${place}\n${stack}`,
-  };
+  const { code, stack = '' } = error ?? {};
+  const { loc, id } = error?.__vitest_rollup_error__ ?? error ?? {};
+  const message = stripVTControlCharacters(String(error?.message ?? error));
+  const name = UNPARSED.test(`${code} ${message}`) ? 'TransformError' : error?.name;
+  // Vite 8 gives the place in a picture of the code, and replaces the stack of what it is given.
+  const pictured = /\s*╭─\[ (.+:\d+:\d+) \][^]*/.exec(message);
+  if (pictured) {
+    const text = `${message.slice(0, pictured.index)}\n    at ${path.resolve(pictured[1])}`;
+    return { name, message: text, code, stack: text };
+  }
+  const place = loc?.line ? `    at ${loc.file ?? id}:${loc.line}:${loc.column + 1}\n` : '';
+  return { name, message, code, stack: place + stack };
 }
 
 /** @returns {string[]} The workspace's files, modules apart, that were read since the last call. */

@@ -77,9 +77,9 @@ async function create(start) {
    */
   async function fetch(suite, project, args) {
     const module = await server.fetch(project, args);
-    const { code, externalize, file, id, sourceMap } = module;
+    const { externalize, file, id, sourceMap } = module;
     suite.imported = true;
-    if (code !== undefined) stacks.remember(id ?? file ?? '', code, sourceMap);
+    stacks.remember(id ?? file ?? '', sourceMap);
     const external = externalize?.startsWith('file:') ? fileURLToPath(externalize) : externalize;
     if (external === undefined || !external.startsWith('/')) return module;
 
@@ -158,8 +158,7 @@ async function create(start) {
     discover: async () => (await currentServer()).ask('discover'),
 
     async load([file]) {
-      /** @type {any[]} */
-      const plans = await (await currentServer()).ask('prepare', file);
+      const plans = await (await currentServer()).plansFor(file);
       if (plans.length === 1) return open(file, plans[0]);
       const projects = plans.map((plan) => ({
         name: plan.config.name,
