@@ -58,10 +58,10 @@ test('ages', (t) => {
 test('skipped', { skip: true }, (t) => t.fail());
 `,
   });
-  const { tests, failures } = await assertRepairs(project, 'age.js', ['ages']);
-  assert.deepEqual([tests.passed, tests.failed, tests.skipped], [1, 1, 1]);
+  const { tests, failures } = await assertRepairs(project, 'age.js', ['ages › age 18']);
+  assert.deepEqual([tests.passed, tests.failed, tests.skipped], [6, 1, 1]);
   assert.equal(failures[0].line, 9);
-  assert.match(failures[0].message, /age 18: .*expected true, got false/);
+  assert.match(failures[0].message, /expected true, got false/);
 });
 
 test('a tape test that throws or never ends fails alone', async (t) => {
@@ -72,18 +72,105 @@ test('throws', (t) => {
   globalThis.dirty = true;
   t.teardown(() => delete globalThis.dirty);
   t.test('inner', () => null.length);
+  t.test('silent', () => {});
+  t.test('short', (t) => (t.plan(2), t.pass(), t.end()));
+  t.test('sound', async (t) => t.ok(globalThis.dirty));
 });
 test('never ends', (t) => t.plan(1));
 test('comes last', async (t) => t.notOk(globalThis.dirty));
 `,
   });
   const { tests, failures } = await project.json('repair');
-  assert.equal(tests.passed, 1);
+  assert.equal(tests.passed, 3);
   assert.deepEqual(failures.map(({ test, line }) => `${test}:${line}`).sort(), [
-    'never ends:7',
-    'throws:5',
+    'never ends:10',
+    'throws › inner:5',
+    'throws › short:7',
+    'throws › silent:6',
   ]);
 });
+
+const SUBTESTS = {
+  tape: { script: 'tape test.js', header: "const test = require('tape');" },
+  'node:test': { script: 'node --test test.js', header: "const { test } = require('node:test');" },
+};
+
+for (const [framework, { script, header }] of Object.entries(SUBTESTS)) {
+  const subtests = (t, body, files) =>
+    new User(t).workspace({
+      'package.json': manifest({ test: script }),
+      'age.js': COMMONJS,
+      'test.js': `${header}\nconst { equal } = require('node:assert');\n${body}`,
+      ...files,
+    });
+
+  test(`${framework}: an edit reruns the subtests that it or their set-up reaches`, async (t) => {
+    const project = subtests(
+      t,
+      `const { one, two, three } = require('./numbers');
+test('numbers', (t) => {
+  t.plan(3);
+  t.test('same', async () => equal(one(), 1));
+  t.test('same', async () => equal(two(), 2));
+  return t.test('outer', async (t) => {
+    const value = three();
+    await t.test('inner', async () => equal(value, 3));
+  });
+});
+`,
+      {
+        'numbers.js': ['one', 'two', 'three']
+          .map((name, i) => `exports.${name} = function () {\n  return ${i + 1};\n};\n`)
+          .join(''),
+      },
+    );
+    const after = async (from, to) => {
+      project.edit('numbers.js', from, to);
+      return project.json('status', '--wait');
+    };
+    await project.json('watch');
+    assert.equal((await project.json('status', '--wait')).tests.passed, 5);
+    assert.equal((await after('return 2', 'return 1 + 1')).tests.ran, 1);
+    assert.equal((await after('return 3', 'return 2 + 1')).tests.ran, 2);
+    const { failures } = await after('2 + 1', '2 - 1');
+    assert.deepEqual(
+      failures.map((failure) => failure.test),
+      ['numbers › outer › inner'],
+    );
+  });
+
+  test(`${framework}: a subtest that fails only after its sibling is repaired`, async (t) => {
+    const project = subtests(
+      t,
+      `const { isAdult } = require('./age');
+test('ages', async (t) => {
+  let age = 19;
+  await t.test('young', async () => equal(isAdult(--age - 1), false));
+  await t.test('grown', async () => equal(isAdult(age), true));
+  await t.test('old', async () => equal(isAdult(70), true));
+});
+`,
+    );
+    await assertRepairs(project, 'age.js', ['ages › grown']);
+  });
+
+  test(`${framework}: the tests go on after a subtest kills its process`, async (t) => {
+    const project = subtests(
+      t,
+      `test('first', async (t) => {
+  await t.test('sound', async () => {});
+  await t.test('fatal', async () => process.kill(process.pid, 'SIGKILL'));
+});
+test('second', async (t) => t.test('wrong', async () => equal(1, 2)));
+`,
+    );
+    const { failures } = await project.json('repair');
+    assert.deepEqual(failures.map((failure) => failure.test).sort(), [
+      'first › fatal',
+      'second › wrong',
+    ]);
+  });
+}
 
 test('node:test, with ES modules, hooks, subtests and mocks', async (t) => {
   const project = new User(t).workspace({
@@ -111,8 +198,10 @@ describe('isAdult', () => {
 });
 `,
   });
-  const { tests, failures } = await assertRepairs(project, 'age.js', ['isAdult knows the ages']);
-  assert.deepEqual([tests.passed, tests.failed, tests.skipped], [2, 1, 1]);
+  const { tests, failures } = await assertRepairs(project, 'age.js', [
+    'isAdult knows the ages › age 18',
+  ]);
+  assert.deepEqual([tests.passed, tests.failed, tests.skipped], [7, 1, 1]);
   assert.equal(failures[0].line, 11);
 });
 

@@ -1,6 +1,9 @@
 /** Names for tests, which must differ within a file. */
 'use strict';
 
+/** Between the name of a test and the title of its subtest. */
+const SEPARATOR = ' › ';
+
 /** @returns {(title: string) => string} Gives the second test with a title "title (2)", and so on. */
 function namer() {
   /** @type {Map<string, number>} */
@@ -12,4 +15,4 @@ function namer() {
   };
 }
 
-module.exports = { namer };
+module.exports = { SEPARATOR, namer };

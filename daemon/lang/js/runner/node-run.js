@@ -9,8 +9,7 @@ const { Declared } = require('./node-tree.js');
 // Tests may fake these.
 const { clearTimeout, setTimeout } = globalThis;
 
-/** Puts a subtest that passed above any line number, which is the progress of a test without. */
-const SUBTEST_PROGRESS = 1e6;
+/** @typedef {import('./subtests.js').Unit} Unit */
 
 /** A failure that no line of the test threw. */
 class HarnessError extends Error {}
@@ -20,10 +19,12 @@ class Turn {
   /**
    * @param {Execution} execution
    * @param {Declared} declared
+   * @param {Unit} [unit] Its own, or for a suite that of the test that declared it.
    */
-  constructor(execution, declared) {
+  constructor(execution, declared, unit) {
     const { parent, isSuite, name, options, body } = declared;
     this.execution = execution;
+    this.unit = /** @type {Unit} */ (unit);
     /** What a test adds to itself must not last into its next run. */
     this.declared = isSuite ? declared : new Declared(parent, false, name, options, body);
     this.context = new Context(this);
@@ -113,30 +114,58 @@ class Turn {
       if (this.over || this.execution.aborted) return;
       const before = this.declared.hooks.before.splice(0);
       if (before.length > 0) await this.setUp(before);
-      this.errors.push(...(await new Turn(this.execution, declared).runNested()));
+      await this.runInner(declared, declared.name);
     });
   }
 
-  /** @returns {Promise<unknown[]>} The errors that fail its parent. */
-  async runNested() {
-    const { declared, execution } = this;
+  /**
+   * @param {Declared} declared
+   * @param {string} title With those of the suites between it and the test that it belongs to.
+   */
+  async runInner(declared, title) {
+    const { execution } = this;
     if (declared.isSuite) {
-      await this.call(() => declared.ready);
-      await this.setUp(declared.hooks.before);
-      for (const child of this.errors.length === 0 ? declared.children : []) {
-        this.errors.push(...(await new Turn(execution, child).runNested()));
-      }
-      await this.tearDown(declared.hooks.after);
-    } else {
-      const path = `\n${declared.title('\n')}`;
-      if (!execution.subtests.admits(path)) return [];
-      const { failed } = execution.subtests;
-      const failedBefore = failed.size;
-      await this.runTest();
-      if (this.errors.length === 0) execution.subtestsPassed++;
-      else if (failed.size === failedBefore) failed.add(path);
+      const suite = new Turn(execution, declared, this.unit);
+      await suite.runSuite(title);
+      if (!declared.options.todo) this.errors.push(...suite.errors);
+      return;
     }
-    return this.declared.options.todo ? [] : this.errors;
+    const unit = execution.tracker.declare(this.unit, title);
+    if (unit === undefined || !execution.tracker.needs(unit)) return;
+    const turn = new Turn(execution, declared, unit);
+    await turn.track(() => turn.runTest());
+  }
+
+  /** @param {string} title */
+  async runSuite(title) {
+    const { declared } = this;
+    await this.call(() => declared.ready);
+    await this.setUp(declared.hooks.before);
+    for (const child of this.errors.length === 0 ? declared.children : []) {
+      await this.runInner(child, `${title} ${child.name}`);
+    }
+    await this.tearDown(declared.hooks.after);
+  }
+
+  /** @param {() => Promise<void>} work All that counts as this test. */
+  async track(work) {
+    const { errors, execution, unit } = this;
+    const { options } = this.declared;
+    const timers = globalThis.setTimeout;
+
+    execution.tracker.start(unit, options.timeout < Infinity ? options.timeout : 0);
+    await work();
+    if (errors.length === 0 || options.todo) {
+      const status = options.skip || options.todo ? 'skipped' : 'passed';
+      execution.tracker.finish(unit, { status });
+      return;
+    }
+    // A test that failed never reached the line that gives the real clock back.
+    if (globalThis.setTimeout !== timers) mock.timers?.reset();
+    const [error] = errors;
+    if (error instanceof HarnessError) error.stack = execution.origin?.stack;
+    unit.leans = true;
+    execution.tracker.finish(unit, { status: 'failed', error });
   }
 
   async checkPlan() {
@@ -185,16 +214,15 @@ class Execution {
   static innermost = undefined;
 
   /**
-   * @param {Map<Declared, string>} chosen With their names.
-   * @param {import('./types.js').Listener} listener
-   * @param {import('./focus.js').Subtests} subtests
+   * @param {Map<string, Declared>} tests The file's, by name.
+   * @param {import('./subtests.js').Tracker} tracker
    */
-  constructor(chosen, listener, subtests) {
-    this.subtests = subtests;
-    this.chosen = chosen;
-    this.listener = listener;
+  constructor(tests, tracker) {
+    this.tests = tests;
+    this.tracker = tracker;
     this.aborted = false;
-    this.subtestsPassed = 0;
+    /** Where the current top-level test was declared. @type {Error | undefined} */
+    this.origin = undefined;
     /** Ends each call that has not yet returned. @type {Set<(error: unknown) => void>} */
     this.waiting = new Set();
     /** The suites that are set up, outermost first. @type {Turn[]} */
@@ -211,7 +239,7 @@ class Execution {
   }
 
   abort() {
-    this.aborted = true;
+    this.aborted = this.tracker.over = true;
     for (const end of this.waiting) end(new HarnessError('took too long'));
   }
 
@@ -226,7 +254,7 @@ class Execution {
         this.open.push((this.current = new Turn(this, group)));
         if (group.hooks.before.length > 0) {
           await this.current.setUp(group.hooks.before);
-          this.listener.prepared(group);
+          this.tracker.listener.prepared(group);
         }
       }
       if (this.open[depth].errors.length > 0) return this.open[depth].errors;
@@ -249,36 +277,24 @@ class Execution {
   }
 
   /**
-   * @param {Declared} test
+   * @param {string} name
    * @param {Declared | undefined} next
    */
-  async runUnit(test, next) {
-    const name = /** @type {string} */ (this.chosen.get(test));
+  async runRoot(name, next) {
+    const test = /** @type {Declared} */ (this.tests.get(name));
     const groups = test.lineage().slice(0, -1);
-    const timers = globalThis.setTimeout;
-    const turn = new Turn(this, test);
+    const turn = new Turn(this, test, this.tracker.root(name));
     const { errors } = turn;
-    const { options } = turn.declared;
 
-    if (!options.skip) errors.push(...(await this.enter(groups)));
+    if (!test.options.skip) errors.push(...(await this.enter(groups)));
     this.current = turn;
-    this.subtestsPassed = 0;
-    this.listener.begin(test.file, name, options.timeout < Infinity ? options.timeout : 0);
-    if (errors.length === 0) await turn.runTest();
-    await this.leave(this.aborted ? [] : (next?.lineage() ?? []), errors);
-    await nextTurn();
-
-    if (errors.length === 0 || options.todo) {
-      const status = options.skip || options.todo ? 'skipped' : 'passed';
-      this.listener.end(test.file, name, { status }, groups);
-      return;
-    }
-    // A test that failed never reached the line that gives the real clock back.
-    if (globalThis.setTimeout !== timers) mock.timers?.reset();
-    const progress = this.subtestsPassed * SUBTEST_PROGRESS || undefined;
-    const [error] = errors;
-    if (error instanceof HarnessError) error.stack = test.origin?.stack;
-    this.listener.end(test.file, name, { status: 'failed', error, progress }, groups);
+    this.origin = test.origin;
+    this.tracker.groups = groups;
+    await turn.track(async () => {
+      if (errors.length === 0) await turn.runTest();
+      await this.leave(this.aborted ? [] : (next?.lineage() ?? []), errors);
+      await nextTurn();
+    });
   }
 
   async start() {
@@ -286,10 +302,10 @@ class Execution {
     const stopWatching = whenIdle(() =>
       onThrow(new HarnessError('the test waits for something that never happens')),
     );
-    const tests = [...this.chosen.keys()];
+    const { roots } = this.tracker;
     process.on('uncaughtException', onThrow);
-    for (let i = 0; i < tests.length && !this.aborted; i++)
-      await this.runUnit(tests[i], tests[i + 1]);
+    for (let i = 0; i < roots.length && !this.aborted; i++)
+      await this.runRoot(roots[i], this.tests.get(roots[i + 1]));
     await this.leave([], []);
     process.off('uncaughtException', onThrow);
     stopWatching();

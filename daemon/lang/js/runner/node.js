@@ -8,16 +8,14 @@ const fs = require('node:fs');
 const Module = require('node:module');
 const path = require('node:path');
 const { pathToFileURL } = require('node:url');
-const { Subtests, runFocused } = require('./focus.js');
 const modules = require('./modules.js');
-const { namer } = require('./names.js');
 const { api, collect, forgetCalls } = require('./node-api.js');
 const { Execution } = require('./node-run.js');
-const { evaluate, loadTestFile, namesOf, select } = require('./test-files.js');
+const { Tracker, stepNamer } = require('./subtests.js');
+const { evaluate, loadTestFile, namesOf } = require('./test-files.js');
 
 /**
  * @typedef {import('./types.js').Suite} Suite
- * @typedef {import('./types.js').Outcome} Outcome
  * @typedef {import('./node-tree.js').Declared} Declared
  */
 
@@ -96,7 +94,7 @@ class NodeSuite {
 
   /** @param {Declared} root Of one file. */
   add(root) {
-    const nameFor = namer();
+    const nameFor = stepNamer();
     // Node counts a file that declares nothing as one test, which passes if it loads.
     if (root.children.length === 0)
       root.children.push(root.declare(false, [path.basename(root.file)]));
@@ -109,28 +107,14 @@ class NodeSuite {
 
   /** @type {Suite['run']} */
   async run(selection, listener) {
-    const selected = select(this.tests, selection);
-    const chosen = new Map(selected.map(({ name, test }) => [test, name]));
-    if (selected.length !== 1) return this.execute(chosen, listener, new Subtests());
-
-    const [{ file, name, test }] = selected;
-    const attempt = async (/** @type {Subtests} */ subtests) => {
-      /** @type {Outcome[]} */
-      const outcomes = [];
-      const end = (/** @type {any[]} */ ...args) => outcomes.push(args[2]);
-      const [prepared, begin] = [listener.prepared.bind(listener), listener.begin.bind(listener)];
-      await this.execute(chosen, { prepared, begin, end }, subtests);
-      return outcomes[0];
-    };
-    const outcome = await runFocused(test, attempt, () => Boolean(this.running?.aborted));
-    return listener.end(file, name, outcome, test.lineage());
-  }
-
-  /** @param {ConstructorParameters<typeof Execution>} args */
-  execute(...args) {
-    forgetCalls();
-    this.running = new Execution(...args);
-    return this.running.start();
+    for (const [file, names] of selection) {
+      const tracker = new Tracker(file, this.names.get(file) ?? [], names, listener);
+      forgetCalls();
+      this.running = new Execution(this.tests.get(file) ?? new Map(), tracker);
+      await this.running.start();
+      if (this.running.aborted) return;
+      tracker.close();
+    }
   }
 
   abort() {

@@ -3,6 +3,7 @@
 
 const { send } = require('./channel.js');
 const { absolute, closeServers, relative, seen } = require('./effects.js');
+const { SEPARATOR } = require('./names.js');
 const runtime = require('./runtime.js');
 
 // Tests may fake these.
@@ -67,10 +68,13 @@ class Session {
       await suite.focus(test);
     }
     const names = suite.names.get(file) ?? [];
-    const selected = after ? names.slice(0, names.indexOf(test) + 1) : [test];
+    const last = () => Math.max(names.indexOf(test), names.indexOf(test.split(SEPARATOR)[0]));
+    const selected = after ? names.slice(0, last() + 1) : [test];
     /** @type {Result} */
     let result = { status: 'skipped' };
     let late = false;
+    /** What runs after the test has ended is not its doing. @type {boolean | undefined} */
+    let dry;
     const timer = setTimeout(() => {
       late = true;
       suite.abort();
@@ -79,15 +83,16 @@ class Session {
     seen.spawned = false;
     runtime.refuel(fuel);
     await suite.run(new Map([[file, selected]]), {
+      only: test,
       prepared() {},
       begin() {},
       end(_, ended, outcome) {
-        if (ended === test) result = outcome;
+        if (ended === test) [result, dry] = [outcome, runtime.ranDry()];
       },
     });
     clearTimeout(timer);
     if (late) return { status: 'failed', late };
-    return runtime.ranDry() ? { status: 'failed', looped: true } : result;
+    return (dry ?? runtime.ranDry()) ? { status: 'failed', looped: true } : result;
   }
 }
 

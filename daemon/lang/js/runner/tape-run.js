@@ -1,95 +1,21 @@
-/** One run of one of tape's top-level tests, with its subtests. */
+/** One run of one of tape's top-level tests, with some or all of its subtests. */
 'use strict';
 
 const { inspect, types } = require('node:util');
 const { placesIn } = require('./failure.js');
 const { nextTurn, whenIdle } = require('./idle.js');
+const { withoutStacks } = require('./tape-quick.js');
 
-const { getOwnPropertyDescriptor, getPrototypeOf, is } = Object;
-const { ownKeys } = Reflect;
+/** @typedef {import('./subtests.js').Unit} Unit */
 
 /** A test that was cut short ranks below any that reached its end. */
 const UNFINISHED = -1e9;
-const MAX_DEPTH = 32;
-
-/**
- * Whether two values are plain data, and the same beyond doubt. It runs none of their code.
- * @param {any} a
- * @param {any} b
- * @returns {boolean}
- */
-function plainlyEqual(a, b, depth = 0) {
-  if (is(a, b)) return true;
-  if (typeof a !== 'object' || typeof b !== 'object' || a === null || b === null) return false;
-  if (depth > MAX_DEPTH || types.isProxy(a) || types.isProxy(b)) return false;
-  const prototype = getPrototypeOf(a);
-  const plain = Array.isArray(a) ? Array.prototype : prototype && Object.prototype;
-  if (prototype !== plain || getPrototypeOf(b) !== plain) return false;
-  if (Array.isArray(a) !== Array.isArray(b)) return false;
-  if (types.isArgumentsObject(a) || types.isArgumentsObject(b)) return false;
-
-  const keys = ownKeys(a);
-  return (
-    keys.length === ownKeys(b).length &&
-    keys.every((key) => {
-      const mine = /** @type {PropertyDescriptor} */ (getOwnPropertyDescriptor(a, key));
-      const theirs = getOwnPropertyDescriptor(b, key);
-      if (theirs?.enumerable !== mine.enumerable || theirs?.get || mine.get) return false;
-      return plainlyEqual(mine.value, theirs?.value, depth + 1);
-    })
-  );
-}
-
-/**
- * Removes the two costs that dwarf most tests: binding every method of every new Test, and a deep
- * comparison that probes each value's type by throwing.
- * @param {any} Test
- */
-function quicken({ prototype }) {
-  const { deepEqual } = prototype;
-  /**
-   * @this {any}
-   * @param {any[]} args
-   */
-  function quickDeepEqual(...args) {
-    if (args.length < 2) return deepEqual.apply(this, args);
-    if (plainlyEqual(args[0], args[1])) args[1] = args[0];
-    // The probes need no stacks, and the verdict does.
-    const { stackTraceLimit } = Error;
-    /** @type {unknown[]} */
-    const verdict = [];
-    Error.stackTraceLimit = 0;
-    try {
-      deepEqual.apply({ _assert: verdict.push.bind(verdict) }, args);
-    } finally {
-      Error.stackTraceLimit = stackTraceLimit;
-    }
-    return this._assert(...verdict);
-  }
-
-  for (const name in prototype) {
-    let method = prototype[name] === deepEqual ? quickDeepEqual : prototype[name];
-    if (typeof method !== 'function') continue;
-    Object.defineProperty(prototype, name, {
-      configurable: true,
-      enumerable: false,
-      get() {
-        return this === prototype ? method : method.bind(this);
-      },
-      set(value) {
-        if (this === prototype) method = value;
-        else Object.defineProperty(this, name, { value, writable: true, configurable: true });
-      },
-    });
-  }
-}
 
 /**
  * @param {any} result A failed assertion, as tape reports it.
- * @param {string} path Of its subtest.
  * @param {Error} origin Where the test was declared, for a failure that has no place of its own.
  */
-function errorOf(result, path, origin) {
+function errorOf(result, origin) {
   const { name, operator, actual, expected, error } = result;
   if (operator === 'error' && types.isNativeError(actual)) return actual;
   const compared = 'expected' in result || 'actual' in result;
@@ -99,8 +25,7 @@ function errorOf(result, path, origin) {
   return {
     ...(compared && { expected, actual }),
     get message() {
-      const values = compared ? `: expected ${show(expected)}, got ${show(actual)}` : '';
-      return `${[...path.split('\n').slice(1), name].join(': ')}${values}`;
+      return compared ? `${name}: expected ${show(expected)}, got ${show(actual)}` : String(name);
     },
     get stack() {
       const own = String(error?.stack).replace(/^[^]*?(?=\n +at )/, '');
@@ -109,59 +34,110 @@ function errorOf(result, path, origin) {
   };
 }
 
-class TapeRun {
+/**
+ * Has a subtest count for its parent's plan, and no more.
+ * @param {any} parent
+ * @param {Function} declare Its own `test`.
+ */
+function leaveOut(parent, declare) {
+  // Declaring the first subtest, or the last that was planned, is what brings a parent to its end.
+  const last = parent._plan !== undefined && parent._pendingAsserts() <= 1;
+  if (last || parent._progeny.length === 0) declare('', { skip: true }, () => {});
+  else parent.assertCount++;
+}
+
+/** Follows one of tape's tests, and scores its own assertions. */
+class Follower {
   /**
-   * @param {any} Test
-   * @param {any} pattern
-   * @param {import('./focus.js').Subtests} subtests
+   * @param {TapeRun} run
+   * @param {any} test
+   * @param {Unit} unit
+   * @param {Follower} [parent]
    */
-  constructor(Test, pattern, subtests) {
-    const { name, _skip: skip, _todo: todo, _timeout: timeout, _cb: body } = pattern;
-    this.queue = [new Test(name, { skip, todo, timeout }, body)];
-    this.origin = pattern.origin;
-    this.subtests = subtests;
-    this.skipped = Boolean(skip);
-    /** The paths of the tests under way, outermost first. @type {Map<any, string>} */
-    this.open = new Map();
+  constructor(run, test, unit, parent) {
+    this.run = run;
+    this.test = test;
+    this.unit = unit;
+    this.parent = parent;
     this.passed = 0;
     this.failed = 0;
     this.unfinished = false;
+    this.reported = false;
     /** @type {unknown} */
     this.error = undefined;
-    this.proceed = () => {};
+    // Nobody asks where a trial failed.
+    const placed = run.tracker.listener.only === undefined;
+    this.origin = placed && parent !== undefined ? new Error() : run.origin;
+
+    const { _assert: assert, run: start, test: declare } = test;
+    test.run = () => this.start(start);
+    test.test = (/** @type {unknown[]} */ ...args) => this.declare(declare, args);
+    test.on('result', (/** @type {any} */ result) => this.score(result));
+    if (!placed)
+      test._assert = (/** @type {unknown[]} */ ...args) => withoutStacks(assert, test, args);
   }
 
-  /** @param {any} test Declared at the top level while this one runs. */
-  append(test) {
-    this.queue.push(test);
+  /** @param {() => void} start tape's own. */
+  start(start) {
+    const { run, test, unit, parent } = this;
+    if (parent !== undefined) parent.unit.settled = Boolean(parent.test.calledEnd);
+    if (run.tracker.needs(unit)) {
+      run.open.push(this);
+      run.tracker.start(unit);
+      test.prependOnceListener('end', () => this.end());
+    } else {
+      test._skip = true;
+    }
+    try {
+      start();
+    } catch (error) {
+      this.abandon(error);
+    }
   }
 
   /**
-   * @param {any} test
-   * @param {string} [path]
+   * @param {Function} declare tape's own.
+   * @param {unknown[]} args
    */
-  follow(test, path = '') {
-    test.on('prerun', () => this.open.set(test, path));
-    test.on('test', (/** @type {any} */ inner) => {
-      const innerPath = `${path}\n${inner.name}`;
-      if (this.subtests.admits(innerPath)) this.follow(inner, innerPath);
-      else inner._skip = true;
-    });
-    test.on('end', () => this.open.delete(test));
-    test.on('result', (/** @type {any} */ result) => {
-      if (typeof result === 'string' || this.unfinished) return;
-      if (result.ok || result.todo) this.passed++;
-      else this.fail(path, () => errorOf(result, path, this.origin));
-    });
+  declare(declare, args) {
+    const { run, test } = this;
+    const title = args.findLast((arg) => typeof arg === 'string');
+    const unit = run.tracker.declare(this.unit, String(title || '(anonymous)'));
+    if (unit === undefined) return leaveOut(test, declare);
+    test.once('test', (/** @type {any} */ inner) => new Follower(run, inner, unit, this));
+    return declare(...args);
   }
 
-  /**
-   * @param {string} path
-   * @param {() => unknown} describe
-   */
-  fail(path, describe) {
-    this.subtests.failed.add(path);
-    if (this.failed++ === 0) this.error = describe();
+  /** @param {any} result */
+  score(result) {
+    if (typeof result === 'string' || this.unfinished) return;
+    this.unit.leans ||= this.unit.subtests.length > 0;
+    if (result.ok || result.todo) this.passed++;
+    else this.fail(() => errorOf(result, this.origin));
+  }
+
+  /** @param {() => unknown} describe */
+  fail(describe) {
+    // What goes wrong after a subtest's end is too late for it, and must not be lost.
+    if (this.reported) this.parent?.fail(describe);
+    else if (this.failed++ === 0) this.error = describe();
+    this.unit.leans ||= this.unit.subtests.length > 0;
+  }
+
+  end() {
+    const { test } = this;
+    // tape would look at the plan only after running the next tests.
+    if (test._plan !== undefined && !test._planError && test._pendingAsserts()) test._exit();
+    if (this.parent !== undefined) this.report();
+  }
+
+  report() {
+    const { run, unit, failed, error } = this;
+    const progress = this.unfinished ? UNFINISHED + this.passed : -failed;
+    this.reported = true;
+    run.open.splice(run.open.indexOf(this), 1);
+    if (failed > 0) run.tracker.finish(unit, { status: 'failed', error, progress });
+    else run.tracker.finish(unit, { status: this.test._skip ? 'skipped' : 'passed' });
   }
 
   /**
@@ -169,57 +145,79 @@ class TapeRun {
    * @param {unknown} error
    */
   abandon(error) {
+    const { run, test } = this;
     if (this.unfinished) return;
-    this.fail([...this.open.values()].at(-1) ?? '', () => error);
+    this.fail(() => error);
+    if (this.reported) return;
     this.unfinished = true;
-    const open = [...this.open.keys()].reverse();
-    for (const test of open) test._end = () => {};
-    for (const test of open) {
-      const teardowns = test._teardown?.splice(0) ?? [];
-      void Promise.allSettled(teardowns.map(async (/** @type {() => void} */ undo) => undo()));
-      // This stops the timer of `timeoutAfter`.
-      test.emit('end');
-    }
-    this.proceed();
+    test._end = () => {};
+    for (const inner of run.open.filter(({ parent }) => parent === this)) inner.abandon(error);
+    const teardowns = test._teardown?.splice(0) ?? [];
+    void Promise.allSettled(teardowns.map(async (/** @type {() => void} */ undo) => undo()));
+    // This stops the timer of `timeoutAfter`, and lets the parent go on.
+    test.emit('end');
+  }
+}
+
+class TapeRun {
+  /**
+   * @param {any} Test
+   * @param {any} pattern
+   * @param {import('./subtests.js').Tracker} tracker
+   * @param {string} name
+   */
+  constructor(Test, pattern, tracker, name) {
+    const { _skip: skip, _todo: todo, _timeout: timeout, _cb: body } = pattern;
+    const test = new Test(pattern.name, { skip, todo, timeout }, body);
+    this.origin = pattern.origin;
+    this.tracker = tracker;
+    /** The tests under way, outermost first. @type {Follower[]} */
+    this.open = [];
+    this.root = new Follower(this, test, tracker.root(name));
+    this.queue = [this.root];
+  }
+
+  /** @param {any} test Declared at the top level while this one runs, and so one of its own. */
+  append(test) {
+    const unit = this.tracker.declare(this.root.unit, test.name);
+    if (unit !== undefined) this.queue.push(new Follower(this, test, unit, this.root));
+  }
+
+  abort() {
+    this.tracker.over = true;
+    this.root.abandon(new Error('took too long'));
   }
 
   /** Lets tape say what the innermost test was waiting for, as it would on exit. */
   giveUp() {
-    [...this.open.keys()].at(-1)?._exit();
-    this.abandon(new Error('test exited without ending'));
+    const innermost = this.open.at(-1);
+    innermost?.test._exit();
+    if (!innermost?.reported) innermost?.abandon(new Error('test exited without ending'));
   }
 
-  /** @returns {Promise<import('./types.js').Outcome>} */
   async start() {
     const listeners = process.listenerCount('uncaughtException') + 1;
     const onThrow = (/** @type {unknown} */ error) => {
       // A test that listens for them expects one.
-      if (process.listenerCount('uncaughtException') <= listeners) this.abandon(error);
+      if (process.listenerCount('uncaughtException') <= listeners) this.open.at(-1)?.abandon(error);
     };
     const stopWatching = whenIdle(() => this.giveUp());
     process.prependListener('uncaughtException', onThrow);
 
-    for (const test of this.queue) {
-      if (this.unfinished) break;
+    for (const { test } of this.queue) {
+      if (this.root.unfinished) break;
       await new Promise((resolve) => {
-        this.proceed = () => resolve(undefined);
-        this.follow(test);
-        test.once('end', this.proceed);
-        try {
-          test.run();
-        } catch (error) {
-          this.abandon(error);
-        }
+        test.once('end', resolve);
+        test.run();
       });
       await nextTurn();
+      // tape can end a parent ahead of its subtests.
+      while (this.open.length > 1) await new Promise((end) => this.open[1].test.once('end', end));
     }
     process.off('uncaughtException', onThrow);
     stopWatching();
-
-    if (this.failed === 0) return { status: this.skipped ? 'skipped' : 'passed' };
-    const progress = this.unfinished ? UNFINISHED + this.passed : -this.failed;
-    return { status: 'failed', error: this.error, progress };
+    this.root.report();
   }
 }
 
-module.exports = { TapeRun, quicken };
+module.exports = { TapeRun };

@@ -6,11 +6,11 @@ const { createRequire } = require('node:module');
 const path = require('node:path');
 const { PassThrough } = require('node:stream');
 const { fileURLToPath } = require('node:url');
-const { runFocused } = require('./focus.js');
 const modules = require('./modules.js');
-const { namer } = require('./names.js');
-const { TapeRun, quicken } = require('./tape-run.js');
-const { loadTestFile, namesOf, select } = require('./test-files.js');
+const { Tracker, stepNamer } = require('./subtests.js');
+const { quicken } = require('./tape-quick.js');
+const { TapeRun } = require('./tape-run.js');
+const { loadTestFile, namesOf } = require('./test-files.js');
 
 /** @typedef {import('./types.js').Suite} Suite */
 
@@ -41,7 +41,7 @@ class TapeSuite {
     this.known = known;
     /** @type {Map<string, Map<string, any>>} */
     this.tests = new Map(files.map((file) => [file, new Map()]));
-    this.namers = new Map(files.map((file) => [file, namer()]));
+    this.namers = new Map(files.map((file) => [file, stepNamer()]));
     /** @type {Suite['names']} */
     this.names = new Map();
     /** @type {Suite['errors']} */
@@ -88,22 +88,21 @@ class TapeSuite {
   /** @type {Suite['run']} */
   async run(selection, listener) {
     this.aborted = false;
-    for (const { file, name, test } of select(this.tests, selection)) {
-      if (this.aborted) break;
-      listener.begin(file, name, 0);
-      const outcome = await runFocused(
-        test,
-        (subtests) => (this.running = new TapeRun(this.Test, test, subtests)).start(),
-        () => this.aborted,
-      );
-      this.running = undefined;
-      listener.end(file, name, outcome, []);
+    for (const [file, names] of selection) {
+      const tracker = new Tracker(file, this.names.get(file) ?? [], names, listener);
+      for (const name of tracker.roots) {
+        if (this.aborted) return;
+        this.running = new TapeRun(this.Test, this.tests.get(file)?.get(name), tracker, name);
+        await this.running.start();
+        this.running = undefined;
+      }
+      tracker.close();
     }
   }
 
   abort() {
     this.aborted = true;
-    this.running?.abandon(new Error('took too long'));
+    this.running?.abort();
   }
 
   async close() {

@@ -89,21 +89,7 @@ async function loadTestFile(file, hasTests) {
   if (thrown.length > 0) throw thrown[0];
 }
 
-/**
- * @template Test
- * @param {Map<string, Map<string, Test>>} tests By file and name.
- * @param {import('./types.js').Selection} selection
- * @returns {{file: string, name: string, test: Test}[]}
- */
-const select = (tests, selection) =>
-  [...selection].flatMap(([file, names]) =>
-    (names ?? [...(tests.get(file)?.keys() ?? [])]).flatMap((name) => {
-      const test = tests.get(file)?.get(name);
-      return test === undefined ? [] : { file, name, test };
-    }),
-  );
-
 /** @param {Map<string, Map<string, unknown>>} tests */
 const namesOf = (tests) => new Map([...tests].map(([file, named]) => [file, [...named.keys()]]));
 
-module.exports = { evaluate, loadTestFile, namesOf, select };
+module.exports = { evaluate, loadTestFile, namesOf };

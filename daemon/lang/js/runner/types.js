@@ -15,7 +15,7 @@
  * @property {(files: string[]) => Promise<Suite>} load Evaluates the workspace's modules afresh.
  *
  * @typedef {object} Suite Loaded test files, whose tests can be run any number of times.
- * @property {Map<string, string[]>} names Each file's tests, in order.
+ * @property {Map<string, string[]>} names Each file's tests, in order, without subtests.
  * @property {Map<string, unknown>} errors What the files that did not load threw.
  * @property {string[]} support Files that the others need.
  * @property {(selection: Selection, listener: Listener) => Promise<void>} run
@@ -24,11 +24,17 @@
  * @property {() => Promise<void>} close
  *
  * @typedef {Map<string, string[] | undefined>} Selection Tests by file; undefined for all.
+ *   A test that is named without any of its subtests brings them all.
  *
  * @typedef {object} Listener
+ * @property {string} [only] In a trial, the one test whose outcome is wanted, and without a stack
+ *   if it has `progress`.
  * @property {(group: object) => void} prepared
  *   What ran since the last call was set-up for every test in this group.
  * @property {(file: string, name: string, limit: number) => void} begin
+ *   Called again for a test that goes on after a subtest.
+ * @property {(file: string, name: string, limit: number) => void} [extend]
+ *   The next step for this test, such as a hook, has a time limit of its own.
  * @property {(file: string, name: string, outcome: Outcome, groups: object[]) => void} end
  *   Called after the test's own hooks; without `begin` for a test that did not start.
  *
@@ -36,6 +42,7 @@
  * @property {'passed' | 'failed' | 'skipped'} status
  * @property {unknown} [error]
  * @property {number} [ms] What a run of it takes, if that is not the time from `begin` to `end`.
+ * @property {number} [fuel] Likewise.
  * @property {number} [progress] How far a failing test got, if the stack does not tell.
  *
  * @typedef {object} Trial
