@@ -7,13 +7,16 @@ const { drawFaults } = require('./lib/faults.js');
 const { sum } = require('./lib/measure.js');
 const { MISTAKES } = require('./lib/mistakes.js');
 const { project } = require('./lib/projects.js');
-const { table } = require('./lib/report.js');
+const { number, table } = require('./lib/report.js');
 
 /** The first two have no `await` to drop. The third has, but takes much longer to test. */
 const SUBJECTS = [
   { name: 'markdown-it', kinds: Object.keys(MISTAKES), count: 24, seconds: 10 },
   { name: 'qs', kinds: Object.keys(MISTAKES), count: 24, seconds: 10 },
   { name: 'commander', kinds: ['dropped await'], count: 1, seconds: 30 },
+];
+const QUICK_SUBJECTS = [
+  { name: 'qs', kinds: ['twin slips', 'dropped call'], count: 2, seconds: 10 },
 ];
 
 /** The techniques that cut across families, and the kinds of fault that their samples start with. */
@@ -32,10 +35,10 @@ const MOST_TIME = 0.8;
 
 async function drawAll({ quick, seed, fault: chosen }) {
   const faults = [];
-  for (const { name, kinds, count, seconds } of quick ? SUBJECTS.slice(0, 2) : SUBJECTS) {
+  for (const { name, kinds, count, seconds } of quick ? QUICK_SUBJECTS : SUBJECTS) {
     if (faults.length >= chosen) break;
     const ways = Object.fromEntries(kinds.map((kind) => [kind, MISTAKES[kind]]));
-    const drawn = await drawFaults(project(name), ways, { seed, count: quick ? 1 : count });
+    const drawn = await drawFaults(project(name), ways, { seed, count });
     faults.push(...drawn.map((fault) => ({ ...fault, seconds })));
   }
   return numbered(faults, chosen);
@@ -70,7 +73,9 @@ async function tryWithout(technique, repairs) {
   const only = (key) => pairs.filter(({ all, without }) => all[key] && !without[key]);
   // A search that gives up early has saved no time.
   const cost = ({ fault, repaired, ms }) => (repaired ? ms / 1000 : fault.seconds);
-  const list = (some) => some.map(({ fault }) => `${fault.number} (${fault.kind})`).join(', ');
+  // With its time, since a repair that only just made the limit may miss it by chance.
+  const name = ({ fault, all }) => `${fault.number} (${fault.kind}, ${number(cost(all), 's')})`;
+  const list = (some) => some.map(name).join(', ');
   const alone = only('repaired').length;
   return {
     row: {

@@ -50,7 +50,7 @@ function render(machine, results) {
   const heads = ['Benchmark', 'Measure', 'Figure', 'Baseline', 'Ratio', 'Target', 'Met'];
   const rows = results.flatMap(({ name, rows }) => rows.map((row) => cellsOf(name, row)));
   const details = results.flatMap(({ name, notes }) => [`## ${name}`, ...notes]);
-  return [table(heads, rows), machine, ...details].join('\n\n');
+  return [...(rows.length > 0 ? [table(heads, rows)] : []), machine, ...details].join('\n\n');
 }
 
 module.exports = { atLeast, atMost, describeMachine, diffBlock, number, progress, render, table };
