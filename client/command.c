@@ -101,14 +101,6 @@ static json_t *ask(Link *link, const char *method, json_t *params, json_t **erro
     }
 }
 
-static bool add_root(Link *link, json_t *dir, json_t *result, json_t **error)
-{
-    json_auto_t *params = must(json_pack("{s:O}", "dir", dir));
-    json_auto_t *report = ask(link, METHOD_STATUS, params, error);
-
-    return json_object_set(result, "root", json_object_get(report, "root")) == 0;
-}
-
 static ExitStatus present(const Invocation *invocation, const json_t *result)
 {
     const Command *command = invocation->command;
@@ -137,8 +129,6 @@ ExitStatus command_run(const Invocation *invocation, json_t **error)
     json_auto_t *result = link ? ask(link, command->method, params, error) : NULL;
     json_t *dir = json_object_get(params, "dir");
 
-    if (result && command->lacks_root && !add_root(link, dir, result, error))
-        return EXIT_TROUBLE;
     if (result && invocation->options[OPTION_FOLLOW])
         return follow(invocation, link, dir, error);
     return present(invocation, result);

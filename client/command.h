@@ -45,7 +45,6 @@ struct Command {
     bool accepts_missing_dir;
     bool sends_env;
     bool reports_progress;
-    bool lacks_root; /* the result does not say which workspace its paths start from */
     void (*add_params)(const Invocation *invocation, json_t *params);
 
     /* Gets the result in place of the request, for a command that needs no running daemon. */

@@ -55,7 +55,7 @@ static char *describe(const json_t *report)
 
     if (!report)
         return format("Working");
-    if (!member_is(report, "phase", "searching"))
+    if (!member_is(report, "phase", "searching") || !member_is(report, "state", "red"))
         return format("Running tests");
     return format("Searching: %zu failing, %lld tried, %zu %s found",
                   member_count(report, "failures"), candidates, fixes,

@@ -34,6 +34,5 @@ const Command show_command = {
     .details = "Without ID, the best one. The start of an id is enough.",
     .method = METHOD_SHOW,
     .operand_param = "id",
-    .lacks_root = true,
     .render = render,
 };

@@ -1,5 +1,7 @@
 #include "exec/pool.h"
 
+#include <sys/stat.h>
+
 #include "model/each.h"
 #include "model/error.h"
 
@@ -19,6 +21,8 @@ struct Pool {
 
     GMutex lock;
     Version *version;
+    GHashTable *folders; /* that hold its files */
+    Hash identity;       /* of those */
     GPtrArray *members;
     gboolean use_once;
 };
@@ -31,7 +35,29 @@ static void member_free(gpointer data)
     g_free(member);
 }
 
-Pool *pool_new(const PoolSpec *spec, Project *project)
+static void add_folder(const File *before G_GNUC_UNUSED, const File *file, gpointer folders)
+{
+    g_hash_table_add(folders, g_path_get_dirname(file->path));
+}
+
+/* An overlay stays with a folder that has been replaced, even by one with the same files. */
+static Hash identify_folders(const Pool *pool)
+{
+    GHashTableIter iter;
+    gpointer folder;
+    Hash identity = 0;
+
+    g_hash_table_iter_init(&iter, pool->folders);
+    while (g_hash_table_iter_next(&iter, &folder, NULL)) {
+        g_autofree char *path = g_build_filename(pool->root, folder, NULL);
+        struct stat info;
+
+        identity += stat(path, &info) == 0 ? hash_add_string(info.st_ino, folder) : 0;
+    }
+    return identity;
+}
+
+Pool *pool_new(const PoolSpec *spec, Project *project, Version *version)
 {
     Pool *pool = g_new0(Pool, 1);
 
@@ -41,7 +67,10 @@ Pool *pool_new(const PoolSpec *spec, Project *project)
     pool->settings = spec->settings;
     pool->project = project;
     g_mutex_init(&pool->lock);
-    pool->version = version_new();
+    pool->version = version_ref(version);
+    pool->folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    version_diff(NULL, version, add_folder, pool->folders);
+    pool->identity = identify_folders(pool);
     pool->members = g_ptr_array_new_with_free_func(member_free);
     return pool;
 }
@@ -50,6 +79,7 @@ void pool_free(Pool *pool)
 {
     g_ptr_array_unref(pool->members);
     version_unref(pool->version);
+    g_hash_table_unref(pool->folders);
     g_mutex_clear(&pool->lock);
     project_free(pool->project);
     g_strfreev(pool->packages);
@@ -78,8 +108,11 @@ guint pool_width(const Pool *pool)
 
 void pool_follow(Pool *pool, Version *version)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&pool->lock);
+    Hash identity = identify_folders(pool);
 
+    if (identity != pool->identity)
+        pool_drain(pool);
+    pool->identity = identity;
     version_unref(pool->version);
     pool->version = version_ref(version);
 }

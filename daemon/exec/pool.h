@@ -22,8 +22,8 @@ typedef struct {
     const Settings *settings;    /* must outlive the pool */
 } PoolSpec;
 
-/* Takes the project. */
-Pool *pool_new(const PoolSpec *spec, Project *project);
+/* Takes the project. `version` is as for pool_follow(). */
+Pool *pool_new(const PoolSpec *spec, Project *project, Version *version);
 void pool_free(Pool *pool);
 
 const Project *pool_project(const Pool *pool);
@@ -31,7 +31,8 @@ const Project *pool_project(const Pool *pool);
 /* How many runners may work at once. */
 guint pool_width(const Pool *pool);
 
-/* Tells the pool what the workspace holds now, which is what a new runner starts out seeing. */
+/* Tells the pool what the workspace holds now, which is what a new runner starts out seeing.
+ * No runner may be taken. */
 void pool_follow(Pool *pool, Version *version);
 
 /* A ready runner that sees `scene`. */

@@ -74,7 +74,9 @@ static void show_file(const File *before, const File *after, gpointer data)
 
     if (showing->error != NULL)
         return;
-    if (after != NULL)
+    if ((before != NULL && before->is_link) || (after != NULL && after->is_link))
+        fail(&showing->error, DARN_ERROR_STALE, "a link has changed since the runner started");
+    else if (after != NULL)
         content = scene_read(showing->scene, after, runner->root, &showing->error);
     if (showing->error == NULL)
         sandbox_put(runner->sandbox, (after ? after : before)->path, content, &showing->error);

@@ -37,6 +37,15 @@ Hash file_stamp(const char *path)
     return lstat(path, &info) == 0 ? stamp_of(&info) : 0;
 }
 
+Hash file_stamp_of_target(const char *path)
+{
+    struct stat info;
+
+    if (stat(path, &info) != 0)
+        return 0;
+    return S_ISDIR(info.st_mode) ? S_IFDIR : stamp_of(&info);
+}
+
 /* Not mmap(): a file that an editor truncates meanwhile would raise SIGBUS. */
 static GBytes *read_regular(int fd)
 {

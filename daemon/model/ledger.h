@@ -27,6 +27,14 @@ enum {
     TEST_DUE = 1 << 10,      /* it must run again, whatever it reached */
 };
 
+/* What must run before a file's tests for them to end as they do in the whole suite. */
+typedef enum {
+    ORDER_UNKNOWN,
+    ORDER_FREE,
+    ORDER_FILE,  /* the earlier tests of the file */
+    ORDER_SUITE, /* those of other files */
+} Order;
+
 typedef struct TestFile TestFile;
 
 typedef struct {
@@ -48,7 +56,8 @@ struct TestFile {
     guint project;    /* which of the workspace's runs it */
     Hash hash;        /* of the content that its tests are for; 0 if it has to run */
     gboolean support; /* the project's other test files need it loaded */
-    Hits *loaded;     /* reached outside any test, and so on behalf of all */
+    Order order;
+    Hits *loaded; /* reached outside any test, and so on behalf of all */
     GPtrArray *tests;
 };
 
@@ -78,6 +87,6 @@ char *test_title(const Test *test);
 /* Whether it, or the loading of its file, reached a probe. */
 gboolean test_reaches(const Test *test, guint32 probe);
 
-#define LEDGER_VARIANT "(a(ayutbaya(syuduayayayaya(ayuu)))a(ayt))"
+#define LEDGER_VARIANT "(a(ayutbyaya(syuduayayayaya(ayuu)))a(ayt))"
 GVariant *ledger_to_variant(const Ledger *ledger); /* floating */
 Ledger *ledger_from_variant(GVariant *variant);

@@ -280,8 +280,13 @@ static gboolean choose_fix(Request *request)
 
 static void show_fix(Request *request)
 {
-    if (choose_fix(request))
-        request_reply(request, json_incref(json_object_get(request->result, "fix")));
+    if (!choose_fix(request))
+        return;
+
+    json_t *fix = json_object_get(request->result, "fix");
+
+    json_object_set(fix, "root", json_object_get(request->result, "root"));
+    request_reply(request, json_incref(fix));
 }
 
 static void start_show(Request *request)

@@ -13,8 +13,8 @@ Lab *lab_new(const char *root, Cache *cache, const char *data_dir, const char *c
     lab->root = g_strdup(root);
     lab->cache = cache;
     lab->data_dir = g_strdup(data_dir);
-    lab->scratch = g_strdup_printf("%s/scratch/%016" G_GINT64_MODIFIER "x", cache_dir,
-                                   hash_add_string(0, root));
+    lab->scratch = scratch_new(cache_dir, root);
+    lab->untried = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     return lab;
 }
 
@@ -26,7 +26,8 @@ void lab_free(Lab *lab)
     g_clear_pointer(&lab->settings, settings_free);
     g_free(lab->root);
     g_free(lab->data_dir);
-    g_free(lab->scratch);
+    scratch_free(lab->scratch);
+    g_hash_table_unref(lab->untried);
     g_free(lab);
 }
 
@@ -50,7 +51,7 @@ void lab_save(const Lab *lab)
                       codebase_save_probes(lab->codebase), ledger_to_variant(lab->ledger)));
     g_autoptr(GBytes) bytes = g_variant_get_data_as_bytes(saved);
 
-    cache_put(lab->cache, SHELF_COVERAGE, lab_key(lab, "ledger"), bytes);
+    cache_put(lab->cache, SHELF_COVERAGE, lab_key(lab, SAVED_VARIANT), bytes);
 }
 
 static void forget_results(Lab *lab)
@@ -63,7 +64,7 @@ static void forget_results(Lab *lab)
 
 static void restore(Lab *lab)
 {
-    g_autoptr(GBytes) bytes = cache_get(lab->cache, SHELF_COVERAGE, lab_key(lab, "ledger"));
+    g_autoptr(GBytes) bytes = cache_get(lab->cache, SHELF_COVERAGE, lab_key(lab, SAVED_VARIANT));
 
     lab->codebase = codebase_new(lab->root, languages, lab->cache);
     if (bytes == NULL) {
@@ -98,7 +99,7 @@ static gpointer stamp_of(const Lab *lab, const char *path)
 {
     g_autofree char *whole = g_canonicalize_filename(path, lab->root);
 
-    return HASH_KEY(file_stamp(whole));
+    return HASH_KEY(file_stamp_of_target(whole));
 }
 
 static gboolean reads_hold(const Lab *lab)
@@ -146,6 +147,14 @@ static gboolean update_settings(Lab *lab, GError **error)
     return TRUE;
 }
 
+static void note_untried(const File *before G_GNUC_UNUSED, const File *after, gpointer data)
+{
+    Lab *lab = data;
+
+    if (after != NULL)
+        g_hash_table_add(lab->untried, g_strdup(after->path));
+}
+
 gboolean lab_update(Lab *lab, const Job *job, GError **error)
 {
     if (!update_settings(lab, error))
@@ -157,15 +166,23 @@ gboolean lab_update(Lab *lab, const Job *job, GError **error)
         lab->codebase = codebase_new(lab->root, languages, lab->cache);
         forget_results(lab);
     }
+    if (lab->tested != version_digest(job->version))
+        version_diff(scene_version(codebase_plain_scene(lab->codebase)), job->version, note_untried,
+                     lab);
     if (!codebase_update(lab->codebase, job->version, error))
         return FALSE;
 
     /* Results from before a restart still hold, though the environment they had is lost. */
     Hash environment = job->lost_env != NULL ? lab->environment : environment_digest(job->env);
 
-    if (lab->context != current_context(lab) || lab->environment != environment || !reads_hold(lab))
+    /* Rerunning all is the user's way out if darn has missed a change, so it trusts nothing. */
+    if (g_strcmp0(job->rerun, "") == 0 || lab->context != current_context(lab) ||
+        lab->environment != environment || !reads_hold(lab))
         forget_results(lab);
     lab->environment = environment;
+    if (lab->pools != NULL)
+        EACH (Pool, pool, lab->pools)
+            pool_follow(pool, job->version);
     return TRUE;
 }
 
@@ -194,7 +211,8 @@ static gboolean open_pools(Lab *lab, const Job *job, GError **error)
                      lab->data_dir};
     g_autoptr(GPtrArray) projects = lab_detect(&survey, error);
     g_auto(GStrv) packages = package_folders();
-    PoolSpec spec = {lab->root, lab->scratch, (const char *const *)packages, lab->settings};
+    PoolSpec spec = {lab->root, scratch_claim(lab->scratch), (const char *const *)packages,
+                     lab->settings};
 
     if (projects == NULL)
         return FALSE;
@@ -203,7 +221,7 @@ static gboolean open_pools(Lab *lab, const Job *job, GError **error)
         Project *project = g_ptr_array_steal_index(projects, 0);
 
         note_read(lab, project->argv[0]);
-        g_ptr_array_add(lab->pools, pool_new(&spec, project));
+        g_ptr_array_add(lab->pools, pool_new(&spec, project, job->version));
     }
     return TRUE;
 }
@@ -247,7 +265,5 @@ gboolean lab_equip(Lab *lab, const Job *job, const Budget *budget, GError **erro
 {
     if (lab->pools == NULL && !open_pools(lab, job, error))
         return FALSE;
-    EACH (Pool, pool, lab->pools)
-        pool_follow(pool, job->version);
     return lab->context != 0 || discover(lab, budget, error);
 }

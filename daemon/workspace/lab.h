@@ -4,9 +4,11 @@
 #include "exec/suite.h"
 #include "syntax/codebase.h"
 #include "workspace/pipeline.h"
+#include "workspace/scratch.h"
 
 typedef struct {
-    char *root, *data_dir, *scratch;
+    char *root, *data_dir;
+    Scratch *scratch;
     Cache *cache;
     Settings *settings; /* NULL before the first update, like `codebase` and `ledger` */
     Codebase *codebase;
@@ -17,6 +19,8 @@ typedef struct {
     Hash context; /* 0 until test files have been discovered */
     Hash environment;
     Hash tested; /* the digest of the version that opaque tests last ran on, or are due for */
+
+    GHashTable *untried; /* paths of the files that no run has loaded since they changed */
 } Lab;
 
 Lab *lab_new(const char *root, Cache *cache, const char *data_dir, const char *cache_dir);

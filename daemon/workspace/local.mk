@@ -54,3 +54,7 @@ libworkspace_a_SOURCES += daemon/workspace/verdict.c
 libworkspace_a_SOURCES += daemon/workspace/verdict.h
 libworkspace_a_SOURCES += daemon/workspace/committed.c
 libworkspace_a_SOURCES += daemon/workspace/committed.h
+libworkspace_a_SOURCES += daemon/workspace/order.c
+libworkspace_a_SOURCES += daemon/workspace/order.h
+libworkspace_a_SOURCES += daemon/workspace/scratch.c
+libworkspace_a_SOURCES += daemon/workspace/scratch.h

@@ -6,6 +6,7 @@
 #include "model/error.h"
 #include "repair/repair.h"
 #include "workspace/history.h"
+#include "workspace/order.h"
 #include "workspace/selection.h"
 #include "workspace/summary.h"
 #include "workspace/verdict.h"
@@ -96,12 +97,14 @@ static guint count_projects(const Ledger *ledger)
     return count;
 }
 
-static gboolean run_due_tests(Run *run, GError **error)
+typedef GPtrArray *(*Selector)(const Lab *lab, const GPtrArray *scope, guint project);
+
+static gboolean run_selected(Run *run, Selector select, GError **error)
 {
     Lab *lab = run->lab;
 
     for (guint project = 0; project < count_projects(lab->ledger); project++) {
-        g_autoptr(GPtrArray) picks = selection_due(lab, run->scope, project);
+        g_autoptr(GPtrArray) picks = select(lab, run->scope, project);
         Hearing hearing = {lab, project, &run->budget, .progress = show_progress, .data = run};
 
         if (picks->len == 0)
@@ -140,7 +143,11 @@ static gboolean test(Run *run, GError **error)
     if (lab->tested != digest)
         selection_force_opaque(lab);
     lab->tested = digest;
-    return run_due_tests(run, error);
+    if (!run_selected(run, selection_due, error) || !run_selected(run, selection_untried, error))
+        return FALSE;
+    if (job->paths == NULL)
+        g_hash_table_remove_all(lab->untried);
+    return TRUE;
 }
 
 static void publish_search(Report *report, gpointer data)
@@ -226,6 +233,11 @@ static Report *answer(Run *run, GError **error)
 
     verdict->tests.ran = run->ran;
     run->pipeline->loads = verdict->state == STATE_GREEN || verdict->state == STATE_RED;
+    if (verdict->state == STATE_GREEN && run->job->kind == JOB_SAVE && run->ran > 0 &&
+        order_is_unknown(run->lab)) {
+        publish(run, report_copy(verdict), PHASE_SEARCHING);
+        order_learn(run->lab, &run->budget);
+    }
     if (verdict->state != STATE_RED)
         return g_steal_pointer(&verdict);
     if (run->job->lost_env == NULL)
@@ -355,7 +367,6 @@ void pipeline_prepare(Pipeline *pipeline, Cancel *cancel)
 
 void pipeline_rest(Pipeline *pipeline)
 {
-    if (pipeline->lab->pools != NULL)
-        EACH (Pool, pool, pipeline->lab->pools)
-            pool_drain(pool);
+    g_clear_pointer(&pipeline->lab->pools, g_ptr_array_unref);
+    scratch_release(pipeline->lab->scratch);
 }

@@ -168,6 +168,27 @@ static gboolean run_granted(const Hearing *hearing, const GPtrArray *blocked, GE
     return TRUE;
 }
 
+/* The probes may have slowed a test past its limit. Each that really hangs would cost its whole
+ * limit again, so if the first does, the rest are taken to. */
+static gboolean confirm_losses(const Hearing *hearing, const Ledger *run, GError **error)
+{
+    const guint both = TEST_LOOPED | TEST_OPAQUE;
+    g_autoptr(GPtrArray) lost = tests_where(run, STATUS_FAILED, both, both);
+
+    EACH (Test, test, lost) {
+        g_autoptr(GPtrArray) one = g_ptr_array_new();
+
+        if (*test->name == '\0')
+            continue;
+        g_ptr_array_add(one, test);
+        if (!confirm_failures(hearing, one, error))
+            return FALSE;
+        if (test->status == STATUS_FAILED)
+            break;
+    }
+    return TRUE;
+}
+
 gboolean recheck_failures(const Hearing *hearing, Ledger *run, GError **error)
 {
     const Grant *grant = &hearing->lab->settings->grant;
@@ -179,7 +200,8 @@ gboolean recheck_failures(const Hearing *hearing, Ledger *run, GError **error)
 
     if (doubted)
         pool_retire(pool, USE_RECHECK);
-    if (failed->len > 0 && !confirm_failures(hearing, failed, error))
+    if ((failed->len > 0 && !confirm_failures(hearing, failed, error)) ||
+        !confirm_losses(hearing, run, error))
         return FALSE;
     if (doubted && !fails_to_load(run))
         pool_use_once(pool);

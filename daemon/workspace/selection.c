@@ -40,15 +40,22 @@ guint selection_force(const GPtrArray *scope, const char *part_of_name)
     return count;
 }
 
+/* What is missing or does not parse has no probes. */
+static gboolean lacks_code(const Test *test)
+{
+    return test->status == STATUS_FAILED &&
+           (*test->name == '\0' || (test->flags & (TEST_SYNTAX | TEST_MISSING)));
+}
+
 void selection_force_opaque(const Lab *lab)
 {
     EACH (TestFile, file, lab->ledger->files)
         EACH (Test, test, file->tests)
-            if (test->flags & TEST_OPAQUE)
+            if ((test->flags & TEST_OPAQUE) || lacks_code(test))
                 test->flags |= TEST_DUE;
 }
 
-static gboolean file_is_due(const Lab *lab, const TestFile *file)
+gboolean selection_file_is_due(const Lab *lab, const TestFile *file)
 {
     return file->hash != lab_file_hash(lab, file->path) ||
            !hits_within(file->loaded, codebase_live_probes(lab->codebase));
@@ -70,11 +77,20 @@ static void pick_due(const Lab *lab, const TestFile *file, GPtrArray *picks)
     EACH (Test, test, file->tests)
         if ((test->flags & TEST_DUE) || !hits_within(test->hits, live))
             g_ptr_array_add(due, test);
-    if (file_is_due(lab, file) || (due->len > 0 && due->len == file->tests->len))
+    if (selection_file_is_due(lab, file) ||
+        (due->len > 0 && (due->len == file->tests->len || file->order == ORDER_FILE)))
         picks_add_file(picks, file->path);
     else
         EACH (Test, test, due)
             picks_add_test(picks, file->path, test->name);
+}
+
+static gboolean is_entangled(const GPtrArray *scope, guint project)
+{
+    EACH (TestFile, file, scope)
+        if (file->project == project && file->order == ORDER_SUITE)
+            return TRUE;
+    return FALSE;
 }
 
 GPtrArray *selection_due(const Lab *lab, const GPtrArray *scope, guint project)
@@ -93,5 +109,32 @@ GPtrArray *selection_due(const Lab *lab, const GPtrArray *scope, guint project)
         EACH (TestFile, file, scope)
             if (file->project == project && has_failure(file) == failing)
                 pick_due(lab, file, picks);
+    if (picks->len > 0 && is_entangled(scope, project))
+        EACH (TestFile, file, scope)
+            if (file->project == project)
+                picks_add_file(picks, file->path);
+    return picks;
+}
+
+GPtrArray *selection_untried(const Lab *lab, const GPtrArray *scope, guint project)
+{
+    GPtrArray *picks = picks_new();
+    GHashTableIter iter;
+    gpointer path;
+
+    g_hash_table_iter_init(&iter, lab->untried);
+    while (g_hash_table_iter_next(&iter, &path, NULL)) {
+        const Unit *unit = codebase_find(lab->codebase, path);
+
+        EACH (TestFile, file, scope) {
+            if (unit == NULL || unit->bases == NULL || file->project != project ||
+                !hits_has(file->loaded, unit->bases[0]))
+                continue;
+            picks_add_load(picks, file->path);
+            /* Where files share their modules, it is not known which of them loads this one. */
+            if (lab->pools != NULL && pool_project(lab->pools->pdata[project])->isolated)
+                break;
+        }
+    }
     return picks;
 }

@@ -3,6 +3,7 @@
 #include "model/each.h"
 #include "model/error.h"
 #include "workspace/recheck.h"
+#include "workspace/selection.h"
 
 /* A test that spends this much fuel is taken to loop, and is then rechecked by the clock. */
 enum { LEAST_FUEL = 5 * 1000 * 1000, FUEL_MARGIN = 10 };
@@ -129,7 +130,13 @@ static void record_whole(const Lab *lab, TestFile *known, TestFile *file)
     file->tests = tests;
     EACH (Test, test, known->tests)
         test->file = known;
-    g_clear_pointer(&known->loaded, g_bytes_unref);
+    /* While the file and all that it loads are as they were, what is known of its order holds. */
+    if (selection_file_is_due(lab, known)) {
+        g_clear_pointer(&known->loaded, g_bytes_unref);
+        known->order = known->order == ORDER_FREE ? ORDER_UNKNOWN : known->order;
+    }
+    if (known->hash != lab_file_hash(lab, known->path))
+        known->order = ORDER_UNKNOWN;
     known->hash = lab_file_hash(lab, known->path);
     known->support = file->support;
 }
@@ -146,6 +153,19 @@ static void record_some(TestFile *known, const TestFile *file)
         if (newer != NULL)
             test_swap_result(test, newer);
     }
+}
+
+typedef struct {
+    const Codebase *codebase;
+    Hits *hits;
+} Loading;
+
+static gboolean was_loaded(gpointer path, gpointer value G_GNUC_UNUSED, gpointer data)
+{
+    const Loading *loading = data;
+    const Unit *unit = codebase_find(loading->codebase, path);
+
+    return unit == NULL || unit->bases == NULL || hits_has(loading->hits, unit->bases[0]);
 }
 
 static guint record(Lab *lab, Ledger *run, const GPtrArray *picks, guint project)
@@ -165,6 +185,8 @@ static guint record(Lab *lab, Ledger *run, const GPtrArray *picks, guint project
         else
             record_some(known, file);
         hits_add(&known->loaded, file->loaded);
+        g_hash_table_foreach_remove(lab->untried, was_loaded,
+                                    &(Loading){lab->codebase, file->loaded});
     }
     return ran;
 }

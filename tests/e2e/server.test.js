@@ -291,6 +291,18 @@ test('a subscriber gets each report until it unsubscribes', async (t) => {
   assert.equal(await editor.link.receive((m) => m.params?.generation > fixed.generation), null);
 });
 
+test('a subscriber hears of each change of mode', async (t) => {
+  const { user, project, daemon } = await watchGreen(t);
+  const editor = await connect(user, project);
+  await editor.call('subscribe');
+  await daemon.call('pause');
+  const { generation } = await editor.notification('report', (report) => report.paused);
+  await daemon.call('resume');
+  await editor.notification('report', (report) => report.generation > generation && !report.paused);
+  await daemon.call('unwatch');
+  await editor.notification('report', (report) => !report.watched);
+});
+
 test('a paused workspace tests nothing and shows nothing stale', async (t) => {
   const { project, daemon } = await watchGreen(t);
   assert.ok((await daemon.call('pause')).paused);
@@ -306,7 +318,8 @@ test('a fix is shown, applied and undone', async (t) => {
   const { project, daemon, red } = await watchRed(t);
   const [{ id }] = red.fixes;
   const buggy = project.read(SOURCE);
-  assert.equal((await daemon.call('show', { id: id.slice(0, -1) })).id, id);
+  const shown = await daemon.call('show', { id: id.slice(0, -1) });
+  assert.deepEqual([shown.id, shown.root], [id, project.root]);
   assert.equal((await daemon.refusal('show', { id: 'none' })).code, 4);
   assert.ok((await daemon.call('why')).suspects.length > 0);
   assert.ok((await daemon.call('doctor')).checks.length > 0);
@@ -335,7 +348,7 @@ test('watched folders and dismissals outlast a killed daemon', async (t) => {
   const daemon = await connect(user, project);
   plantBug(project);
   await daemon.call('watch');
-  const [{ id }] = (await daemon.call('status', { wait: 'idle' })).fixes;
+  const [{ id }] = (await daemon.call('status', { wait: 'fix' })).fixes;
   const offers = (report) => report.fixes.some((fix) => fix.id === id);
   await daemon.call('dismiss', { id });
   assert.ok(!offers(await daemon.call('status')));
@@ -343,7 +356,7 @@ test('watched folders and dismissals outlast a killed daemon', async (t) => {
   child.kill('SIGKILL');
   await child.finished;
   const again = await connect(user, project);
-  const report = await again.call('status', { wait: 'idle' });
+  const report = await again.call('status', { wait: 'fix' });
   assert.deepEqual([report.watched, report.state, offers(report)], [true, 'red', false]);
 });
 

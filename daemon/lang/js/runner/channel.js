@@ -8,17 +8,24 @@ const NEWLINE = 10;
 const { parse, stringify } = JSON;
 
 let unsent = '';
+let unread = Buffer.alloc(0);
 
-/** @returns {any} The next request, or undefined once the daemon has gone. */
-function receive() {
+/**
+ * @param {number} [most] How many bytes to read at a time. With 1, no later request is taken in.
+ * @returns {any} The next request, or undefined once the daemon has gone.
+ */
+function receive(most = 1 << 16) {
   const chunks = [];
-  for (;;) {
-    const chunk = Buffer.allocUnsafe(1 << 16);
-    const size = readSync(DESCRIPTOR, chunk);
-    if (size === 0) return undefined;
-    chunks.push(chunk.subarray(0, size));
-    if (chunk[size - 1] === NEWLINE) return parse(Buffer.concat(chunks).toString());
+  let end;
+  while ((end = unread.indexOf(NEWLINE)) < 0) {
+    chunks.push(unread);
+    const chunk = Buffer.allocUnsafe(most);
+    unread = chunk.subarray(0, readSync(DESCRIPTOR, chunk));
+    if (unread.length === 0) return undefined;
   }
+  chunks.push(unread.subarray(0, end));
+  unread = unread.subarray(end + 1);
+  return parse(Buffer.concat(chunks).toString());
 }
 
 /**
@@ -38,7 +45,7 @@ function send(event) {
     : unsent;
   const bytes = Buffer.from(text);
   unsent = '';
-  for (let at = 0; at < bytes.length; ) at += writeSync(DESCRIPTOR, bytes, at);
+  for (let at = 0; at < bytes.length;) at += writeSync(DESCRIPTOR, bytes, at);
 }
 
 /** An error that ends a request, and that the user can act on. */

@@ -134,8 +134,10 @@ function closeServers() {
 }
 
 function watchReads() {
-  for (const name of ['readFileSync', 'readFile', 'createReadStream']) before(fs, name, noteRead);
-  before(fs.promises, 'readFile', noteRead);
+  for (const name of ['readFileSync', 'readFile', 'createReadStream', 'existsSync', 'accessSync']) {
+    before(fs, name, noteRead);
+  }
+  for (const name of ['readFile', 'access']) before(fs.promises, name, noteRead);
   syncBuiltinESMExports();
 }
 

@@ -1,7 +1,8 @@
 /** Loader hooks that give the workspace's ES modules a new URL in each generation. */
 
-/** @type {{generation: Int32Array, root: string}} */
+/** @type {{generation: Int32Array, root: string, imported: import('node:worker_threads').MessagePort}} */
 let shared;
+const told = new Set();
 
 /** @type {import('node:module').InitializeHook} */
 export function initialize(data) {
@@ -13,6 +14,10 @@ export async function resolve(specifier, context, next) {
   const resolved = await next(specifier, context);
   const { url } = resolved;
   const generation = Atomics.load(shared.generation, 0);
+  if (url.startsWith('file:') && !told.has(url)) {
+    told.add(url);
+    shared.imported.postMessage(url);
+  }
   if (generation === 0 || !url.startsWith(shared.root)) return resolved;
   if (url.includes('/node_modules/', shared.root.length - 1)) return resolved;
 

@@ -15,7 +15,7 @@ const { screen } = require('./screen.js');
 const { Session } = require('./session.js');
 
 /** ES modules are never collected, so a runner that keeps loading them must be replaced. */
-const MOST_HEAP = 600 << 20;
+const MOST_HEAP = 1100 << 20;
 
 /** @type {Record<string, () => {create(start: import('./types.js').Start): any}>} */
 const FRAMEWORKS = {
@@ -60,8 +60,8 @@ async function open(start) {
 }
 
 async function main() {
-  // A runner that had to restart Node has already read its first message.
-  const start = process.argv[2] === undefined ? receive() : JSON.parse(process.argv[2]);
+  // A runner that had to restart Node has already read its first message, and no more than that.
+  const start = process.argv[2] === undefined ? receive(1) : JSON.parse(process.argv[2]);
   /** @type {Session | undefined} */
   let opened;
   await answer(async () => {

@@ -14,12 +14,29 @@ const { namer } = require('./names.js');
  */
 
 /** @param {any} suite */
-const hooksOf = (suite) => [suite._beforeAll, suite._beforeEach, suite._afterEach, suite._afterAll].flat();
+const hooksOf = (suite) =>
+  [suite._beforeAll, suite._beforeEach, suite._afterEach, suite._afterAll].flat();
 
 /** @param {any} runnable */
 function reset(runnable, pending = false) {
   Object.assign(runnable, { pending, timedOut: false, state: undefined, err: undefined });
   runnable.removeAllListeners('error');
+}
+
+/** @type {((runnable: any) => void) | undefined} */
+let onNewLimit;
+
+/**
+ * Mocha has no event for a test or hook that calls `this.timeout(ms)`.
+ * @param {any} Mocha
+ */
+function hearLimits({ Context: { prototype } }) {
+  const { timeout } = prototype;
+  prototype.timeout = function (/** @type {unknown[]} */ ...limit) {
+    const result = timeout.apply(this, limit);
+    if (limit.length > 0) onNewLimit?.(this.runnable());
+    return result;
+  };
 }
 
 /** @implements {Suite} */
@@ -83,7 +100,7 @@ class MochaSuite {
       const file = test.file ?? groups.findLast((group) => group.file)?.file;
       const name = namers.get(file)?.(title);
       if (name === undefined || this.errors.has(file)) continue;
-      if (grep && (title.search(grep) >= 0) === Boolean(invert)) continue;
+      if (grep && title.search(grep) >= 0 === Boolean(invert)) continue;
       this.entries.get(file)?.set(name, { test, file, name, groups, pending: test.pending });
     }
     for (const inner of suite.suites) this.index(inner, groups, namers);
@@ -168,9 +185,20 @@ function relay(runner, entries, listener) {
     return entry;
   }
 
+  /**
+   * A `before` hook counts as part of the first test that it prepares.
+   * @param {any} runnable
+   */
+  function extend(runnable) {
+    const entry = current?.entry ?? waiting.values().next().value;
+    if (entry) listener.extend?.(entry.file, entry.name, runnable.timeout());
+  }
+
+  onNewLimit = extend;
   runner.on('test', (/** @type {any} */ test) => {
     const entry = start(test);
     if (entry) listener.begin(entry.file, entry.name, test.timeout());
+    else extend(test);
   });
   runner.on('pending', start);
   runner.on('pass', () => {
@@ -179,24 +207,32 @@ function relay(runner, entries, listener) {
   runner.on('fail', (/** @type {any} */ failed, /** @type {unknown} */ error) => {
     if (failed.type === 'hook') obstacle = error;
     if (failed.parent?._beforeAll.includes(failed)) listener.prepared(failed.parent);
-    else if (current && current.outcome.status !== 'failed') current.outcome = { status: 'failed', error };
+    else if (current && current.outcome.status !== 'failed')
+      current.outcome = { status: 'failed', error };
   });
   runner.on('hook', (/** @type {any} */ hook) => {
     if (hook.parent._beforeAll.includes(hook)) finish();
+    extend(hook);
   });
   runner.on('hook end', (/** @type {any} */ hook) => {
     if (hook.parent._beforeAll.includes(hook)) listener.prepared(hook.parent);
+    else if (current?.outcome.status === 'skipped') extend(current.entry.test);
   });
   runner.on('suite end', (/** @type {any} */ suite) => {
     if (obstacle === undefined || runner._abort) return;
     for (const { test, groups } of waiting.values()) {
       if (groups.includes(suite) && start(test) && current) {
-        current.outcome = test.isPending() ? current.outcome : { status: 'failed', error: obstacle };
+        current.outcome = test.isPending()
+          ? current.outcome
+          : { status: 'failed', error: obstacle };
       }
     }
     if (suite.root) obstacle = undefined;
   });
-  runner.on('end', finish);
+  runner.on('end', () => {
+    finish();
+    onNewLimit = undefined;
+  });
 }
 
-module.exports = { MochaSuite };
+module.exports = { MochaSuite, hearLimits };

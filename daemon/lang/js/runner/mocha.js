@@ -2,9 +2,10 @@
 'use strict';
 
 const { spawnSync } = require('node:child_process');
+const { readFileSync } = require('node:fs');
 const { DESCRIPTOR, Refusal, send } = require('./channel.js');
 const { reallyExit, relative } = require('./effects.js');
-const { MochaSuite } = require('./mocha-suite.js');
+const { MochaSuite, hearLimits } = require('./mocha-suite.js');
 const modules = require('./modules.js');
 
 /**
@@ -14,12 +15,39 @@ const modules = require('./modules.js');
  * @returns {string[]}
  */
 function nodeFlags(fromMocha, options) {
-  const { isNodeFlag, unparseNodeFlags } = fromMocha('./lib/cli/node-flags.js');
-  const flags = Object.entries(options).filter(([name]) => isNodeFlag(name));
-  const explicit = [options['node-option'] ?? []].flat().map((option) => `--${option}`);
-  return [...unparseNodeFlags(Object.fromEntries(flags)), ...explicit].filter(
-    (flag) => !/^--(inspect|debug|watch)/.test(flag) && !process.execArgv.includes(flag),
-  );
+  const { isNodeFlag } = fromMocha('./lib/cli/node-flags.js');
+  const implied = Object.entries(options)
+    .filter(([name]) => isNodeFlag(name))
+    .flatMap(([name, values]) =>
+      [values].flat().map((value) => {
+        if (typeof value !== 'boolean') return `${name}=${value}`;
+        return value ? name : `no-${name}`;
+      }),
+    );
+  return [...implied, ...[options['node-option'] ?? []].flat()]
+    .filter((option) => !/^(inspect|debug|watch)/.test(option))
+    .map((option) => `--${option}`);
+}
+
+/**
+ * Mocha takes the value of one of Node's flags only after `=`.
+ * @param {string[]} args
+ */
+const joinValues = (args) =>
+  args
+    .join('\0')
+    .replace(/(?<=^|\0)(--(?:import|(?:experimental-)?loader))\0/g, '$1=')
+    .split('\0')
+    .filter(Boolean);
+
+/**
+ * A set-up file must be loaded afresh with the tests. One that registers a loader stays with Node.
+ * @param {string} flag
+ * @returns {string | undefined} The file, if the flag imports such a one.
+ */
+function setUpFile(flag) {
+  const file = /^--import=(\..*)/.exec(flag)?.[1];
+  return file && !/\bregister(Hooks)?\b/.test(readFileSync(file, 'utf8')) ? file : undefined;
 }
 
 /**
@@ -51,25 +79,29 @@ function create(start) {
   if (parseInt(version, 10) < 8) {
     throw new Refusal('missing', `darn needs Mocha 8 or later, not ${version}; upgrade Mocha`);
   }
-  const given = fromMocha('./lib/cli/options.js').loadOptions(start.args);
+  const readOptions = () => fromMocha('./lib/cli/options.js').loadOptions(joinValues(start.args));
+  const given = readOptions();
   const flags = nodeFlags(fromMocha, given);
-  if (flags.length > 0) restartWith(flags, start);
+  const lacking = flags.filter((flag) => !process.execArgv.includes(flag) && !setUpFile(flag));
+  if (lacking.length > 0) restartWith(lacking, start);
 
   const Mocha = fromMocha('./lib/mocha.js');
+  hearLimits(Mocha);
   const { handleRequires } = fromMocha('./lib/cli/run-helpers.js');
   const collectFiles = fromMocha('./lib/cli/collect-files.js');
   /** @type {Record<string, any>} */
   const options = { ...camelCased(given), reporter: Mocha.reporters.Base, parallel: false };
   const list = (/** @type {string} */ name) => [options[name] ?? []].flat();
-  const requires = list('require').flatMap((names) => names.split(/ *, */));
+  const requires = [
+    ...flags.flatMap((flag) => setUpFile(flag) ?? []),
+    ...list('require').flatMap((names) => names.split(/ *, */)),
+  ];
   /** Test files that turned out to be CommonJS, and need no trip through the ES module loader. */
   const required = new Set();
   let fresh = true;
 
   function discover() {
-    const { _: named } = start.words
-      ? fromMocha('./lib/cli/options.js').loadOptions(start.args)
-      : given;
+    const { _: named } = start.words ? readOptions() : given;
     const spec = [...named, ...list('spec')].map(String);
     try {
       const found = collectFiles({

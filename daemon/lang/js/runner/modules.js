@@ -1,16 +1,20 @@
 /** Makes Node load the workspace's modules afresh, while installed packages stay loaded. */
 'use strict';
 
+const { spawnSync } = require('node:child_process');
+const { statSync } = require('node:fs');
 const Module = require('node:module');
 const path = require('node:path');
-const { pathToFileURL } = require('node:url');
+const { fileURLToPath, pathToFileURL } = require('node:url');
 const { isModuleNamespaceObject } = require('node:util').types;
+const { MessageChannel, receiveMessageOnPort } = require('node:worker_threads');
 const { Refusal } = require('./channel.js');
-const { noteRead, relative, root } = require('./effects.js');
+const { noteRead, relative, root, seen } = require('./effects.js');
 
 /** How many times the modules were dropped. The loader's thread reads it too. */
 const generation = new Int32Array(new SharedArrayBuffer(4));
-let hooked = false;
+/** Where that thread lists the files that it resolves. @type {InstanceType<typeof MessageChannel> | undefined} */
+let imports;
 
 /** @param {string} file */
 const isOwn = (file) =>
@@ -19,10 +23,11 @@ const isOwn = (file) =>
 
 /** ES modules cannot be evicted, so each generation imports them under a new URL. */
 function hookImports() {
-  if (hooked) return;
-  hooked = true;
-  const data = { generation, root: pathToFileURL(`${root}/`).href };
-  Module.register?.('./imports.mjs', pathToFileURL(__filename), { data });
+  if (imports) return;
+  imports = new MessageChannel();
+  const data = { generation, root: pathToFileURL(`${root}/`).href, imported: imports.port2 };
+  const options = { data, transferList: [imports.port2] };
+  Module.register?.('./imports.mjs', pathToFileURL(__filename), options);
 }
 
 function forget() {
@@ -47,9 +52,68 @@ const areStuck = () =>
     ([file, module]) => isOwn(file) && isModuleNamespaceObject(module?.exports),
   );
 
-/** Counts every module that `require` has loaded as read. */
+/** @param {string} file */
+function noteModule(file) {
+  if (relative(file) === undefined && file.includes('/node_modules/')) seen.reads.add(file);
+  else noteRead(file);
+}
+
+/** Counts every module that has been loaded as read. */
 function noteLoaded() {
-  for (const file of Object.keys(require.cache)) noteRead(file);
+  Object.keys(require.cache).forEach(noteModule);
+  for (let next; (next = imports && receiveMessageOnPort(imports.port1));) {
+    noteModule(fileURLToPath(next.message));
+  }
+  // What Node itself preloads stays as it was for as long as the process lives.
+  for (const flag of process.execArgv) {
+    const file = relative(path.resolve(/=(\..*)/.exec(flag)?.[1] ?? '/'));
+    if (file !== undefined) seen.reads.add(`./${file}`);
+  }
+}
+
+/**
+ * Counts as read the places where a module that an error misses could appear.
+ * @param {any} error
+ */
+function noteAbsent(error) {
+  const name = /Cannot find (?:module|package) '([^']+)'/.exec(error?.message)?.[1];
+  if (name === undefined) return;
+  const importer = error.requireStack?.[0] ?? path.resolve('package.json');
+  const folders = /^[./]/.test(name)
+    ? [path.dirname(importer)]
+    : Module.createRequire(importer).resolve.paths(name);
+  for (const folder of folders ?? []) {
+    for (const ending of ['', '.js', '.json', '.ts', '/index.js', '/package.json']) {
+      noteModule(path.resolve(folder, name + ending));
+    }
+  }
+}
+
+/**
+ * Node gives no position with the syntax error of an ES module, but prints one when asked to check
+ * the file. The culprit is all but always among the last that were saved.
+ * @param {any} error Its `stack` gets the position.
+ */
+function placeSyntaxError(error) {
+  const MOST_CHECKED = 3;
+  if (
+    error?.name !== 'SyntaxError' ||
+    !/^ +at .*node:internal\/modules\/esm/.test(error.stack?.match(/^ +at .*/m)?.[0])
+  )
+    return;
+  noteLoaded();
+  const modified = (/** @type {string} */ file) =>
+    statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  const newest = [...seen.reads]
+    .map((file) => path.resolve(root, file))
+    .filter((file) => /\.m?js$/.test(file) && isOwn(file))
+    .sort((a, b) => modified(b) - modified(a));
+  for (const file of newest.slice(0, MOST_CHECKED)) {
+    const { stderr } = spawnSync(process.execPath, ['--check', file], { encoding: 'utf8' });
+    if (!stderr?.includes(`SyntaxError: ${error.message.split('[ @')[0]}`)) continue;
+    error.stack = `${stderr.split('\n')[0]}\n${error.stack}`;
+    return;
+  }
 }
 
 /**
@@ -71,4 +135,14 @@ function projectPackage(name, from = '.') {
   throw new Refusal('missing', `${name} is not installed; run \`npm install\`, then save a file`);
 }
 
-module.exports = { areStuck, forget, forgetRequired, hookImports, isOwn, noteLoaded, projectPackage };
+module.exports = {
+  areStuck,
+  forget,
+  forgetRequired,
+  hookImports,
+  isOwn,
+  noteAbsent,
+  noteLoaded,
+  placeSyntaxError,
+  projectPackage,
+};

@@ -39,21 +39,29 @@ class Recorder {
     this.started = 0;
     /** Coverage outside any test. @type {Int32Array[]} */
     this.shared = [];
-    /** @type {Map<object, Int32Array[]>} */
+    /** @type {Map<object, Int32Array>} */
     this.setUp = new Map();
     /** @type {import('./types.js').Trial[]} */
     this.failed = [];
+    /** What the last test that started and failed had reached. @type {Int32Array} */
+    this.obstacle = new Int32Array();
   }
 
   /** @param {object} group */
   prepared(group) {
     collectChildHits();
-    this.setUp.set(group, [...(this.setUp.get(group) ?? []), runtime.takeHits()]);
+    runtime.addHits(this.setUp.get(group) ?? []);
+    this.setUp.set(group, runtime.takeHits());
+  }
+
+  /** @type {Listener['begin']} */
+  extend(file, test, limit) {
+    send({ event: 'begin', file: relative(file), test, limit });
   }
 
   /** @type {Listener['begin']} */
   begin(file, test, limit) {
-    send({ event: 'begin', file: relative(file), test, limit });
+    this.extend(file, test, limit);
     this.keepShared();
     seen.spawned = false;
     runtime.refuel(this.fuel);
@@ -66,15 +74,19 @@ class Recorder {
   }
 
   /** @type {Listener['end']} */
-  end(path, test, { status, error, ms: took }, groups) {
+  end(path, test, { status, error, ms: took, fuel: spent }, groups) {
     const file = /** @type {string} */ (relative(path));
     const ms = took ?? (this.started === 0 ? 0 : now() - this.started);
-    const fuel = this.started === 0 ? 0 : runtime.fuelSpent();
+    const fuel = spent ?? (this.started === 0 ? 0 : runtime.fuelSpent());
     const looped = runtime.ranDry();
 
     if (seen.spawned) collectChildHits();
-    for (const group of groups) this.setUp.get(group)?.forEach(runtime.addHits);
-    const hits = runtime.encodeHits(runtime.takeHits());
+    for (const group of groups) runtime.addHits(this.setUp.get(group) ?? []);
+    // A test that fails without starting was stopped by a hook, which ran for an earlier one.
+    if (status === 'failed' && this.started === 0) runtime.addHits(this.obstacle);
+    const reached = runtime.takeHits();
+    if (status === 'failed' && this.started !== 0) this.obstacle = reached;
+    const hits = runtime.encodeHits(reached);
     const report = { event: 'test', file, test, status, ms, fuel, hits, opaque: seen.spawned };
 
     if (looped) {
@@ -83,8 +95,10 @@ class Recorder {
       this.fuel = Math.min(this.fuel, Math.max(this.fuel >> 2, 20 * this.mostFuel, LEAST_FUEL));
     } else if (status === 'failed') {
       noteDenied(error);
+      modules.noteAbsent(error);
       queue({ ...report, ...failure.describe(error), denied: seen.denied.slice(0, 8) });
-      if (ms < SLOWEST_REPEATED_MS) this.failed.push({ file, test, fuel: this.fuel, ms: 1000 + 4 * ms });
+      if (ms < SLOWEST_REPEATED_MS)
+        this.failed.push({ file, test, fuel: this.fuel, ms: 1000 + 4 * ms });
     } else {
       queue(report);
     }
@@ -139,9 +153,12 @@ async function run(session, request) {
     recorder.keepShared();
     for (const [file, error] of suite.errors) {
       if (loadLooped) runtime.tank.left = -1;
+      // The plain run's account is the one that the user sees.
+      if (request.fuel === 0) modules.placeSyntaxError(error);
       recorder.end(file, '', { status: 'failed', error }, []);
     }
-    for (const [file, tests] of suite.names) queue({ event: 'listed', file: relative(file), tests });
+    for (const [file, tests] of suite.names)
+      queue({ event: 'listed', file: relative(file), tests });
     runtime.refuel(request.fuel);
     if (!bailed) await suite.run(selection, recorder);
     queue({

@@ -1,0 +1,212 @@
+// Bad input: each kind gets a clear state, harms nothing, and the daemon goes on.
+'use strict';
+
+const assert = require('node:assert/strict');
+const { once } = require('node:events');
+const fs = require('node:fs');
+const net = require('node:net');
+const { test } = require('node:test');
+const { PACKAGES, User } = require('./harness');
+const { AGE, ASSERT, BUG, FIX, ...steps } = require('./projects');
+
+const { assertRepairs, manifest, names, settled, watched } = steps;
+
+const PASSES = "it('passes', () => {});\n";
+
+/** A source file, what precedes its function, and the rest of its project. */
+const DIALECTS = {
+  CommonJS: ['a.js', '', { 'test/a.js': `require('../a');\n${PASSES}` }],
+  'an ES module': ['a.mjs', 'export ', { 'test/a.mjs': `import '../a.mjs';\n${PASSES}` }],
+  TypeScript: [
+    'a.ts',
+    'export ',
+    { 'test/a.js': `require('../a.ts');\n${PASSES}`, 'package.json': manifest('mocha -r tsx/cjs') },
+  ],
+};
+
+for (const [dialect, [file, prefix, files]] of Object.entries(DIALECTS)) {
+  test(`a syntax error in ${dialect} is placed, though no test reaches it`, async (t) => {
+    const source = (body) => `// One.\n${prefix}function unused() {\n  ${body}\n}\n`;
+    const project = await watched(t, { [file]: source(''), ...files });
+    await settled(project, 'green');
+    for (const body of ['return 1 +* 2;', 'let a; let a;']) {
+      project.save(file, source(body));
+      const [problem] = (await settled(project, 'broken')).problems;
+      assert.deepEqual([problem.file, problem.line], [file, 3], JSON.stringify(problem));
+      project.save(file, source(''));
+      await settled(project, 'green');
+    }
+  });
+}
+
+test('whatever is missing is named, and darn recovers once it is there', async (t) => {
+  const user = new User(t, { PATH: '/nowhere' });
+  const project = user.workspace({ 'package.json': manifest('mocha') }, { packages: false });
+  const lacks = async (pattern) =>
+    assert.match((await settled(project, 'unknown')).problems[0].message, pattern);
+
+  user.env.PATH = `${user.path('bin')}`;
+  await project.json('watch');
+  await lacks(/node is not on the PATH/);
+  fs.mkdirSync(user.env.PATH);
+  fs.symlinkSync(process.execPath, user.path('bin/node'));
+  await lacks(/mocha is not installed.*npm install/);
+  fs.mkdirSync(project.path('node_modules'));
+  fs.symlinkSync(`${PACKAGES}/mocha`, project.path('node_modules/mocha'));
+  await lacks(/no tests found/);
+  project.save('test/a.js', `require('left');\n${PASSES}`);
+  assert.match((await settled(project, 'red')).failures[0].message, /Cannot find module 'left'/);
+  project.save('node_modules/left/index.js', '');
+  await settled(project, 'green');
+
+  project.save('darn.conf', '[tests]\ninclde = test\n');
+  const [problem] = (await settled(project, 'unknown')).problems;
+  assert.deepEqual([problem.file, problem.line], ['darn.conf', 2]);
+  project.remove('darn.conf');
+  await settled(project, 'green');
+});
+
+/** The body of a test, and what its failure says. */
+const RUNAWAYS = {
+  waits: ['return new Promise(() => {});', /Timeout of \d+ms/],
+  spins: ['for (;;);', /did not finish/],
+  loops: ["require('../loop')();", /loop without end/],
+  exits: ['process.exit(0);', /process\.exit\(0\)/],
+  'is killed': ["process.kill(process.pid, 'SIGKILL');", /ended with/],
+  floods: ["for (;;) require('fs').writeSync(1, 'x'.repeat(1 << 16));", /did not finish|EAGAIN/],
+  eats: ['this.timeout(0); for (const all = []; ; ) all.push(Buffer.alloc(1 << 24, 1));', /memory/],
+};
+
+test('a test that runs away fails alone', async (t) => {
+  const user = new User(t);
+  user.configure('[search]\nbackground = false\n[sandbox]\nmemory = 300\n');
+  const runaways = Object.entries(RUNAWAYS);
+  const project = user.workspace({
+    'loop.js': 'module.exports = () => { for (let i = 0; i >= 0; ) i = 1; };\n',
+    'test/a.js': `${runaways
+      .map(([name, [body]]) => `it('${name}', function () { ${body} });`)
+      .join('\n')}
+      describe('a hook spins', () => { before(() => { for (;;); }); it('first', () => {}); });`,
+    'test/b.js': PASSES,
+    'package.json': manifest('mocha --timeout 500'),
+  });
+  await project.json('watch');
+  const report = await settled(project, 'red', [...Object.keys(RUNAWAYS), 'a hook spins first']);
+  runaways.forEach(([, [, message]], i) => assert.match(report.failures[i].message, message));
+  assert.equal(report.tests.passed, 1);
+  project.save('test/a.js', PASSES);
+  await settled(project, 'green');
+});
+
+test('a flaky test, and one that probes upset, are reported and do not fail', async (t) => {
+  const project = await watched(t, {
+    'one.js': 'module.exports = () => { return 1; };\n',
+    'test/a.js': `${ASSERT}const one = require('../one');
+      it('reads the source', () => assert.equal(String(one), '() => { return 1; }'));
+      it('is slow with probes', function () {
+        this.timeout(300);
+        while (String(one).length > 20);
+      });`,
+    'test/b.js': `${ASSERT}let runs = 0;\nit('is flaky', () => assert(runs++ % 2));`,
+  });
+  const report = await settled(project, 'green');
+  assert.deepEqual([report.tests.passed, names(report.flaky)], [2, ['is flaky']]);
+  assert.match(report.problems[0].message, /2 tests .*probes/);
+});
+
+test('a test of code that is not written yet starts no search', async (t) => {
+  const project = new User(t).workspace({
+    'sum.js': `exports.stub = function stub() { throw new Error('not implemented'); };
+      exports.empty = function empty(a, b) {};\n`,
+    'test/a.js': `${ASSERT}const sum = require('../sum');
+      for (const name of ['stub', 'empty', 'absent'])
+        it(name, () => assert.equal({ stub: () => sum.stub(), empty: () => sum.empty(1, 2),
+                                      absent: () => sum.absent() }[name](), 3));`,
+    'test/b.js': `require('../product');\n${PASSES}`,
+  });
+  const { failures, search } = await project.json('repair');
+  assert.deepEqual(
+    failures.map((failure) => [failure.test, failure.unwritten]),
+    ['stub', 'empty', 'absent', 'loading test/b.js'].map((name) => [name, true]),
+  );
+  assert.equal(search.candidates, 0);
+});
+
+test('a test that needs a server is blocked until it has a grant', async (t) => {
+  let visits = 0;
+  const server = net.createServer((socket) => socket.end(String(++visits)));
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  t.after(() => server.close());
+  const project = new User(t).workspace({
+    ...AGE,
+    'test/server.js': `it('connects', (done) => {
+      require('../src/age').isAdult(1);
+      require('net').connect(${server.address().port}, '127.0.0.1')
+        .on('error', done).on('end', done).resume();
+    });`,
+  });
+  const blocked = await project.json('repair', '--first');
+  assert.deepEqual([names(blocked.blocked), names(blocked.failures)], [['connects'], ['of age']]);
+  assert.equal(visits, 0);
+
+  const { checks } = await project.json('doctor');
+  const { advice } = checks.find((check) => check.subject === 'blocked tests');
+  project.user.configure(/\[grant .*network = true/s.exec(advice)[0]);
+  const { tests, fixes } = await project.json('repair', '--first');
+  assert.deepEqual([tests.passed, tests.blocked, fixes.length > 0], [3, 0, true]);
+  assert.equal(visits, 1, 'candidates have no grant');
+});
+
+for (const mode of ['bubblewrap', 'landlock', 'off']) {
+  test(`in sandbox mode ${mode}, candidates that delete files harm nothing`, async (t) => {
+    const user = new User(t);
+    user.configure(`[sandbox]\nmode = ${mode}\n`);
+    const files = {
+      'clean.js': `module.exports = function (force) {
+        if (!force) require('fs').rmSync('keep', { recursive: true });\n};\n`,
+      'test/clean.js': `${ASSERT}it('cleans', () => {
+        require('../clean')(true);
+        assert(!require('fs').existsSync('keep'));\n});\n`,
+      'keep/me.txt': 'mine',
+    };
+    const project = user.workspace(files, { git: true });
+    const { checks } = await project.json('doctor');
+    if (checks.some((check) => check.level === 'missing' && /sandbox/.test(check.subject))) {
+      return t.skip(`this machine has no ${mode}`);
+    }
+    const { fixes } = await project.json('repair', '--first');
+    assert.deepEqual(fixes[0].repairs, ['cleans']);
+    assert.equal(project.git('status', '--porcelain', '--ignored'), '!! node_modules\n');
+  });
+}
+
+/** How a file may be saved, as a function of its clean text. */
+const FORMS = {
+  'a BOM and CRLF': (text) => Buffer.from(`\ufeff${text.replaceAll('\n', '\r\n')}`),
+  'Latin-1, tabs and no final newline': (text) =>
+    Buffer.from(text.replaceAll('  ', '\t').trimEnd(), 'latin1'),
+};
+
+for (const [form, encode] of Object.entries(FORMS)) {
+  test(`a fix keeps ${form}, under a path with spaces and accents`, async (t) => {
+    const file = 'mes modules/âge (1).js';
+    const source = encode(AGE['src/age.js'].replace('return', '/* âge */ return'));
+    const tests = encode(
+      `// Été.\n${AGE['test/age.js'].replace("'../src/age'", 'FILE')}`.replace(
+        'FILE',
+        "'../mes modules/\\xe2ge (1).js'",
+      ),
+    );
+    const files = { [file]: source, 'test/à voir.js': tests };
+    const project = new User(t).workspace(files, { name: "l'été #1", git: true });
+    const { failures, fixes } = await assertRepairs(project, file);
+    assert.deepEqual([failures[0].file, failures[0].line, fixes[0].line], ['test/à voir.js', 5, 2]);
+    const fixed = project.read(file, 'latin1');
+    assert.equal(fixed.replace(FIX, BUG), source.toString('latin1'));
+
+    project.save(file, source);
+    fs.writeFileSync(project.user.path('fix.diff'), fixes[0].diff);
+    project.git('apply', project.user.path('fix.diff'));
+    assert.equal(project.read(file, 'latin1'), fixed);
+  });
+}
