@@ -19,14 +19,14 @@ typedef struct {
 } Edit;
 
 enum {
-    CANDIDATE_SCOUT = 1 << 0,    /* tried early, to learn whether its statement matters */
-    CANDIDATE_REMOVES = 1 << 1,  /* it takes behaviour away */
-    CANDIDATE_RESTORES = 1 << 2, /* it brings back text of the last green version */
-    CANDIDATE_BORROWS = 1 << 3,  /* it uses a literal of the failing test */
-    CANDIDATE_RELOADS = 1 << 4,  /* it must be in force while modules load */
-    CANDIDATE_NEVER = 1 << 5,    /* no person would write it, so it is never offered */
-    CANDIDATE_COMPOUND = 1 << 6, /* it was built on another candidate */
-    CANDIDATE_RETRIED = 1 << 7,  /* screening has once failed to judge it */
+
+    CANDIDATE_REMOVES = 1 << 0,  /* it takes behaviour away */
+    CANDIDATE_RESTORES = 1 << 1, /* it brings back text of the last green version */
+    CANDIDATE_BORROWS = 1 << 2,  /* it uses a literal of the failing test */
+    CANDIDATE_RELOADS = 1 << 3,  /* it must be in force while modules load */
+    CANDIDATE_NEVER = 1 << 4,    /* no person would write it, so it is never offered */
+    CANDIDATE_COMPOUND = 1 << 5, /* it was built on another candidate */
+    CANDIDATE_RETRIED = 1 << 6,  /* screening has once failed to judge it */
 };
 
 typedef struct {
@@ -34,7 +34,8 @@ typedef struct {
     const char *family;
     char *description; /* NULL to describe the edits */
     Suspicion *suspicion;
-    double prior; /* the odds that it is the fix, if its statement is at fault */
+    double prior;    /* the odds that it is the fix, if its statement is at fault */
+    double scouting; /* its priority as a way to learn whether its statement matters at all */
     guint flags;
     guint traits; /* of the text that it brings in */
     Hash id;

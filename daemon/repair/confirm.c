@@ -98,9 +98,9 @@ static gboolean refutes(const Test *failed, gpointer data)
 
     if (before != NULL && before->status == STATUS_PASSED && test_is_oracle(before))
         hearing->found.killer = before;
-    /* A file that no longer loads refutes it too. */
-    hearing->refuted |= hearing->found.killer != NULL || before == hearing->lead ||
-                        (before == NULL && *failed->name == '\0');
+    /* A failure that is new refutes it too: a file that no longer loads, or a subtest now reached.
+     */
+    hearing->refuted |= hearing->found.killer != NULL || before == hearing->lead || before == NULL;
     return hearing->refuted;
 }
 

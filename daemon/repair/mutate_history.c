@@ -23,11 +23,36 @@ static gboolean touches_frozen(const Source *source, const Alteration *alteratio
     return FALSE;
 }
 
+/* How many more brackets a text opens than it closes. */
+static int depth_of(Text text)
+{
+    int depth = 0;
+
+    for (Text token; text_next_token(&text, &token);)
+        depth += text_among(token, "( [ {") - text_among(token, ") ] }");
+    return depth;
+}
+
+static gboolean is_balanced(const Source *source, const GArray *alterations, guint from, guint to)
+{
+    int depth = 0;
+
+    for (guint i = from; i < to; i++) {
+        const Alteration *alteration = &g_array_index(alterations, Alteration, i);
+
+        depth += depth_of(alteration->was) -
+                 depth_of(source_slice(source, alteration->start, alteration->end));
+    }
+    return depth == 0;
+}
+
 static void propose_together(Proposer *proposer, const GArray *alterations, guint from, guint to)
 {
     Candidate *candidate = NULL;
     gsize size = 0;
 
+    if (!is_balanced(proposer->source, alterations, from, to))
+        return;
     for (guint i = from; i < to; i++) {
         const Alteration *alteration = &g_array_index(alterations, Alteration, i);
         Edit edit = undoing(proposer, alteration);
@@ -65,8 +90,14 @@ void propose_undoing(Proposer *proposer, GBytes *green)
         g_autoptr(GArray) parts =
             edited_tokens(proposer->source, &g_array_index(hunks, Alteration, i));
 
-        for (guint j = 0; parts->len <= MOST_PARTS && j < parts->len; j++)
-            propose_together(proposer, parts, j, j + 1);
+        for (guint j = 0; parts->len <= MOST_PARTS && j < parts->len; j++) {
+            guint end = j + 1;
+
+            /* An opening bracket goes with its closing one. */
+            while (end < parts->len && !is_balanced(proposer->source, parts, j, end))
+                end++;
+            propose_together(proposer, parts, j, end);
+        }
         propose_together(proposer, hunks, i, i + 1);
         if (i + 1 < hunks->len)
             propose_together(proposer, hunks, i, i + 2);
@@ -135,15 +166,21 @@ void propose_twins(Proposer *proposer, const Candidate *candidate, double prior)
     guint twins = 0;
 
     EACH (const Node, twin, stock->all) {
-        if (twin == from || twins++ >= MOST_TWINS)
+        if (twin == from || twin->slot != from->slot ||
+            node_parent(twin)->role != node_parent(from)->role ||
+            expression_needs(proposer->source, twin) != expression_needs(proposer->source, from) ||
+            twins++ >= MOST_TWINS)
             continue;
 
         Candidate *pair = candidate_copy(alone);
 
         add_twin(proposer, all, edit, from, twin);
         add_twin(proposer, pair, edit, from, twin);
-        pair->prior /= 2;
+        pair->prior /= stock->all->len - 1;
         g_ptr_array_add(proposer->out, pair);
     }
-    g_ptr_array_add(proposer->out, all);
+    if (twins > 1)
+        g_ptr_array_add(proposer->out, all);
+    else
+        candidate_unref(all);
 }

@@ -9,53 +9,48 @@
 /* In brackets, the operators of the mutation literature that each family has within it. */
 const Family families[] = {
     /* AORB, AORS, ASRS, COR, ROR, SOR, LOR */
-    {"operators", 1, IS_OPERATION, 0, FALSE, replace_operator},
-    {"constants", 0.8, IS(NUMBER) | IS(BOOLEAN) | IS(NULL), NODE_VALUE, FALSE, change_literal},
+    {"operators", 1, 0, IS_OPERATION, 0, FALSE, replace_operator},
+    {"constants", 0.8, 0, IS(NUMBER) | IS(BOOLEAN) | IS(NULL), NODE_VALUE, FALSE, change_literal},
     /* COI, COD */
-    {"negations", 0.6, IS_ANY, NODE_VALUE, FALSE, negate},
+    {"negations", 0.6, 0, IS_ANY, NODE_VALUE, FALSE, negate},
     /* ODL, CDL, VDL */
-    {"dropped operands", 0.6, IS(BINARY) | IS(TERNARY), NODE_VALUE, FALSE, drop_operand},
+    {"dropped operands", 0.6, 0, IS(BINARY) | IS(TERNARY), NODE_VALUE, FALSE, drop_operand},
     /* ROR's true and false */
-    {"forced conditions", 0.0002, IS_ANY, NODE_VALUE, FALSE, force_condition},
+    {"forced conditions", 0.0002, 0.5, IS_ANY, NODE_VALUE, FALSE, force_condition},
     /* SDL */
-    {"deleted statements", 0.02, IS_ANY, NODE_STATEMENT, FALSE, delete_statement},
-    {"forced jumps", 0.002, IS_ANY, NODE_STATEMENT, FALSE, scout_jumps},
-    {"off by one", 0.4, IS_ANY, NODE_VALUE, FALSE, shift_by_one},
-    {"swapped operands", 0.35, IS(BINARY) | IS(TERNARY), NODE_VALUE, FALSE, swap_operands},
-    {"parentheses", 0.35, IS(BINARY) | IS(PARENTHESES) | IS(UNARY), NODE_VALUE, FALSE,
+    {"deleted statements", 0.02, 0.5, IS_ANY, NODE_STATEMENT, FALSE, delete_statement},
+
+    {"off by one", 0.4, 0, IS_ANY, NODE_VALUE, FALSE, shift_by_one},
+    {"swapped operands", 0.35, 0, IS(BINARY) | IS(TERNARY), NODE_VALUE, FALSE, swap_operands},
+    {"parentheses", 0.35, 0, IS(BINARY) | IS(PARENTHESES) | IS(UNARY), NODE_VALUE, FALSE,
      regroup_operands},
-    {"swapped items", 0.35, IS(ARGUMENTS) | IS(ARRAY), 0, FALSE, swap_items},
-    {"members", 0.35, IS(MEMBER) | IS(NAME), PLACED, TRUE, replace_member},
-    {"variables", 0.35, IS_VARIABLE | IS_LITERAL | IS(SELF), PLACED, TRUE, replace_variable},
-    {"regular expressions", 0.35, IS(REGEX), NODE_VALUE, FALSE, change_regex},
-    {"strings", 0.3, IS(STRING) | IS(TEMPLATE), NODE_VALUE, FALSE, change_string},
-    {"defaults", 0.25, IS_VARIABLE | IS(CALL), NODE_VALUE, TRUE, supply_default},
-    {"added clauses", 0.25, IS_ANY, NODE_VALUE, TRUE, add_clause},
+    {"swapped items", 0.35, 0, IS(ARGUMENTS) | IS(ARRAY), 0, FALSE, swap_items},
+    {"members", 0.35, 0, IS(MEMBER) | IS(NAME), PLACED, TRUE, replace_member},
+    {"variables", 0.35, 0, IS_VARIABLE | IS_LITERAL | IS(SELF), PLACED, TRUE, replace_variable},
+    {"regular expressions", 0.35, 0, IS(REGEX), NODE_VALUE, FALSE, change_regex},
+    {"strings", 0.3, 0, IS(STRING) | IS(TEMPLATE), NODE_VALUE, FALSE, change_string},
+    {"defaults", 0.25, 0, IS_VARIABLE | IS(CALL), NODE_VALUE, TRUE, supply_default},
+    {"added clauses", 0.25, 0, IS_ANY, NODE_VALUE, TRUE, add_clause},
     /* AOIU, AODU, AOIS, AODS, LOI, LOD */
-    {"unary operators", 0.2, IS_ANY, NODE_VALUE, FALSE, change_unary},
-    {"jumps", 0.2, IS_JUMP | IS(EFFECT) | IS(IF) | IS(CASE), 0, FALSE, change_jump},
-    {"added items", 0.15, IS_LIST, 0, TRUE, add_item},
-    {"wrapped values", 0.15, IS_ANY, NODE_VALUE, TRUE, wrap_value},
-    {"inserted statements", 0.15, IS_ANY, NODE_STATEMENT, TRUE, insert_statement},
-    {"moved statements", 0.12, IS_ANY, NODE_STATEMENT, FALSE, move_statement},
-    {"guards", 0.1, IS_ANY, NODE_STATEMENT, TRUE, add_guard},
-    {"unwrapped values", 0.06, IS(CALL) | IS(MEMBER) | IS(INDEX) | IS(ARRAY), NODE_VALUE, FALSE,
+    {"unary operators", 0.2, 0, IS_ANY, NODE_VALUE, FALSE, change_unary},
+    {"jumps", 0.2, 0, IS_JUMP | IS(EFFECT) | IS(IF) | IS(CASE), 0, FALSE, change_jump},
+    {"forced jumps", 0.002, 0.15, IS_ANY, NODE_STATEMENT, FALSE, scout_jumps},
+    {"added items", 0.15, 0, IS_LIST, 0, TRUE, add_item},
+    {"wrapped values", 0.15, 0, IS_ANY, NODE_VALUE, TRUE, wrap_value},
+    {"inserted statements", 0.15, 0, IS_ANY, NODE_STATEMENT, TRUE, insert_statement},
+    {"moved statements", 0.12, 0, IS_ANY, NODE_STATEMENT, FALSE, move_statement},
+    {"guards", 0.1, 0, IS_ANY, NODE_STATEMENT, TRUE, add_guard},
+    {"unwrapped values", 0.06, 0, IS(CALL) | IS(MEMBER) | IS(INDEX) | IS(ARRAY), NODE_VALUE, FALSE,
      unwrap_value},
-    {"dropped items", 0.05, IS_LIST, 0, FALSE, drop_item},
-    {"replaced clauses", 0.04, IS_ANY, NODE_VALUE, TRUE, replace_clause},
-    {"synthesized expressions", 0.04, IS_ANY, NODE_VALUE, TRUE, synthesize},
+    {"dropped items", 0.05, 0, IS_LIST, 0, FALSE, drop_item},
+    {"replaced clauses", 0.04, 0, IS_ANY, NODE_VALUE, TRUE, replace_clause},
+    {"synthesized expressions", 0.04, 0, IS_ANY, NODE_VALUE, TRUE, synthesize},
     {0},
 };
 
-static gboolean scouts(const Family *family)
-{
-    return family->mutate == force_condition || family->mutate == delete_statement ||
-           family->mutate == scout_jumps;
-}
-
 double family_urgency(const Family *family)
 {
-    return scouts(family) ? SCOUT_URGENCY : family->prior;
+    return MAX(family->prior, family->scouting);
 }
 
 static void add_words(GHashTable *words, Text text)
@@ -103,12 +98,13 @@ void family_propose(const Family *family, Proposer *proposer)
             (family->flags != 0 && !node_has(node, family->flags)) ||
             (family->needs_values && visited++ > MOST_NODES))
             continue;
-        proposer->flags = scouts(family) ? CANDIDATE_SCOUT : 0;
+        proposer->flags = 0;
         family->mutate(proposer, node);
     }
     for (guint i = first; i < proposer->out->len; i++) {
         Candidate *candidate = proposer->out->pdata[i];
 
+        candidate->scouting = family->scouting * candidate->prior / family->prior;
         candidate->prior *= similarity(candidate, before, brought);
     }
 }

@@ -8,7 +8,8 @@ typedef void Mutation(Proposer *proposer, const Node *node);
 
 typedef struct {
     const char *name;
-    double prior; /* of its likeliest candidates */
+    double prior;    /* of its likeliest candidates */
+    double scouting; /* see Candidate */
     Roles roles;
     guint flags; /* a node must have one of these, unless it is 0 */
     gboolean needs_values;
@@ -20,7 +21,6 @@ extern const Family families[];
 
 /* The priority of a family's best candidates: its prior, or more if they scout. */
 double family_urgency(const Family *family);
-#define SCOUT_URGENCY 0.5
 
 void family_propose(const Family *family, Proposer *proposer);
 

@@ -135,9 +135,8 @@ static void push_all(Queue *queue, GPtrArray *candidates)
     }
 
     EACH (Candidate, candidate, candidates) {
-        double urgency = candidate->flags & CANDIDATE_SCOUT && !candidate->suspicion->hot
-                             ? SCOUT_URGENCY
-                             : candidate->prior;
+        double urgency = candidate->suspicion->hot ? candidate->prior
+                                                   : MAX(candidate->prior, candidate->scouting);
 
         /* Candidates that can share runs only do so if they come in one batch. */
         if (urgency < best_sharing && schemata_shares_runs(candidate))

@@ -17,7 +17,7 @@ enum {
     MOST_BUILT_ON = 3, /* in one batch */
 };
 
-#define BATCH_TIME (600 * G_TIME_SPAN_MILLISECOND)
+#define BATCH_TIME (400 * G_TIME_SPAN_MILLISECOND)
 #define PUBLISH_EVERY (250 * G_TIME_SPAN_MILLISECOND)
 
 /* Once a test has a fix, its search goes on down to this share of the fix's score. */
@@ -34,8 +34,7 @@ enum {
 typedef struct {
     Queue *queue;
     GArray *findings;
-    guint size;
-    gint64 quickest; /* of any batch so far, which is about what loading costs */
+    double size, load; /* what it may hold, and what it does; see load_of() */
     guint built_on;
 } Batch;
 
@@ -114,8 +113,9 @@ static void fill(Search *search, Batch *batch)
     /* The first batch is what most saves need, and does not wait for values to be observed. */
     gboolean hurried = search->candidates == 0;
 
-    for (double load = 0; load < batch->size && !budget_spent(&search->sought->budget);) {
-        g_autoptr(Candidate) candidate = queue_next(batch->queue, floor, !hurried || load == 0);
+    for (batch->load = 0; batch->load < batch->size && !budget_spent(&search->sought->budget);) {
+        g_autoptr(Candidate) candidate =
+            queue_next(batch->queue, floor, !hurried || batch->load == 0);
 
         if (candidate == NULL)
             break;
@@ -127,7 +127,7 @@ static void fill(Search *search, Batch *batch)
             retry_at_load(batch->queue, candidate);
             continue;
         }
-        load += load_of(candidate);
+        batch->load += load_of(candidate);
         g_array_append_val(batch->findings, ((Finding){.candidate = g_steal_pointer(&candidate)}));
     }
 }
@@ -219,17 +219,30 @@ static void digest(Search *search, Batch *batch, Hits *reached)
     memory_add(memory_for(search, queue_lead(batch->queue)), failed, reached);
 }
 
-/* Batches grow until loading is a small part of each, but stay short enough to keep the order. */
-static void resize(Batch *batch, gint64 took)
+/* A batch is large enough that loading is a small part of it, and otherwise short, so that what it
+ * shows can steer the next. */
+static void resize(Batch *batch, const Tally *tally)
 {
-    batch->quickest = batch->quickest == 0 ? took : MIN(batch->quickest, took);
+    double wanted = (double)MAX(BATCH_TIME, 2 * tally->loading);
 
-    gint64 wanted = MAX(BATCH_TIME, 4 * batch->quickest);
+    if (tally->running > 0 && (batch->load > batch->size / 4 || tally->running > wanted))
+        batch->size = CLAMP(batch->load * wanted / (double)tally->running, 4,
+                            MIN(8 * batch->size, LARGEST_BATCH));
+}
 
-    if (took > 2 * wanted)
-        batch->size = MAX(batch->size / 2, 4);
-    else if (took < wanted)
-        batch->size = MIN(batch->size * (took < wanted / 4 ? 4 : 2), LARGEST_BATCH);
+/* Where an edit points to the fault, a few candidates will do. Otherwise many statements are alike.
+ */
+static double first_size(const Search *search)
+{
+    const Queue *queue = each_at(search->queues, 0);
+    const GPtrArray *suspicions = queue != NULL ? queue_suspicions(queue) : NULL;
+    double weights = 0;
+
+    if (queue == NULL || pool_project(trial_pool(search->sought, queue_lead(queue)))->slow)
+        return FIRST_BATCH / 3.0;
+    EACH (const Suspicion, suspicion, suspicions)
+        weights += suspicion->weight;
+    return CLAMP(4 * weights, FIRST_BATCH, 10 * FIRST_BATCH);
 }
 
 static void finding_clear(gpointer data)
@@ -240,7 +253,7 @@ static void finding_clear(gpointer data)
 static void screen_batch(Search *search, Batch *batch, const Budget *budget)
 {
     g_autoptr(GArray) findings = g_array_new(FALSE, FALSE, sizeof(Finding));
-    g_autoptr(GBytes) reached = NULL;
+
     gint64 started = g_get_monotonic_time();
 
     g_array_set_clear_func(findings, finding_clear);
@@ -250,11 +263,12 @@ static void screen_batch(Search *search, Batch *batch, const Budget *budget)
         return;
 
     gint64 filled = g_get_monotonic_time();
+    Tally tally = screen(search->screener, queue_lead(batch->queue), (Finding *)findings->data,
+                         findings->len, budget);
 
-    screen(search->screener, queue_lead(batch->queue), (Finding *)findings->data, findings->len,
-           budget, &reached);
-    digest(search, batch, reached);
-    resize(batch, g_get_monotonic_time() - filled);
+    digest(search, batch, tally.reached);
+    resize(batch, &tally);
+    g_bytes_unref(tally.reached);
     g_debug("made %u candidates in %.1f ms and screened them in %.1f, down to %.2g", findings->len,
             (filled - started) / 1000.0, (g_get_monotonic_time() - filled) / 1000.0,
             queue_frontier(batch->queue));
@@ -264,7 +278,7 @@ static void screen_batch(Search *search, Batch *batch, const Budget *budget)
 static gboolean run(Search *search)
 {
     const Case *sought = search->sought;
-    Batch batch = {.size = FIRST_BATCH};
+    Batch batch = {.size = first_size(search)};
 
     for (;;) {
         batch.queue = most_urgent(search);

@@ -33,7 +33,7 @@ typedef struct {
     const Budget *budget;
     GPtrArray *switched, *own; /* of Finding */
     guint shares;
-    Hits **reached;
+    Tally *tally;
 } Batch;
 
 /* One request: some of one schemata's candidates on some tests. */
@@ -45,6 +45,7 @@ typedef struct {
     json_t *trials;
     int trying; /* the variant that is running, or -1 */
     guint trial;
+    gint64 asked, began; /* when the request was sent, and when its first run began */
 } Round;
 
 static int by_speed(const void *a, const void *b)
@@ -126,6 +127,7 @@ static guint hear(const char *event, json_t *message, gpointer data)
         round->trying =
             json_object_get(message, "variant") ? (int)runner_number(message, "variant") : -1;
         round->trial = runner_number(message, "trial");
+        round->began = round->began != 0 ? round->began : g_get_monotonic_time();
         return trial_patience_ms(json_array_get(round->trials, round->trial));
     }
     if (g_str_equal(event, "verdict")) {
@@ -195,6 +197,8 @@ static json_t *request(Round *round, GError **error)
     json_auto_t *trials = make_trials(round);
 
     round->trials = trials;
+    round->asked = g_get_monotonic_time();
+    round->began = 0;
 
     json_t *done = runner_call(runner,
                                json_pack("{s:s,s:o,s:O,s:O,s:O,s:b}", "op", "screen", "support",
@@ -215,11 +219,18 @@ static void account(const Round *round, const json_t *done)
     Screener *screener = round->batch->screener;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&screener->lock);
     g_autoptr(GBytes) hits = hits_decode(runner_text(done, "hits"));
+    Tally *tally = round->batch->tally;
+    gint64 loading = round->began != 0 ? round->began - round->asked : 0;
+    gint64 running = g_get_monotonic_time() - round->asked - loading;
 
     screener->runs += runner_number(done, "runs");
-    g_debug("%u runs of %u tests", runner_number(done, "runs"), round->tests->len);
-    if (round->tests->pdata[0] == round->batch->lead)
-        hits_add(round->batch->reached, hits);
+    g_debug("loaded in %.1f ms, and made %u runs of %u tests in %.1f", loading / 1000.0,
+            runner_number(done, "runs"), round->tests->len, running / 1000.0);
+    if (round->tests->pdata[0] == round->batch->lead) {
+        hits_add(&tally->reached, hits);
+        tally->loading = MAX(tally->loading, loading);
+        tally->running = MAX(tally->running, running);
+    }
 }
 
 static void forget_failures(const Round *round)
@@ -399,9 +410,10 @@ static int by_place(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-void screen(Screener *screener, const Test *lead, Finding *findings, guint count,
-            const Budget *budget, Hits **reached)
+Tally screen(Screener *screener, const Test *lead, Finding *findings, guint count,
+             const Budget *budget)
 {
+    Tally tally = {0};
     g_autoptr(GPtrArray) switched = g_ptr_array_new();
     g_autoptr(GPtrArray) own = g_ptr_array_new();
     Pool *pool = trial_pool(screener->sought, lead);
@@ -412,7 +424,7 @@ void screen(Screener *screener, const Test *lead, Finding *findings, guint count
 
     Batch batch = {screener, lead, budget,
                    switched, own,  CLAMP(load / CANDIDATES_FOR_EACH_RUNNER, 1, pool_width(pool)),
-                   reached};
+                   &tally};
 
     if (batch.shares > 1)
         g_ptr_array_sort(switched, by_place);
@@ -420,4 +432,5 @@ void screen(Screener *screener, const Test *lead, Finding *findings, guint count
     for (guint i = 0; i < count; i++)
         if (findings[i].killer != NULL)
             screener_credit(screener, findings[i].killer);
+    return tally;
 }

@@ -29,10 +29,17 @@ typedef struct Screener Screener;
 Screener *screener_new(const Case *sought, const GPtrArray *failing);
 void screener_free(Screener *screener);
 
+/* What a batch came to, beside its findings. */
+typedef struct {
+    Hits *reached;  /* by the runs on the leading test; the caller's to free */
+    gint64 loading; /* how long it took until the first of those began */
+    gint64 running; /* and from then until the last ended */
+} Tally;
+
 /* Tries each candidate on `lead`, then those that get anywhere on the other tests that reach them.
- * Adds to *reached what the runs on `lead` reached. It stops early when the budget is spent. */
-void screen(Screener *screener, const Test *lead, Finding *findings, guint count,
-            const Budget *budget, Hits **reached);
+ * It stops early when the budget is spent. */
+Tally screen(Screener *screener, const Test *lead, Finding *findings, guint count,
+             const Budget *budget);
 
 /* Has a test tried early from now on. */
 void screener_credit(Screener *screener, const Test *killer);

@@ -50,6 +50,11 @@ static gboolean is_word_byte(char byte)
     return g_ascii_isalnum(byte) || byte == '_' || byte == '$' || (guchar)byte >= 0x80;
 }
 
+static gboolean is_operator_byte(char byte)
+{
+    return byte != '\0' && strchr("<>=!&|+-*?", byte) != NULL;
+}
+
 /* 1 for a quote that nothing on its line closes. */
 static gsize quoted_size(Text text)
 {
@@ -73,6 +78,10 @@ gboolean text_next_token(Text *rest, Text *token)
         token->size = quoted_size(*rest);
     else if (is_word_byte(rest->data[0]))
         while (token->size < rest->size && is_word_byte(rest->data[token->size]))
+            token->size++;
+    else if (is_operator_byte(rest->data[0]))
+        while (token->size < rest->size && is_operator_byte(rest->data[token->size]) &&
+               rest->data[token->size] != '!')
             token->size++;
     *rest = (Text){rest->data + token->size, rest->size - token->size};
     return TRUE;

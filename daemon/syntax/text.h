@@ -21,8 +21,8 @@ Text text_trim(Text text);
 /* Whether `text` is one of the space-separated `words`. */
 gboolean text_among(Text text, const char *words);
 
-/* Takes the next token off the front of `rest`: a word, a number, a quoted string or one mark.
- * FALSE at the end. It knows no language, and serves where a rough cut will do. */
+/* Takes the next token off the front of `rest`: a word, a number, a quoted string, an operator or
+ * one other mark. FALSE at the end. It knows no language, and serves where a rough cut will do. */
 gboolean text_next_token(Text *rest, Text *token);
 gboolean text_is_word(Text token);
 
