@@ -239,12 +239,8 @@ json_t *pool_call(Pool *pool, Use use, const Scene *scene, json_t *request, Runn
     return answer;
 }
 
-void pool_stock(Pool *pool, Use use, const Scene *scene, json_t *warm_up)
+static void warm_and_release(Pool *pool, Member *member, const Scene *scene, json_t *warm_up)
 {
-    Member *member = claim_idle(pool, use);
-
-    if (member == NULL)
-        member = claim_new(pool, use, NULL);
     if (member == NULL)
         return;
     if (warm_up != NULL && !member->warm && !pool->use_once &&
@@ -253,6 +249,33 @@ void pool_stock(Pool *pool, Use use, const Scene *scene, json_t *warm_up)
         member->warm = TRUE;
     }
     release(pool, member);
+}
+
+void pool_stock(Pool *pool, Use use, const Scene *scene, json_t *warm_up)
+{
+    Member *member = claim_idle(pool, use);
+
+    warm_and_release(pool, member != NULL ? member : claim_new(pool, use, NULL), scene, warm_up);
+}
+
+guint pool_muster(Pool *pool, guint wanted, const Scene *scene, json_t *warm_up, Cancel *cancel)
+{
+    guint idle = 0;
+    guint ready = 0;
+
+    for (guint i = pool->members->len; i-- > 0;) {
+        Member *member = pool->members->pdata[i];
+        Budget glance = {cancel, g_get_monotonic_time() + G_TIME_SPAN_MILLISECOND / 2};
+
+        if (suits(member, USE_SCREEN)) {
+            idle++;
+            ready += runner_settle(member->runner, &glance, NULL);
+            release(pool, member);
+        }
+    }
+    if (idle < wanted)
+        warm_and_release(pool, claim_new(pool, USE_VERDICT, NULL), scene, warm_up);
+    return ready;
 }
 
 void pool_settle(Pool *pool, const Budget *budget)

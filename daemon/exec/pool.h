@@ -47,6 +47,10 @@ json_t *pool_call(Pool *pool, Use use, const Scene *scene, json_t *request, Runn
  * NULL it is posted to a runner that has done nothing yet. */
 void pool_stock(Pool *pool, Use use, const Scene *scene, json_t *warm_up);
 
+/* How many idle runners could screen at once. If that is fewer than `wanted` it starts another, as
+ * pool_stock() does, for a later call to find ready. */
+guint pool_muster(Pool *pool, guint wanted, const Scene *scene, json_t *warm_up, Cancel *cancel);
+
 /* Waits for the idle runners to be ready, and freezes them. */
 void pool_settle(Pool *pool, const Budget *budget);
 

@@ -168,8 +168,10 @@ static gboolean exchange(Runner *runner, const Budget *budget, GError **error)
         {runner->output_ended ? -1 : sandbox_output(runner->sandbox), POLLIN, 0},
         {cancel_fd(budget->cancel), POLLIN, 0},
     };
+    gint64 left_ms = (budget->deadline - g_get_monotonic_time()) / G_TIME_SPAN_MILLISECOND + 1;
 
-    poll(watched, G_N_ELEMENTS(watched), LIMITS_EVERY_MS);
+    poll(watched, G_N_ELEMENTS(watched),
+         budget->deadline != 0 ? CLAMP(left_ms, 0, LIMITS_EVERY_MS) : LIMITS_EVERY_MS);
     if (watched[1].revents != 0)
         drain_output(runner);
     if (watched[0].revents & POLLOUT)
@@ -287,9 +289,14 @@ gboolean runner_settle(Runner *runner, const Budget *budget, GError **error)
 json_t *runner_call(Runner *runner, json_t *request, RunnerListener listener, gpointer data,
                     const Budget *budget, GError **error)
 {
+    g_autofree char *op = g_strdup(runner_text(request, "op"));
+    gint64 started = g_get_monotonic_time();
+
     send_request(runner, request);
 
     json_auto_t *answer = await(runner, listener, data, USUAL_PATIENCE_MS, budget, error);
+
+    g_debug("%s took %.1f ms", op, (double)(g_get_monotonic_time() - started) / 1000);
 
     if (answer == NULL) {
         runner->spent = TRUE;

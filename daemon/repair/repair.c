@@ -13,6 +13,7 @@ enum {
     FIRST_BATCH = 24,
     LARGEST_BATCH = 3000,
 
+    LONG_SEARCH_MS = 200,
     MOST_STACKED = 6,
     MOST_BUILT_ON = 3, /* in one batch */
 };
@@ -28,7 +29,7 @@ enum {
 
 #define AT_LOAD_TOO \
     0.002 /* the share of its priority at which a candidate is tried with a reload */
-#define AFTER_TIMEOUT 0.01
+#define WITH_PATIENCE 0.003 /* and at which it is tried with more fuel and time */
 
 /* One batch's candidates, and what it takes to size the next. */
 typedef struct {
@@ -121,7 +122,8 @@ static void fill(Search *search, Batch *batch)
             break;
         if (g_hash_table_contains(search->judged, HASH_KEY(candidate->id)))
             continue;
-        count(search, candidate);
+        if (!(candidate->flags & CANDIDATE_RETRIED))
+            count(search, candidate);
         if (memory_has(memory, memory_key(candidate))) {
             search->cached++;
             retry_at_load(batch->queue, candidate);
@@ -194,6 +196,15 @@ static int by_promise(const void *a, const void *b)
     return (difference > 0) - (difference < 0);
 }
 
+/* Limits are tight, since most candidates that hit them would never finish. But the clock proves
+ * nothing, and a test that failed early says little of how much fuel it needs once mended. */
+static gboolean is_final(const Finding *finding)
+{
+    if (finding->lead == OUTCOME_LOOPED)
+        return (finding->candidate->flags & CANDIDATE_RETRIED) != 0;
+    return finding->lead == OUTCOME_FAILED || finding->lead == OUTCOME_INVALID;
+}
+
 static void digest(Search *search, Batch *batch, Hits *reached)
 {
     g_autoptr(GArray) failed = g_array_new(FALSE, FALSE, sizeof(Hash));
@@ -207,13 +218,13 @@ static void digest(Search *search, Batch *batch, Hits *reached)
 
         if (finding->lead == OUTCOME_PASSED || finding->lead == OUTCOME_FURTHER) {
             digest_promise(search, batch, finding);
-        } else if (finding->lead != OUTCOME_TIMEOUT && finding->lead != OUTCOME_UNKNOWN) {
+        } else if (is_final(finding)) {
             g_array_append_val(failed, key);
             retry_at_load(batch->queue, candidate);
         } else if (!(candidate->flags & CANDIDATE_RETRIED)) {
             candidate->flags |= CANDIDATE_RETRIED;
             queue_retry(batch->queue, candidate,
-                        finding->lead == OUTCOME_TIMEOUT ? AFTER_TIMEOUT : 1);
+                        finding->lead == OUTCOME_UNKNOWN ? 1 : WITH_PATIENCE);
         }
     }
     memory_add(memory_for(search, queue_lead(batch->queue)), failed, reached);
@@ -250,11 +261,33 @@ static void finding_clear(gpointer data)
     candidate_unref(((Finding *)data)->candidate);
 }
 
+/* Starting a runner competes with the search, so more are only started once it proves a long one.
+ * Returns how many are ready to screen. */
+static guint muster(const Search *search, const Test *lead)
+{
+    const Case *sought = search->sought;
+    Pool *pool = trial_pool(sought, lead);
+
+    if (screener_ms(search->screener) < LONG_SEARCH_MS && search->fixes->len == 0)
+        return 1;
+
+    json_auto_t *warm_up = trial_warm_up(sought, lead);
+    guint wanted = screener_ms(search->screener) < LONG_SEARCH_MS ? 1 : pool_width(pool);
+
+    pool_stock(pool, USE_RECHECK, codebase_plain_scene(sought->codebase), warm_up);
+
+    guint ready = pool_muster(pool, wanted, codebase_probed_scene(sought->codebase), warm_up,
+                              sought->budget.cancel);
+
+    return CLAMP(ready, 1, pool_width(pool));
+}
+
 static void screen_batch(Search *search, Batch *batch, const Budget *budget)
 {
     g_autoptr(GArray) findings = g_array_new(FALSE, FALSE, sizeof(Finding));
 
     gint64 started = g_get_monotonic_time();
+    guint runners = muster(search, queue_lead(batch->queue));
 
     g_array_set_clear_func(findings, finding_clear);
     batch->findings = findings;
@@ -264,7 +297,7 @@ static void screen_batch(Search *search, Batch *batch, const Budget *budget)
 
     gint64 filled = g_get_monotonic_time();
     Tally tally = screen(search->screener, queue_lead(batch->queue), (Finding *)findings->data,
-                         findings->len, budget);
+                         findings->len, runners, budget);
 
     digest(search, batch, tally.reached);
     resize(batch, &tally);
@@ -293,9 +326,6 @@ static gboolean run(Search *search)
 
         Budget budget = {sought->budget.cancel, offers_last_call(search)};
 
-        if (search->candidates > 0)
-            pool_stock(trial_pool(sought, queue_lead(batch.queue)), USE_RECHECK,
-                       codebase_plain_scene(sought->codebase), NULL);
         screen_batch(search, &batch, &budget);
         if (g_get_monotonic_time() - search->published >= PUBLISH_EVERY)
             offers_publish(search);

@@ -244,6 +244,8 @@ static json_t *add_candidate(Builder *builder, const Candidate *candidate)
                      candidate, focus);
     }
     json_object_set_new_nocheck(variant, "sites", switches);
+    if (candidate->flags & CANDIDATE_RETRIED)
+        json_object_set_new_nocheck(variant, "patient", json_true());
     if (candidate->flags & CANDIDATE_RELOADS)
         json_object_set_new_nocheck(variant, "reload", json_true());
     return variant;
@@ -312,7 +314,7 @@ static void write_patched(Schemata *schemata, const Codebase *codebase, const Ca
 
         scene_put(schemata->scene, change->path, probed);
     }
-    json_array_append_new(schemata->variants, json_pack("{s:[]}", "sites"));
+    json_array_append_new(schemata->variants, json_pack("{s:[],s:b}", "sites", "patient", TRUE));
 }
 
 Schemata *schemata_new(const Codebase *codebase, Candidate *const *candidates, guint count)

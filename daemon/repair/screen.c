@@ -9,7 +9,7 @@
 #include "repair/trial.h"
 
 enum {
-    CANDIDATES_FOR_EACH_RUNNER = 150,
+
     MOST_VETTED = 300,
     MOST_OTHER_FAILURES = 12,
     VETTING_MS = 250,       /* of tests for each candidate; confirmation runs the rest */
@@ -410,21 +410,17 @@ static int by_place(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-Tally screen(Screener *screener, const Test *lead, Finding *findings, guint count,
+Tally screen(Screener *screener, const Test *lead, Finding *findings, guint count, guint runners,
              const Budget *budget)
 {
     Tally tally = {0};
     g_autoptr(GPtrArray) switched = g_ptr_array_new();
     g_autoptr(GPtrArray) own = g_ptr_array_new();
-    Pool *pool = trial_pool(screener->sought, lead);
-    guint load = pool_project(pool)->slow ? count * CANDIDATES_FOR_EACH_RUNNER / 4 : count;
 
     for (guint i = 0; i < count; i++)
         g_ptr_array_add(schemata_needs_own(findings[i].candidate) ? own : switched, &findings[i]);
 
-    Batch batch = {screener, lead, budget,
-                   switched, own,  CLAMP(load / CANDIDATES_FOR_EACH_RUNNER, 1, pool_width(pool)),
-                   &tally};
+    Batch batch = {screener, lead, budget, switched, own, MIN(runners, count), &tally};
 
     if (batch.shares > 1)
         g_ptr_array_sort(switched, by_place);

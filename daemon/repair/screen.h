@@ -38,7 +38,7 @@ typedef struct {
 
 /* Tries each candidate on `lead`, then those that get anywhere on the other tests that reach them.
  * It stops early when the budget is spent. */
-Tally screen(Screener *screener, const Test *lead, Finding *findings, guint count,
+Tally screen(Screener *screener, const Test *lead, Finding *findings, guint count, guint runners,
              const Budget *budget);
 
 /* Has a test tried early from now on. */

@@ -2,9 +2,17 @@
 
 #include <string.h>
 
+#include "exec/suite.h"
 #include "model/each.h"
 
-enum { LEAST_FUEL = 20 * 1000, FUEL_MARGIN = 10, LEAST_MS = 60, TIME_MARGIN = 5, GRACE_MS = 400 };
+enum {
+    LEAST_FUEL = 1000,
+    MOST_BORROWED_FUEL = 500 * 1000,
+    FUEL_MARGIN = 10,
+    LEAST_MS = 60,
+    TIME_MARGIN = 5,
+    GRACE_MS = 250
+};
 
 Pool *trial_pool(const Case *sought, const Test *test)
 {
@@ -32,7 +40,7 @@ json_t *trial_new(const Test *test)
         EACH (const Test, other, test->file->tests) {
             gboolean counts = other->status == STATUS_PASSED;
 
-            fuel = MAX(fuel, counts ? MIN(other->fuel, 100 * LEAST_FUEL) / 4.0 : 0);
+            fuel = MAX(fuel, counts ? MIN(other->fuel / 4.0, MOST_BORROWED_FUEL) : 0);
             ms = MAX(ms, counts ? other->ms / 4 : 0);
         }
     }
@@ -51,7 +59,7 @@ json_t *trial_new(const Test *test)
 
 guint trial_patience_ms(const json_t *trial)
 {
-    return runner_number(trial, "ms") + GRACE_MS;
+    return 3 * runner_number(trial, "ms") + GRACE_MS;
 }
 
 json_t *trial_support(const Case *sought, const Test *test)
@@ -62,4 +70,16 @@ json_t *trial_support(const Case *sought, const Test *test)
         if (file->support && file->project == test->file->project)
             json_array_append_new(paths, runner_string(file->path));
     return paths;
+}
+
+json_t *trial_warm_up(const Case *sought, const Test *test)
+{
+    g_autoptr(GPtrArray) picks = picks_new();
+
+    if (*test->name == '\0' || pool_project(trial_pool(sought, test))->slow)
+        return NULL;
+    picks_add_load(picks, test->file->path);
+    if (!pool_project(trial_pool(sought, test))->isolated)
+        picks_complete(picks, sought->ledger, test->file->project, FALSE);
+    return suite_request((const Pick *const *)picks->pdata, picks->len);
 }

@@ -12,5 +12,8 @@ json_t *trial_new(const Test *test);
 /* How long to wait for a trial before giving up on its runner. */
 guint trial_patience_ms(const json_t *trial);
 
+/* A request that readies a runner for this test. */
+json_t *trial_warm_up(const Case *sought, const Test *test);
+
 /* The test files that must be loaded with this test's. */
 json_t *trial_support(const Case *sought, const Test *test);

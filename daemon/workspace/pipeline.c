@@ -343,7 +343,13 @@ static json_t *warm_up_request(const Lab *lab, guint project)
         if (!isolated || picks->len < MOST_ISOLATED)
             picks_add_load(picks, file->path);
     }
-    return picks->len > 0 ? suite_request((const Pick *const *)picks->pdata, picks->len) : NULL;
+    if (picks->len == 0)
+        return NULL;
+
+    json_t *request = suite_request((const Pick *const *)picks->pdata, picks->len);
+
+    json_object_set_new(request, "op", json_string("warm"));
+    return request;
 }
 
 void pipeline_prepare(Pipeline *pipeline, Cancel *cancel)

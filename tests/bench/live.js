@@ -43,7 +43,8 @@ module.exports = async ({ quick, seed }) => {
     wanted,
   });
   const files = { [first.file]: first.text };
-  const saves = await withCopy(single, { files }, (copy) => measure(copy, slips));
+  // A commit would give darn an earlier version to undo towards.
+  const saves = await withCopy(single, { files, commit: false }, (copy) => measure(copy, slips));
 
   const rows = Object.keys(ROUTES).map((route) => ({
     what: `Save to confirmed fix through the ${route}, median`,

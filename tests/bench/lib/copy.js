@@ -28,7 +28,7 @@ for (const signal of ['SIGINT', 'SIGTERM']) {
  * Calls `work` with a workspace of the harness, and then removes it. `files` replace the project's
  * own before the only commit, so git knows no other version. `env` is added to the user's.
  */
-async function withCopy(project, { files = {}, env = {} }, work) {
+async function withCopy(project, { files = {}, env = {}, commit = true }, work) {
   await unlessInterrupted();
   let finish;
   const context = {
@@ -42,8 +42,10 @@ async function withCopy(project, { files = {}, env = {} }, work) {
     execFileSync('cp', ['-a', '--reflink=auto', `${project.tree}/.`, copy.root]);
     for (const [file, text] of Object.entries(files)) copy.save(file, text);
     copy.git('init');
-    copy.git('add', '--all');
-    copy.git('commit', '--message=Start');
+    if (commit) {
+      copy.git('add', '--all');
+      copy.git('commit', '--message=Start');
+    }
     return await work(copy);
   } finally {
     await unlessInterrupted();

@@ -13,6 +13,7 @@ const { run } = require('./run.js');
 const runtime = require('./runtime.js');
 const { screen } = require('./screen.js');
 const { Session } = require('./session.js');
+const { warm } = require('./warm.js');
 
 /** ES modules are never collected, so a runner that keeps loading them must be replaced. */
 const MOST_HEAP = 1100 << 20;
@@ -35,6 +36,7 @@ const OPERATIONS = {
   run,
   screen,
   observe,
+  warm,
   check: (session, request) => require('./check.js').check(session, request),
 };
 

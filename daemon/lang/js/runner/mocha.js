@@ -136,6 +136,15 @@ function create(start) {
     isolated: false,
     discover: async () => discover(),
 
+    rehearsal(tests) {
+      const mocha = new Mocha();
+      mocha.suite.file = __filename;
+      for (const [title, body] of Object.entries(tests)) {
+        mocha.suite.addTest(new Mocha.Test(title, body));
+      }
+      return MochaSuite.open(Mocha, mocha, [__filename], new Map());
+    },
+
     async load(files) {
       if (!fresh) modules.forget();
       fresh = false;

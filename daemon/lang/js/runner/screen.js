@@ -21,6 +21,7 @@ const runtime = require('./runtime.js');
 
 const THREW = Symbol('threw');
 const STACK_FRAMES = 24;
+const PATIENCE = 50;
 
 /**
  * Evaluates one variant's expression, and drops the followers that would have given another value.
@@ -31,8 +32,11 @@ class Convoy {
    * @param {Compiled} leader
    * @param {{index: number, compiled: Compiled}[]} followers
    * @param {boolean} tested
+   * @param {number} visits How many evaluations a run could plausibly need. One that makes more is
+   *   looping, and the followers are then compared ever more rarely.
    */
-  constructor(leader, followers, tested) {
+  constructor(leader, followers, tested, visits) {
+    this.visits = -visits;
     this.leader = leader;
     this.followers = followers;
     this.tested = tested;
@@ -45,7 +49,10 @@ class Convoy {
     try {
       return (result = this.leader(values));
     } finally {
-      if (this.followers.length > 0) this.compare(result, values);
+      const extra = ++this.visits;
+      if (this.followers.length > 0 && (extra < 0 || (extra & (extra - 1)) === 0)) {
+        this.compare(result, values);
+      }
     }
   }
 
@@ -160,8 +167,8 @@ class Screening {
         this.report([index], at, 'invalid');
         continue;
       }
-      const { pure, sites } = variants[index];
-      const key = pure ? String(sites) : index;
+      const { pure, sites, patient } = variants[index];
+      const key = pure ? `${sites} ${patient}` : index;
       if (!sets.get(key)?.push({ index, compiled })) sets.set(key, [{ index, compiled }]);
     }
     return [...sets.values()];
@@ -186,10 +193,11 @@ class Screening {
    * @returns {Promise<[Result, number[]]>} The result, and the variants whose result it is.
    */
   async runSet(at, [{ index, compiled }, ...followers]) {
-    const trial = this.request.trials[at];
-    const { sites, lens, expression, reload } = this.request.variants[index];
+    const { sites, lens, expression, reload, patient } = this.request.variants[index];
+    const usual = this.request.trials[at];
+    const trial = patient ? { ...usual, fuel: PATIENCE * usual.fuel, ms: 3 * usual.ms } : usual;
     const { names, tested } = this.request.lenses[lens ?? -1] ?? { names: [], tested: false };
-    const convoy = new Convoy(compiled, followers, tested);
+    const convoy = new Convoy(compiled, followers, tested, Math.ceil(usual.fuel / 8));
 
     if (!reload) await this.ensureLoaded(trial);
     send({ event: 'trying', variant: index, trial: at });

@@ -12,6 +12,8 @@
  * @property {boolean} isolated Whether each file must be loaded by itself.
  * @property {() => Promise<void>} [refresh] Called before each request: files may have changed.
  * @property {() => Promise<string[]>} discover
+ * @property {(tests: Record<string, () => void>) => Promise<Suite>} [rehearsal]
+ *   A suite of these tests, with nothing of the project's.
  * @property {(files: string[]) => Promise<Suite>} load Evaluates the workspace's modules afresh.
  *
  * @typedef {object} Suite Loaded test files, whose tests can be run any number of times.
@@ -60,6 +62,7 @@
  * @property {string} [expression]
  * @property {boolean} [pure]
  * @property {boolean} [reload]
+ * @property {boolean} [patient]
  */
 'use strict';
 
