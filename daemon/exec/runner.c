@@ -70,16 +70,17 @@ static void show_file(const File *before, const File *after, gpointer data)
 {
     Showing *showing = data;
     Runner *runner = showing->runner;
+    const File *file = after != NULL ? after : before;
     g_autoptr(GBytes) content = NULL;
 
     if (showing->error != NULL)
         return;
-    if ((before != NULL && before->is_link) || (after != NULL && after->is_link))
+    if (file->is_link || (before != NULL && before->is_link))
         fail(&showing->error, DARN_ERROR_STALE, "a link has changed since the runner started");
     else if (after != NULL)
         content = scene_read(showing->scene, after, runner->root, &showing->error);
     if (showing->error == NULL)
-        sandbox_put(runner->sandbox, (after ? after : before)->path, content, &showing->error);
+        sandbox_put(runner->sandbox, file->path, content, &showing->error);
     runner->needs_build = TRUE;
 }
 
@@ -274,6 +275,8 @@ gboolean runner_settle(Runner *runner, const Budget *budget, GError **error)
 
         if (answer == NULL) {
             runner->spent |= !budget_spent(budget);
+            if (!runner->started)
+                g_prefix_error(error, "the test framework did not start: ");
             return FALSE;
         }
         if (!is_done(runner, answer) && !runner->started) {

@@ -23,11 +23,15 @@ static Hash stamp_of(const struct stat *info)
     return hash_data(parts, sizeof parts);
 }
 
+static gint64 change_time(const struct stat *info)
+{
+    return info->st_ctim.tv_sec * G_TIME_SPAN_SECOND + info->st_ctim.tv_nsec / 1000;
+}
+
 static gboolean changed_this_tick(const struct stat *info)
 {
-    const gint64 changed = info->st_ctim.tv_sec * G_TIME_SPAN_SECOND + info->st_ctim.tv_nsec / 1000;
-
-    return g_get_real_time() - changed < (info->st_ctim.tv_nsec ? FINE_TICK : COARSE_TICK);
+    return g_get_real_time() - change_time(info) <
+           (info->st_ctim.tv_nsec ? FINE_TICK : COARSE_TICK);
 }
 
 Hash file_stamp(const char *path)
@@ -37,13 +41,18 @@ Hash file_stamp(const char *path)
     return lstat(path, &info) == 0 ? stamp_of(&info) : 0;
 }
 
-Hash file_stamp_of_target(const char *path)
+Hash file_stamp_of_target(const char *path, gint64 settled)
 {
     struct stat info;
 
     if (stat(path, &info) != 0)
         return 0;
-    return S_ISDIR(info.st_mode) ? S_IFDIR : stamp_of(&info);
+    if (S_ISDIR(info.st_mode))
+        return S_IFDIR;
+
+    const gint64 changed = change_time(&info);
+
+    return changed > settled && changed <= g_get_real_time() ? ~stamp_of(&info) : stamp_of(&info);
 }
 
 /* Not mmap(): a file that an editor truncates meanwhile would raise SIGBUS. */

@@ -53,8 +53,9 @@ GBytes *file_read(const File *file, const char *root, GError **error);
 /* What File.stamp would be for the file or folder at this absolute path; 0 if there is none. */
 Hash file_stamp(const char *path);
 
-/* The same for what a link leads to. All folders have one stamp, whatever they hold. */
-Hash file_stamp_of_target(const char *path);
+/* The same for what a link leads to. All folders have one stamp, whatever they hold. A file that
+ * has changed since the real time `settled` gets a stamp that never holds. */
+Hash file_stamp_of_target(const char *path, gint64 settled);
 
 /* Fills in `file` for root/path, keeping the pointer `path`. It does not read the content if the
  * stamp of `known`, which may be NULL, still holds. FALSE unless there is a regular file or a

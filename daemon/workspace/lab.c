@@ -95,11 +95,12 @@ static Hash current_context(const Lab *lab)
     return hash_add(backdrop, lab->settings->digest);
 }
 
+/* A file that changes while tests run may have been read before or after. */
 static gpointer stamp_of(const Lab *lab, const char *path)
 {
     g_autofree char *whole = g_canonicalize_filename(path, lab->root);
 
-    return HASH_KEY(file_stamp_of_target(whole));
+    return HASH_KEY(file_stamp_of_target(whole, lab->updated));
 }
 
 static gboolean reads_hold(const Lab *lab)
@@ -157,6 +158,7 @@ static void note_untried(const File *before G_GNUC_UNUSED, const File *after, gp
 
 gboolean lab_update(Lab *lab, const Job *job, GError **error)
 {
+    lab->updated = g_get_real_time();
     if (!update_settings(lab, error))
         return FALSE;
     if (lab->codebase == NULL) {

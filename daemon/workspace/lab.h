@@ -21,6 +21,7 @@ typedef struct {
     Hash tested; /* the digest of the version that opaque tests last ran on, or are due for */
 
     GHashTable *untried; /* paths of the files that no run has loaded since they changed */
+    gint64 updated;      /* the real time of the last update */
 } Lab;
 
 Lab *lab_new(const char *root, Cache *cache, const char *data_dir, const char *cache_dir);

@@ -85,6 +85,39 @@ static void pick_due(const Lab *lab, const TestFile *file, GPtrArray *picks)
             picks_add_test(picks, file->path, test->name);
 }
 
+/* Whether one of a source's strings is a relative path to this file, with or without its ending. */
+static gboolean refers_to(const Source *source, const char *path)
+{
+    g_autofree char *folder = g_strconcat("/", source->path, "/..", NULL);
+
+    EACH_UNDER (node, source->root) {
+        if (!node_is(node, IS(STRING)) || node->end - node->start <= 2 ||
+            source->text.data[node->start + 1] != '.')
+            continue;
+
+        g_autofree char *name = text_copy(source_slice(source, node->start + 1, node->end - 1));
+        g_autofree char *target = g_canonicalize_filename(name, folder);
+        gsize size = strlen(target + 1);
+
+        if (g_str_has_prefix(path, target + 1) && (path[size] == '\0' || path[size] == '.'))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* Test files have no probes, so an edit to one is passed on to those that may use it. */
+static void outdate(const Lab *lab, TestFile *edited)
+{
+    edited->hash = 0;
+    EACH (TestFile, file, lab->ledger->files) {
+        const Unit *unit = codebase_find(lab->codebase, file->path);
+
+        if (file->hash != 0 && ((edited->support && file->project == edited->project) ||
+                                (unit != NULL && refers_to(unit->source, edited->path))))
+            outdate(lab, file);
+    }
+}
+
 static gboolean is_entangled(const GPtrArray *scope, guint project)
 {
     EACH (TestFile, file, scope)
@@ -96,14 +129,10 @@ static gboolean is_entangled(const GPtrArray *scope, guint project)
 GPtrArray *selection_due(const Lab *lab, const GPtrArray *scope, guint project)
 {
     GPtrArray *picks = picks_new();
-    gboolean support_changed = FALSE;
 
     EACH (TestFile, file, lab->ledger->files)
-        support_changed |= file->project == project && file->support && file->hash != 0 &&
-                           file->hash != lab_file_hash(lab, file->path);
-    EACH (TestFile, file, lab->ledger->files)
-        if (file->project == project && support_changed)
-            file->hash = 0;
+        if (file->hash != 0 && file->hash != lab_file_hash(lab, file->path))
+            outdate(lab, file);
 
     for (int failing = TRUE; failing >= FALSE; failing--)
         EACH (TestFile, file, scope)

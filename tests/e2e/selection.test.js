@@ -150,6 +150,17 @@ for (const [where, files] of Object.entries(ORDERS)) {
   });
 }
 
+test('an edit to a test file reruns those that import it', async (t) => {
+  const project = await watched(t, {
+    'test/a.js': "exports.one = 1;\nit('a', () => {});",
+    'test/b.js': `${ASSERT}it('b', () => assert.equal(require('./a').one, 1));`,
+    'test/c.js': "it('c', () => {});",
+  });
+  await settled(project, 'green');
+  project.edit('test/a.js', '1', '2');
+  assert.equal((await settled(project, 'red', ['b'])).tests.ran, 2);
+});
+
 test('the incremental report equals a cold one', (t) => assertIncrementalIsCold(t, 2024, 12));
 
 test('an unrelated save repeats no candidate', async (t) => {
