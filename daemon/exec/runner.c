@@ -12,6 +12,7 @@ enum {
     USUAL_PATIENCE_MS = 120 * 1000, /* for starting, building and loading */
     POSTED_PATIENCE_MS = 30 * 1000,
     LIMITS_EVERY_MS = 50,
+    LONGEST_NAP_US = 3000,
     MAX_MESSAGE_BYTES = 64 << 20,
     KEPT_OUTPUT_BYTES = 600,
     CHUNK = 64 << 10,
@@ -225,7 +226,8 @@ static json_t *refusal(json_t *message, GError **error)
 static json_t *await(Runner *runner, RunnerListener listener, gpointer data, guint usual_ms,
                      const Budget *budget, GError **error)
 {
-    gint64 heard = g_get_monotonic_time();
+    gint64 began = g_get_monotonic_time();
+    gint64 heard = began;
     gint64 checked = heard;
     guint patience_ms = usual_ms;
 
@@ -256,6 +258,10 @@ static json_t *await(Runner *runner, RunnerListener listener, gpointer data, gui
             if (!sandbox_check_limits(runner->sandbox, error))
                 return NULL;
         }
+        /* Waking for each event costs the runner more than a test does, so events are left to
+         * gather, for a small part of the time that the request has already taken. */
+        if (now - heard < LONGEST_NAP_US && runner->unsent->len == 0)
+            g_usleep(MIN((now - began) / 30, LONGEST_NAP_US));
         if (!exchange(runner, budget, error))
             return NULL;
     }

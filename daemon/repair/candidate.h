@@ -70,3 +70,6 @@ Patch *candidate_patch(const Candidate *candidate);
 gboolean candidate_is_reached(const Candidate *candidate, const Test *test);
 
 char *candidate_describe(const Candidate *candidate);
+
+/* Tells the debugging log what became of it. */
+void candidate_trace(const Candidate *candidate, const char *fate);

@@ -19,7 +19,7 @@ typedef struct {
 
 static void add(Enumeration *enumeration, Expression clause, double weight)
 {
-    clause.weight *= weight;
+    clause.weight *= weight * familiarity(enumeration->proposer, clause.text);
     if (clause.weight > 1e-4)
         g_array_append_val(enumeration->clauses, clause);
 }
@@ -169,6 +169,25 @@ static void borrow_siblings(Enumeration *enumeration)
     }
 }
 
+static Text without_negation(Proposer *proposer, Text text)
+{
+    return *text.data == *proposer->words->not ? (Text){text.data + 1, text.size - 1} : text;
+}
+
+/* Whether an `if` around the statement has already decided a clause, one way or the other. */
+static gboolean is_settled(Proposer *proposer, const char *clause)
+{
+    const Node *statement = proposer->suspicion->node;
+    const Node *branch =
+        node_parent(statement)->slot == SLOT_THEN ? node_parent(statement) : statement;
+    const Node *condition =
+        branch->slot == SLOT_THEN ? node_child(node_parent(branch), SLOT_CONDITION) : NULL;
+
+    return condition != NULL &&
+           text_equal(without_negation(proposer, source_text(proposer->source, condition)),
+                      without_negation(proposer, text_of(clause)));
+}
+
 static int by_weight(const void *a, const void *b)
 {
     double first = ((const Expression *)a)->weight;
@@ -208,7 +227,7 @@ const GArray *clauses_for(Proposer *proposer)
     for (guint i = 0; i < all->len && terms->clauses->len < MOST_CLAUSES; i++) {
         Expression clause = g_array_index(all, Expression, i);
 
-        if (g_hash_table_add(kept, (gpointer)clause.text)) {
+        if (g_hash_table_add(kept, (gpointer)clause.text) && !is_settled(proposer, clause.text)) {
             clause.text = g_string_chunk_insert(terms->strings, clause.text);
             g_array_append_val(terms->clauses, clause);
         }

@@ -100,3 +100,13 @@ char *candidate_describe(const Candidate *candidate)
                                count - MOST_LISTED == 1 ? "" : "s");
     return g_string_free(out, FALSE);
 }
+
+void candidate_trace(const Candidate *candidate, const char *fate)
+{
+    const Edit *edit = EDIT_AT(candidate, 0);
+    g_autofree char *description = candidate_describe(candidate);
+
+    g_debug("%s:%u: %s (%.2g at %.2g): %s", edit->unit->source->path,
+            source_line(edit->unit->source, edit->start), fate, candidate->prior,
+            candidate->suspicion->weight, description);
+}

@@ -10,11 +10,12 @@
 /* How much each kind of evidence multiplies the odds. */
 #define EDITED_LINE 200.0
 #define EDITED_FUNCTION 8.0
-#define THREW_HERE 12.0
-#define ON_STACK 2.0
+#define THREW_HERE 5.0
+#define ON_STACK 1.5
 #define HINTED 8.0
 #define READ_BY_SUSPECT 0.7
-#define UNREAD 0.1
+#define DEFINES_FOR_SUSPECT 0.4
+#define UNREAD 0.15
 #define ONLY_AT_LOAD 0.3
 
 struct Spectrum {
@@ -191,9 +192,8 @@ static void suspect(Inquiry *inquiry, const Unit *unit, const Node *node)
     suspicion->ochiai = suspicion->failing /
                         sqrt((double)inquiry->failures * (suspicion->failing + suspicion->passing));
 
-    /* The square is the share of a block's tests that fail, times the share of failures that reach
-     * it. One cause must be reached by them all, so the second factor counts twice. */
-    double weight = pow(suspicion->ochiai, 2) * suspicion->failing / inquiry->failures;
+    /* One cause must be reached by all its failures, and Ochiai alone is too lenient about that. */
+    double weight = suspicion->ochiai * pow((double)suspicion->failing / inquiry->failures, 1.5);
 
     if (suspicion->edited)
         weight = MAX(weight * EDITED_LINE, 2);
@@ -276,11 +276,20 @@ static void note_reads(Inquiry *inquiry, Suspicion *suspicion)
     }
 }
 
-/* A table or a constant is as suspect as the code that reads it. */
+static double odds_of_feeding(const Suspicion *definition, const Suspicion *reader)
+{
+    if (definition->node->region == 0)
+        return READ_BY_SUSPECT * (reader->unit == definition->unit ? 1 : 0.4);
+    return reader->unit == definition->unit && reader->node->region == definition->node->region
+               ? DEFINES_FOR_SUSPECT
+               : 0;
+}
+
+/* A table, a constant or a variable is nearly as suspect as the code that reads it. */
 static void inherit_from_readers(Inquiry *inquiry, Suspicion *suspicion)
 {
     EACH_OWN (node, suspicion->node) {
-        gboolean defines = node_has(node, NODE_BINDS) ||
+        gboolean defines = node_has(node, NODE_BINDS | NODE_TARGET) ||
                            (node_is(node, IS(FIELD)) && !node_has(node_parent(node), NODE_VALUE));
 
         if (!defines)
@@ -289,11 +298,10 @@ static void inherit_from_readers(Inquiry *inquiry, Suspicion *suspicion)
         Text name = source_text(suspicion->unit->source, node);
         const Suspicion *reader =
             g_hash_table_lookup(inquiry->read, HASH_KEY(hash_data(name.data, name.size)));
-        double odds = READ_BY_SUSPECT * (reader && reader->unit == suspicion->unit ? 1 : 0.3);
+        double odds = reader != NULL ? odds_of_feeding(suspicion, reader) : 0;
 
         if (reader != NULL && reader != suspicion && reader->weight * odds > suspicion->weight) {
             suspicion->weight = reader->weight * odds;
-            suspicion->ochiai = reader->ochiai;
         }
     }
 }
@@ -335,10 +343,9 @@ GPtrArray *localize(const Spectrum *spectrum, const Test *lead, const GPtrArray 
     for (guint i = suspicions->len; i-- > 0;) {
         Suspicion *suspicion = suspicions->pdata[i];
 
-        if (suspicion->node->region == 0) {
-            inherit_from_readers(&inquiry, suspicion);
+        inherit_from_readers(&inquiry, suspicion);
+        if (suspicion->node->region == 0)
             note_reads(&inquiry, suspicion);
-        }
     }
 
     g_ptr_array_sort(suspicions, by_weight);

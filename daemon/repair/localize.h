@@ -19,7 +19,8 @@ typedef struct {
 
     /* The search's. */
     Terms *terms;
-    gboolean hot; /* some change here makes the leading test pass */
+    gboolean loose; /* the tests all pass even if it is forced one way, so they ask little of it */
+    gboolean hot;   /* some change here makes the leading test pass */
 } Suspicion;
 
 /* Visits the nodes that are a suspicion's own. */

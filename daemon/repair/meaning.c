@@ -57,15 +57,6 @@ static Hash hash_comparison(const Source *source, const Node *node, const Operat
                     OPERATOR_ORDER);
 }
 
-/* Whether no part of it can throw or have an effect, so that its order does not matter. */
-static gboolean is_inert(const Node *node)
-{
-    EACH_UNDER (part, node)
-        if (node_is(part, IS(MEMBER) | IS(INDEX) | IS(CALL)) || node_has(part, TRAIT_EFFECTS))
-            return FALSE;
-    return TRUE;
-}
-
 static Hash hash_unordered(const Source *source, const Node *node, const Operator *row)
 {
     node = node_unwrap(node);
@@ -87,7 +78,7 @@ static Hash hash_node(const Source *source, const Node *node)
         return hash_comparison(source, node, row);
     if (is_numeric_sum(source, node))
         return hash_linear(source, node);
-    if (row != NULL && is_inert(node) &&
+    if (row != NULL && !node_has(node, TRAIT_ROOTED) &&
         (row->commutes || (row->class == OPERATOR_LOGICAL && expression_is_tested(source, node))))
         return hash_add_string(hash_unordered(source, node, row), row->token);
 

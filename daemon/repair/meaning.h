@@ -3,6 +3,7 @@
 
 #include "repair/candidate.h"
 
-/* Equal for patches whose results differ only in spacing, parentheses, the order of terms that
- * cannot affect each other, and the arrangement of a comparison of whole numbers. */
+/* Equal for patches whose results differ only in spacing, parentheses, the order of terms and
+ * clauses, and the arrangement of a comparison of whole numbers. Order can matter, but of two
+ * patches that pass and differ only in that, the more natural will do. */
 Hash meaning_of(const Candidate *candidate);

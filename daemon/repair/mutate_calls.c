@@ -347,7 +347,10 @@ void supply_default(Proposer *proposer, const Node *node)
     }
     if (expression_is_tested(source, node))
         return;
-    prior *= node_has(node, NODE_DELIMITED) ? 1 : 0.4;
+    prior *= node_has(node, NODE_DELIMITED) ? 1
+             : node->slot == SLOT_OBJECT || expression_is(source, parent, OPERATOR_ARITHMETIC)
+                 ? 0.3
+                 : 0.01;
     EACH_IDIOM (idiom, proposer->words->constants)
         propose_expression(
             proposer, node,

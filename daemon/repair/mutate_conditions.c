@@ -34,6 +34,32 @@ static gboolean is_condition(Proposer *proposer, const Node *node)
             kinds_of(proposer, node) == KIND_BOOLEAN);
 }
 
+/* Whether a condition already tests this, one way or the other. */
+static gboolean tests_already(Proposer *proposer, const Node *node, const char *subject)
+{
+    while (!node_has(node, NODE_DELIMITED | NODE_STATEMENT) ||
+           node_is(node_parent(node), IS(PARENTHESES)))
+        node = node_parent(node);
+    EACH_UNDER (part, node)
+        if (text_is(source_text(proposer->source, part), subject) &&
+            expression_is_tested(proposer->source, part))
+            return TRUE;
+    return FALSE;
+}
+
+/* People put first the test that the other relies on, and otherwise the shorter. */
+static double order_odds(Proposer *proposer, const char *old, const char *token, const char *clause,
+                         gboolean in_front)
+{
+    gboolean negated = *clause == *proposer->words->not ;
+    gboolean shields = g_str_equal(token, proposer->words->and) != negated &&
+                       strstr(old, clause + negated) != NULL;
+
+    if (shields)
+        return in_front ? 1.5 : 0.4;
+    return (strlen(clause) < strlen(old)) == in_front ? 1 : 0.7;
+}
+
 static void join_clauses(Proposer *proposer, const Node *node, const char *token, gboolean in_front,
                          guint most, double prior)
 {
@@ -42,18 +68,13 @@ static void join_clauses(Proposer *proposer, const Node *node, const char *token
     EACH_CLAUSE (clause, proposer, most) {
         Expression added = expression_hole(proposer, *clause);
 
-        /* A test of a value's presence goes before the condition that relies on it. */
-        gboolean shields =
-            g_str_equal(token, proposer->words->and) != (*clause->text == *proposer->words->not ) &&
-            strstr(old.text, clause->text + (*clause->text == *proposer->words->not )) != NULL;
-
-        if (!g_str_equal(old.text, clause->text))
+        if (!tests_already(proposer, node,
+                           clause->text + (*clause->text == *proposer->words->not )))
             propose_expression(proposer, node,
                                in_front ? expression_join(proposer, added, token, old)
                                         : expression_join(proposer, old, token, added),
-                               prior * (shields == in_front ? 1
-                                        : shields           ? 0.4
-                                                            : 0.85));
+                               prior *
+                                   order_odds(proposer, old.text, token, clause->text, in_front));
     }
 }
 

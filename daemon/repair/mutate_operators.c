@@ -27,6 +27,9 @@ static gboolean clashes(const Source *source, const Node *node, const Operator *
 
 static double replacement_prior(const Operator *row, const Operator *other)
 {
+    /* Plain assignments are everywhere, and seldom meant as anything else. */
+    if (g_str_equal(row->token, "="))
+        return (g_str_equal(other->token, "+=") ? 0.3 : 0.08) * other->commonness;
     if (text_among(text_of(row->token), other->mistaken) ||
         text_among(text_of(other->token), row->mistaken))
         return MAX(other->commonness, 0.15);
@@ -35,6 +38,19 @@ static double replacement_prior(const Operator *row, const Operator *other)
     if (is_comparison(row) && is_comparison(other))
         return 0.25 * other->commonness;
     return 0;
+}
+
+/* Ordering or multiplying what is plainly no number may pass a test, but only by accident. */
+static double suitability(Proposer *proposer, const Node *node, const Operator *other)
+{
+    guint kinds = kinds_of(proposer, node + 1) | kinds_of(proposer, node_child(node, SLOT_RIGHT));
+    gboolean numeric = other->class != OPERATOR_EQUALITY && other->class != OPERATOR_LOGICAL &&
+                       !text_among(text_of(other->token), "+ += =");
+
+    return numeric && kinds != 0 && !(kinds & KIND_NUMBER) &&
+                   other->class != operator_of(proposer->source, node)->class
+               ? 0.003
+               : 1;
 }
 
 void replace_operator(Proposer *proposer, const Node *node)
@@ -47,7 +63,8 @@ void replace_operator(Proposer *proposer, const Node *node)
         if (other != row &&
             (other->class == OPERATOR_ASSIGNMENT) == (row->class == OPERATOR_ASSIGNMENT) &&
             !clashes(proposer->source, node, other))
-            propose_token(proposer, node, other->token, replacement_prior(row, other));
+            propose_token(proposer, node, other->token,
+                          replacement_prior(row, other) * suitability(proposer, node, other));
 }
 
 static Candidate *exchange(Proposer *proposer, const Node *first, const Node *second, guint needs,

@@ -22,10 +22,10 @@ void delete_statement(Proposer *proposer, const Node *statement)
     propose_edit(proposer, &edit, 0, statement->size <= 12 ? 1 : 12.0 / statement->size);
 }
 
-static gboolean loops(const Node *statement)
+static gboolean holds(const Node *statement, Roles roles)
 {
     EACH_UNDER (node, statement)
-        if (node_is(node, IS(LOOP)))
+        if (node_is(node, roles))
             return TRUE;
     return FALSE;
 }
@@ -60,7 +60,7 @@ static void propose_move(Proposer *proposer, const Node *statement, const Node *
     if (candidate == NULL)
         return;
     /* A declaration's scope and a loop's fuel would not survive a switch. */
-    if (node_is(statement, IS(DECLARATION)) || loops(statement))
+    if (node_is(statement, IS(DECLARATION)) || holds(statement, IS(LOOP)))
         EDIT_AT(candidate, 0)->anchor = NULL;
     if (!candidate_add(candidate, &arrival)) {
         g_ptr_array_remove_index(proposer->out, proposer->out->len - 1);
@@ -91,9 +91,9 @@ void move_statement(Proposer *proposer, const Node *statement)
     if (statement->slot != SLOT_STATEMENT || statement->region == 0 ||
         node_has(statement, NODE_PINNED))
         return;
-    if (node_is(statement, IS(DECLARATION)) || loops(statement)) {
+    if (node_is(statement, IS(DECLARATION)) || holds(statement, IS(LOOP))) {
         /* Otherwise it is the neighbour that moves. */
-        if (node_is(next, IS(DECLARATION)) || (next != NULL && loops(next)))
+        if (node_is(next, IS(DECLARATION)) || (next != NULL && holds(next, IS(LOOP))))
             propose_move(proposer, statement, next, SITE_AFTER, 0.3);
         return;
     }
@@ -112,7 +112,7 @@ void move_statement(Proposer *proposer, const Node *statement)
     }
     /* Out of its block, or into the one beside it. */
     if (node_is(owner, IS(IF) | IS(LOOP)) && (previous != NULL || next != NULL) &&
-        !node_is(statement, IS(BREAK) | IS(CONTINUE))) {
+        !holds(statement, IS(BREAK) | IS(CONTINUE))) {
         propose_move(proposer, statement, next == NULL ? owner : NULL, SITE_AFTER, 0.8);
         propose_move(proposer, statement, previous == NULL ? owner : NULL, SITE_BEFORE, 0.5);
     }

@@ -297,4 +297,9 @@ void change_regex(Proposer *proposer, const Node *node)
     regex_neighbours(
         pattern, source_slice(source, MIN(node->start + pattern.size + 2, node->end), node->end),
         &ingredients, propose_regex, &(RegexPlace){proposer, node});
+    EACH (const Stock, stock, proposer->larder->literals)
+        if (node_is(stock->first, IS(REGEX)))
+            propose_expression(
+                proposer, node, expression_of(proposer, stock->first),
+                1.5 * pow(text_likeness(pattern, literal_inside(source, stock->first)), 2.5));
 }

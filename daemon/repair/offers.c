@@ -4,7 +4,7 @@
 #include "repair/trial.h"
 
 /* A contender is confirmed once the frontier is no more than this many times its score. */
-#define EAGERNESS 4.0
+#define EAGERNESS 3.0
 
 /* What a fix's score is multiplied by if it leaves a failure that reaches the same code. */
 #define INCOMPLETE 0.003
@@ -66,14 +66,12 @@ static void hear(Search *search, Contender *contender)
 {
     const Case *sought = search->sought;
     gboolean known_incomplete = contender->confirmation.unrepaired != NULL;
-    g_autofree char *description = candidate_describe(contender->candidate);
 
     contender->patch = candidate_patch(contender->candidate);
     contender->confirmation =
         confirm(sought, contender->candidate, contender->patch, contender->lead);
-    g_debug("%s, scoring %.3g: %s",
-            contender->confirmation.repairs != NULL ? "confirmed" : "refuted", contender->score,
-            description);
+    candidate_trace(contender->candidate,
+                    contender->confirmation.repairs != NULL ? "confirmed" : "refuted");
     if (contender->confirmation.repairs == NULL) {
         screener_credit(search->screener, contender->confirmation.killer);
         contender_free(contender);

@@ -1,6 +1,6 @@
 #include "repair/operators.h"
 
-#include <string.h>
+#include <math.h>
 
 #define IS_OPERATION (IS(BINARY) | IS(ASSIGN) | IS(UPDATE))
 #define IS_LIST (IS(ARGUMENTS) | IS(ARRAY) | IS(OBJECT))
@@ -8,6 +8,8 @@
 
 /* In brackets, the operators of the mutation literature that each family has within it. */
 const Family families[] = {
+    /* Few statements hold one, and many faults are in one. */
+    {"regular expressions", 3, 0, IS(REGEX), NODE_VALUE, FALSE, change_regex},
     /* AORB, AORS, ASRS, COR, ROR, SOR, LOR */
     {"operators", 1, 0, IS_OPERATION, 0, FALSE, replace_operator},
     {"constants", 0.8, 0, IS(NUMBER) | IS(BOOLEAN) | IS(NULL), NODE_VALUE, FALSE, change_literal},
@@ -20,14 +22,14 @@ const Family families[] = {
     /* SDL */
     {"deleted statements", 0.02, 0.5, IS_ANY, NODE_STATEMENT, FALSE, delete_statement},
 
-    {"off by one", 0.4, 0, IS_ANY, NODE_VALUE, FALSE, shift_by_one},
+    {"off by one", 0.35, 0, IS_ANY, NODE_VALUE, FALSE, shift_by_one},
     {"swapped operands", 0.35, 0, IS(BINARY) | IS(TERNARY), NODE_VALUE, FALSE, swap_operands},
     {"parentheses", 0.35, 0, IS(BINARY) | IS(PARENTHESES) | IS(UNARY), NODE_VALUE, FALSE,
      regroup_operands},
     {"swapped items", 0.35, 0, IS(ARGUMENTS) | IS(ARRAY), 0, FALSE, swap_items},
     {"members", 0.35, 0, IS(MEMBER) | IS(NAME), PLACED, TRUE, replace_member},
     {"variables", 0.35, 0, IS_VARIABLE | IS_LITERAL | IS(SELF), PLACED, TRUE, replace_variable},
-    {"regular expressions", 0.35, 0, IS(REGEX), NODE_VALUE, FALSE, change_regex},
+
     {"strings", 0.3, 0, IS(STRING) | IS(TEMPLATE), NODE_VALUE, FALSE, change_string},
     {"defaults", 0.25, 0, IS_VARIABLE | IS(CALL), NODE_VALUE, TRUE, supply_default},
     {"added clauses", 0.25, 0, IS_ANY, NODE_VALUE, TRUE, add_clause},
@@ -80,6 +82,17 @@ static double similarity(const Candidate *candidate, GHashTable *before, GHashTa
     return either == 0 ? 1 : 0.5 + 0.5 * both / either;
 }
 
+/* A family's odds are shared among its candidates, so each of very many counts for less, unless it
+ * stands out. `mass` is their sum and `own` this one's part, both relative to the family's prior.
+ */
+static double dilution(double mass, double own)
+{
+    const double undiluted = 6;
+    double share = mass > undiluted ? pow(undiluted / mass, 0.7) : 1;
+
+    return share + (1 - share) * 0.6 * pow(MIN(own, 1), 2);
+}
+
 void family_propose(const Family *family, Proposer *proposer)
 {
     enum { MOST_NODES = 400 };
@@ -101,10 +114,15 @@ void family_propose(const Family *family, Proposer *proposer)
         proposer->flags = 0;
         family->mutate(proposer, node);
     }
+    double mass = 0;
+
+    for (guint i = first; i < proposer->out->len; i++)
+        mass += ((Candidate *)proposer->out->pdata[i])->prior / family->prior;
     for (guint i = first; i < proposer->out->len; i++) {
         Candidate *candidate = proposer->out->pdata[i];
 
         candidate->scouting = family->scouting * candidate->prior / family->prior;
-        candidate->prior *= similarity(candidate, before, brought);
+        candidate->prior *= similarity(candidate, before, brought) *
+                            dilution(mass, candidate->prior / family->prior);
     }
 }

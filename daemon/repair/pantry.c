@@ -10,8 +10,8 @@ enum { LARGEST_STOCK = 40 /* nodes */, MOST_PATTERNS = 200, CLUE_LINES = 12, LON
 
 struct Pantry {
     const Codebase *codebase;
-    GHashTable *larders; /* by Unit */
-    GHashTable *clues;   /* by Test */
+    GHashTable *larders;          /* by Unit */
+    GHashTable *clues, *mentions; /* by Test */
 };
 
 static void stock_free(gpointer data)
@@ -31,6 +31,7 @@ static void larder_free(gpointer data)
     g_ptr_array_unref(larder->members);
     g_ptr_array_unref(larder->objects);
     g_hash_table_unref(larder->by_text);
+    g_hash_table_unref(larder->phrases);
     g_free(larder);
 }
 
@@ -41,6 +42,7 @@ Pantry *pantry_new(const Codebase *codebase)
     pantry->codebase = codebase;
     pantry->larders = g_hash_table_new_full(NULL, NULL, NULL, larder_free);
     pantry->clues = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+    pantry->mentions = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref);
     return pantry;
 }
 
@@ -48,6 +50,7 @@ void pantry_free(Pantry *pantry)
 {
     g_hash_table_unref(pantry->larders);
     g_hash_table_unref(pantry->clues);
+    g_hash_table_unref(pantry->mentions);
     g_free(pantry);
 }
 
@@ -99,6 +102,9 @@ static void stock_node(Larder *larder, const Source *source, const Node *node, G
         stock = g_new(Stock, 1);
         *stock = (Stock){node, g_ptr_array_new()};
         g_hash_table_insert(larder->by_text, stock_key(source, node), stock);
+        if (node_is(node, IS(REGEX) | IS(BINARY) | IS(CALL)))
+            g_hash_table_add(larder->phrases,
+                             HASH_KEY(text_hash_tokens(source_text(source, node))));
     }
     g_ptr_array_add(stock->all, (gpointer)node);
 
@@ -163,7 +169,7 @@ static Larder *larder_new(const Source *source)
                        g_ptr_array_new(),
                        g_ptr_array_new(),
                        g_hash_table_new_full(NULL, NULL, NULL, stock_free),
-                       .quote = 0};
+                       .phrases = g_hash_table_new(NULL, NULL)};
     EACH_UNDER (node, source->root) {
         if (node_is(node, IS(STRING)))
             double_quotes += source->text.data[node->start] == '"' ? 1 : -1;
@@ -235,44 +241,79 @@ static void add_clue(GPtrArray *clues, char *clue)
         g_free(clue);
 }
 
-/* The strings from the failing line back to the start of its test, nearest first. */
-static void add_literals(GPtrArray *clues, const Source *source, guint line)
+/* The nodes of a failing test that led up to its failure, from `*first` to the result, exclusive.
+ */
+static const Node *failing_code(const Source *source, const Test *test, const Node **first)
 {
-    guint offset =
-        g_array_index(source->line_starts, guint32, MIN(line, source->line_starts->len) - 1);
-    const Node *at = node_spanning(source->root, source_line_end(source, offset) - 1,
-                                   source_line_end(source, offset) - 1);
-    const Node *test = node_is(at, IS(FUNCTION)) ? at : node_ancestor(at, IS(FUNCTION));
-    const Node *statement = node_statement(at);
-    guint end = statement != NULL && node_holds(test ? test : statement, statement) ? statement->end
-                                                                                    : offset;
+    guint line = 0;
 
-    for (const Node *node = test != NULL ? test + test->size : NULL; node != NULL && node-- > test;)
-        if (node_is(node, IS(STRING) | IS(TEMPLATE)) && node->start < MAX(end, offset) &&
-            source_line(source, node->start) + CLUE_LINES > line) {
-            g_autofree char *written = text_copy(literal_inside(source, node));
+    for (guint i = 0; line == 0 && i < test->frames->len; i++)
+        if (g_str_equal(g_array_index(test->frames, Place, i).file, source->path))
+            line = MIN(g_array_index(test->frames, Place, i).line, source->line_starts->len);
 
-            if (!g_str_has_suffix(written, "\\"))
-                add_clue(clues, g_strcompress(written));
-        }
+    guint start = line > 0 ? g_array_index(source->line_starts, guint32, line - 1) : 0;
+    guint at = start + source_indent(source, source_line_end(source, start)).size;
+    const Node *statement =
+        line > 0 ? node_statement(node_spanning(source->root, at, at + 1)) : NULL;
+    const Node *function = statement != NULL ? node_ancestor(statement, IS(FUNCTION)) : NULL;
+
+    *first = function;
+    if (function == NULL)
+        return NULL;
+    while (source_line(source, (*first)->start) + CLUE_LINES < line && *first < statement)
+        ++*first;
+    return statement + statement->size;
 }
 
 const GPtrArray *pantry_clues(Pantry *pantry, const Test *test)
 {
     GPtrArray *clues = g_hash_table_lookup(pantry->clues, test);
     const Unit *unit = codebase_find(pantry->codebase, test->file->path);
+    const Node *first = NULL;
 
     if (clues != NULL)
         return clues;
     clues = g_ptr_array_new_with_free_func(g_free);
     g_hash_table_insert(pantry->clues, (gpointer)test, clues);
-    for (guint i = 0; unit != NULL && i < test->frames->len; i++) {
-        const Place *frame = &g_array_index(test->frames, Place, i);
+    for (const Node *node = unit ? failing_code(unit->source, test, &first) : NULL;
+         node != NULL && node-- > first;) {
+        g_autofree char *written = node_is(node, IS(STRING) | IS(TEMPLATE))
+                                       ? text_copy(literal_inside(unit->source, node))
+                                       : NULL;
 
-        if (g_str_equal(frame->file, test->file->path) && frame->line > 0)
-            add_literals(clues, unit->source, frame->line);
+        if (written != NULL && !g_str_has_suffix(written, "\\"))
+            add_clue(clues, g_strcompress(written));
     }
     add_clue(clues, g_strdup(test->expected));
     add_clue(clues, g_strdup(test->actual));
     return clues;
+}
+
+static void mention(GHashTable *mentions, Text text)
+{
+    g_hash_table_add(mentions, HASH_KEY(hash_data(text.data, text.size)));
+}
+
+GHashTable *pantry_mentions(Pantry *pantry, const Test *test)
+{
+    GHashTable *mentions = g_hash_table_lookup(pantry->mentions, test);
+    const Unit *unit = codebase_find(pantry->codebase, test->file->path);
+    const Node *first = NULL;
+    Text title = text_of(test->name);
+
+    if (mentions != NULL)
+        return mentions;
+    mentions = g_hash_table_new(NULL, NULL);
+    g_hash_table_insert(pantry->mentions, (gpointer)test, mentions);
+    for (const Node *node = unit ? failing_code(unit->source, test, &first) : NULL;
+         node != NULL && node-- > first;) {
+        if (node_is(node, IS(STRING)))
+            mention(mentions, literal_inside(unit->source, node));
+        else if (node_is(node, IS(FIELD)) && node_is(node_parent(node), IS(PAIR)))
+            mention(mentions, source_text(unit->source, node));
+    }
+    for (Text word; text_next_token(&title, &word);)
+        if (word.size > 5)
+            mention(mentions, word);
+    return mentions;
 }

@@ -13,6 +13,7 @@ typedef struct {
 typedef struct {
     GPtrArray *literals, *clauses, *statements, *calls, *members, *objects; /* of Stock */
     GHashTable *by_text;                                                    /* every Stock */
+    GHashTable *phrases; /* hashes of the tokens of each expression that is more than a word */
     char quote;
     gboolean terminates; /* its statements end with the language's terminator */
     enum { GUARD_BLOCK, GUARD_INLINE, GUARD_BARE } guard; /* how it writes a short `if` */
@@ -37,6 +38,10 @@ GPtrArray *pantry_patterns(Pantry *pantry, const Unit *unit);
 
 /* The strings that a failing test has: its literals near the failure, and what it compared. */
 const GPtrArray *pantry_clues(Pantry *pantry, const Test *test);
+
+/* The hashes of the words and strings that a failing test has, as keys and strings, or in its
+ * title. */
+GHashTable *pantry_mentions(Pantry *pantry, const Test *test);
 
 /* The text between a string's quotes, or a regular expression's slashes. */
 Text literal_inside(const Source *source, const Node *literal);

@@ -7,6 +7,8 @@
 #define HOLE_CLOSE '\002'
 
 #define UNKNOWN_FIT 0.3
+#define WRITTEN_ELSEWHERE 2.0
+#define MENTIONED 3.0
 
 void proposer_init(Proposer *proposer, Suspicion *suspicion, const Test *lead, Pantry *pantry,
                    GPtrArray *out)
@@ -202,6 +204,24 @@ Expression expression_hole(Proposer *proposer, Expression condition)
     condition.text = format(proposer, "%c%d%s%c", HOLE_OPEN, condition.traits / TRAIT_EFFECTS,
                             condition.text, HOLE_CLOSE);
     return condition;
+}
+
+double familiarity(Proposer *proposer, const char *text)
+{
+    GHashTable *mentions = pantry_mentions(proposer->pantry, proposer->lead);
+    Text rest = text_of(text);
+    double odds = g_hash_table_contains(proposer->larder->phrases, HASH_KEY(text_hash_tokens(rest)))
+                      ? WRITTEN_ELSEWHERE
+                      : 1;
+
+    for (Text token; text_next_token(&rest, &token);) {
+        gboolean quoted = token.size > 2 && strchr("'\"", *token.data) != NULL;
+
+        if (g_hash_table_contains(
+                mentions, HASH_KEY(hash_data(token.data + quoted, token.size - 2 * (gsize)quoted))))
+            return odds * MENTIONED;
+    }
+    return odds;
 }
 
 const char *statement_text(Proposer *proposer, const char *text)

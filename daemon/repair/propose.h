@@ -67,6 +67,10 @@ const char *operand(Proposer *proposer, Expression expression, guint needs);
  * compiled frame. At most one in a candidate. */
 Expression expression_hole(Proposer *proposer, Expression condition);
 
+/* More than 1 for new text that the file has elsewhere, or that names what the failing test does.
+ */
+double familiarity(Proposer *proposer, const char *text);
+
 /* With the terminator, if the file uses one. */
 const char *statement_text(Proposer *proposer, const char *text);
 

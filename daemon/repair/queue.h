@@ -4,7 +4,7 @@
 #include "repair/propose.h"
 
 /* How much likelier a statement becomes once some change to it makes the test pass. */
-#define HEAT 30.0
+#define HEAT 8.0
 
 typedef struct Queue Queue;
 

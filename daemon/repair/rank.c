@@ -5,9 +5,8 @@
 
 enum { MOST_FIXES = 5, MOST_AT_ONE_PLACE = 3 }; /* for one failure */
 
-#define FARTHEST_BEHIND                                                       \
-    100.0 /* a fix that scores this many times less than the best is left out \
-           */
+/* A fix that scores this many times less than the best is left out. */
+#define FARTHEST_BEHIND 50.0
 #define FARTHEST_BEHIND_HERE 8.0 /* the same, against a fix of the same statement */
 #define CLEAR_LEAD 2.0
 #define COMMON_EDIT 0.04 /* the prior from which an edit is of a kind that people often make */
@@ -158,6 +157,9 @@ static void weigh_edit(Evidence *evidence, const Contender *fix, double lead)
         say(evidence, TRUE, "It is an unusual edit (%s), of which some pass by chance.",
             candidate->family);
 
+    if (candidate->suspicion->loose)
+        say(evidence, TRUE,
+            "The tests ask little of this line: they also pass if it is forced one way.");
     if (lead == 0)
         say(evidence, FALSE, "No other candidate has passed the tests.");
     else if (lead >= CLEAR_LEAD)

@@ -22,10 +22,10 @@ enum {
 #define PUBLISH_EVERY (250 * G_TIME_SPAN_MILLISECOND)
 
 /* Once a test has a fix, its search goes on down to this share of the fix's score. */
-#define DEPTH (1 / 300.0)
+#define DEPTH (1 / 100.0)
 
 /* A batch does not take in candidates that are this much less likely than its first. */
-#define BATCH_SPREAD (1 / 30.0)
+#define BATCH_SPREAD (1 / 20.0)
 
 #define AT_LOAD_TOO \
     0.002 /* the share of its priority at which a candidate is tried with a reload */
@@ -35,7 +35,8 @@ enum {
 typedef struct {
     Queue *queue;
     GArray *findings;
-    double size, load; /* what it may hold, and what it does; see load_of() */
+    double worthwhile; /* the load that takes as long to run as loading does */
+    double size, load; /* what it may hold, and what it does; see screen_load() */
     guint built_on;
 } Batch;
 
@@ -99,24 +100,18 @@ static void retry_at_load(Queue *queue, const Candidate *candidate)
     queue_retry(queue, again, candidate->flags & CANDIDATE_RESTORES ? 1 : AT_LOAD_TOO);
 }
 
-/* What screening it costs, against a candidate that needs one run of the test. */
-static double load_of(const Candidate *candidate)
-{
-    if ((candidate->flags & CANDIDATE_RELOADS) || schemata_needs_own(candidate))
-        return 25;
-    return schemata_shares_runs(candidate) ? 0.15 : 1;
-}
-
 static void fill(Search *search, Batch *batch)
 {
     const Memory *memory = memory_for(search, queue_lead(batch->queue));
-    double floor = MAX(floor_of(search, batch->queue), queue_frontier(batch->queue) * BATCH_SPREAD);
+    double least = floor_of(search, batch->queue);
+    double near = MAX(least, queue_frontier(batch->queue) * BATCH_SPREAD);
     /* The first batch is what most saves need, and does not wait for values to be observed. */
     gboolean hurried = search->candidates == 0;
 
     for (batch->load = 0; batch->load < batch->size && !budget_spent(&search->sought->budget);) {
         g_autoptr(Candidate) candidate =
-            queue_next(batch->queue, floor, !hurried || batch->load == 0);
+            queue_next(batch->queue, batch->load < batch->worthwhile ? least : near,
+                       !hurried || batch->load == 0);
 
         if (candidate == NULL)
             break;
@@ -129,7 +124,7 @@ static void fill(Search *search, Batch *batch)
             retry_at_load(batch->queue, candidate);
             continue;
         }
-        batch->load += load_of(candidate);
+        batch->load += screen_load(candidate);
         g_array_append_val(batch->findings, ((Finding){.candidate = g_steal_pointer(&candidate)}));
     }
 }
@@ -167,9 +162,16 @@ static void digest_promise(Search *search, Batch *batch, const Finding *finding)
 {
     Candidate *candidate = finding->candidate;
 
+    if (!candidate->suspicion->hot || candidate->prior > 0.02)
+        candidate_trace(candidate, finding->killer != NULL           ? finding->killer->name
+                                   : finding->lead == OUTCOME_PASSED ? "passed"
+                                                                     : "got further");
     queue_heat(batch->queue, candidate->suspicion);
-    if (candidate->flags & CANDIDATE_NEVER)
+    if (candidate->flags & CANDIDATE_NEVER) {
+        candidate->suspicion->loose |=
+            finding->lead == OUTCOME_PASSED && finding->held > 0 && finding->killer == NULL;
         return;
+    }
     if (finding->killer != NULL || finding->lead == OUTCOME_PASSED)
         g_hash_table_add(search->judged, HASH_KEY(candidate->id));
     if (finding->killer != NULL) {
@@ -236,6 +238,8 @@ static void resize(Batch *batch, const Tally *tally)
 {
     double wanted = (double)MAX(BATCH_TIME, 2 * tally->loading);
 
+    if (tally->running > 0)
+        batch->worthwhile = batch->load * (double)tally->loading / (double)tally->running;
     if (tally->running > 0 && (batch->load > batch->size / 4 || tally->running > wanted))
         batch->size = CLAMP(batch->load * wanted / (double)tally->running, 4,
                             MIN(8 * batch->size, LARGEST_BATCH));

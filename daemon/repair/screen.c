@@ -45,6 +45,7 @@ typedef struct {
     json_t *trials;
     int trying; /* the variant that is running, or -1 */
     guint trial;
+    gboolean doubts_runner;
     gint64 asked, began; /* when the request was sent, and when its first run began */
 } Round;
 
@@ -208,7 +209,8 @@ static json_t *request(Round *round, GError **error)
                                          "exhaustive", TRUE),
                                hear, round, batch->budget, error);
 
-    if (json_is_false(json_object_get(done, "steady")))
+    /* Code that will not load may be the doing of an earlier candidate, and not of these. */
+    if (json_is_false(json_object_get(done, "steady")) || (done == NULL && round->doubts_runner))
         runner_spend(runner);
     pool_give(pool, runner);
     return done;
@@ -262,11 +264,16 @@ static gboolean run_round(Round *round)
             continue;
         }
         g_debug("screening: %s", error->message);
-        if (g_error_matches(error, DARN_ERROR, DARN_ERROR_BROKEN))
-            return FALSE;
+        if (g_error_matches(error, DARN_ERROR, DARN_ERROR_BROKEN)) {
+            if (!round->doubts_runner)
+                return FALSE;
+            round->doubts_runner = FALSE;
+            continue;
+        }
         if (round->trying < 0 || budget_spent(round->batch->budget))
             break;
         record(round, round->trying, round->trial, OUTCOME_TIMEOUT);
+        candidate_trace(round->findings[round->trying]->candidate, "took its runner down");
     }
     return TRUE;
 }
@@ -340,7 +347,7 @@ static void vet(const Batch *batch, const Schemata *schemata, Finding *const *fi
     /* What needs a reload for each test is sooner judged by confirming it. */
     for (guint i = 0; i < count; i++)
         if (is_promising(findings[i]) && !schemata_needs_own(findings[i]->candidate) &&
-            !(findings[i]->candidate->flags & (CANDIDATE_RELOADS | CANDIDATE_NEVER)))
+            !(findings[i]->candidate->flags & CANDIDATE_RELOADS))
             g_ptr_array_add(vetted, findings[i]);
     g_ptr_array_sort(vetted, by_prior);
     for (guint i = 0; i < vetted->len; i++) {
@@ -354,10 +361,12 @@ static void vet(const Batch *batch, const Schemata *schemata, Finding *const *fi
     g_autoptr(GPtrArray) panel = vetted->len > 0 ? choose_panel(batch, vetted) : g_ptr_array_new();
 
     if (panel->len > 0)
-        run_round(&(Round){batch, schemata, findings, panel, .trying = -1});
+        run_round(&(Round){batch, schemata, findings, panel, .doubts_runner = TRUE});
 }
 
-static void screen_together(const Batch *batch, Finding *const *findings, guint count)
+/* `whole` unless these are part of a set that did not compile. */
+static void screen_together(const Batch *batch, Finding *const *findings, guint count,
+                            gboolean whole)
 {
     if (count == 0 || budget_spent(batch->budget))
         return;
@@ -372,29 +381,49 @@ static void screen_together(const Batch *batch, Finding *const *findings, guint 
     g_autoptr(Schemata) schemata =
         schemata_new(batch->screener->sought->codebase, candidates, count);
 
-    if (run_round(&(Round){batch, schemata, findings, lead, .trying = -1})) {
+    if (run_round(&(Round){batch, schemata, findings, lead, .doubts_runner = whole})) {
         vet(batch, schemata, findings, count);
     } else if (count == 1) {
-        g_autofree char *description = candidate_describe(candidates[0]);
-
-        g_debug("does not compile: %s", description);
+        candidate_trace(candidates[0], "does not compile");
         findings[0]->lead = OUTCOME_INVALID;
     } else {
-        screen_together(batch, findings, count / 2);
-        screen_together(batch, findings + count / 2, count - count / 2);
+        screen_together(batch, findings, count / 2, FALSE);
+        screen_together(batch, findings + count / 2, count - count / 2, FALSE);
     }
+}
+
+double screen_load(const Candidate *candidate)
+{
+    if ((candidate->flags & CANDIDATE_RELOADS) || schemata_needs_own(candidate))
+        return 40;
+    if (candidate->flags & CANDIDATE_RETRIED)
+        return 5;
+    return schemata_shares_runs(candidate) ? 0.12 : 1;
+}
+
+/* Where a share starts among the switched candidates, for all shares to have an equal load. */
+static guint share_start(const Batch *batch, guint index)
+{
+    double load = 0;
+    guint start = 0;
+
+    EACH (const Finding, finding, batch->switched)
+        load += screen_load(finding->candidate);
+    for (load *= (double)index / batch->shares; start < batch->switched->len && load > 0; start++)
+        load -= screen_load(((Finding *)batch->switched->pdata[start])->candidate);
+    return index < batch->shares ? start : batch->switched->len;
 }
 
 static void screen_share(guint index, gpointer data)
 {
     const Batch *batch = data;
     gint64 started = g_get_monotonic_time();
-    guint from = batch->switched->len * index / batch->shares;
-    guint to = batch->switched->len * (index + 1) / batch->shares;
+    guint from = share_start(batch, index);
+    guint to = share_start(batch, index + 1);
 
-    screen_together(batch, (Finding *const *)batch->switched->pdata + from, to - from);
+    screen_together(batch, (Finding *const *)batch->switched->pdata + from, to - from, TRUE);
     for (guint i = index; i < batch->own->len; i += batch->shares)
-        screen_together(batch, (Finding *const *)batch->own->pdata + i, 1);
+        screen_together(batch, (Finding *const *)batch->own->pdata + i, 1, FALSE);
 
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&batch->screener->lock);
 

@@ -29,6 +29,9 @@ typedef struct Screener Screener;
 Screener *screener_new(const Case *sought, const GPtrArray *failing);
 void screener_free(Screener *screener);
 
+/* What screening a candidate costs, against one that needs a single run of the test. */
+double screen_load(const Candidate *candidate);
+
 /* What a batch came to, beside its findings. */
 typedef struct {
     Hits *reached;  /* by the runs on the leading test; the caller's to free */

@@ -10,7 +10,12 @@ const MAX_SITES = 1 << 16;
 const OUT_OF_FUEL = new Error('did not finish: it seems to loop without end');
 
 /** Small integers in an object's fields are the fastest mutable state that V8 has. */
-const tank = { left: UNLIMITED, filled: UNLIMITED, limited: false, refills: 0 };
+const tank = { left: UNLIMITED, filled: UNLIMITED, limited: false, refills: 0, reserve: 0 };
+
+/** The reserve is let out this much at a time, while the clock allows. */
+const SIP = 128;
+const now = performance.now.bind(performance);
+let reserveUntil = 0;
 const sites = new Int32Array(MAX_SITES);
 let bits = new Int32Array(64);
 
@@ -29,9 +34,15 @@ function grow(index) {
 }
 
 function runDry() {
-  if (tank.limited) throw OUT_OF_FUEL;
-  tank.refills++;
-  tank.left += UNLIMITED;
+  if (!tank.limited) {
+    tank.refills++;
+    tank.left += UNLIMITED;
+  } else if (tank.reserve > 0 && now() < reserveUntil) {
+    tank.reserve -= SIP;
+    tank.left += SIP;
+  } else {
+    throw OUT_OF_FUEL;
+  }
 }
 
 /** @param {number} id */
@@ -41,10 +52,17 @@ function hit(id) {
   if (--tank.left < 0) runDry();
 }
 
-/** @param {number} fuel 0 for no limit. */
-function refuel(fuel) {
+/**
+ * @param {number} fuel 0 for no limit.
+ * @param {number} [ms] If given, most of the fuel is only there for this long. A loop whose every
+ *   turn is slower than the last would otherwise take minutes to spend it.
+ */
+function refuel(fuel, ms) {
   tank.limited = fuel > 0;
-  tank.left = tank.filled = tank.limited ? Math.min(fuel, UNLIMITED) : UNLIMITED;
+  tank.filled = tank.limited ? Math.min(fuel, UNLIMITED) : UNLIMITED;
+  tank.reserve = ms === undefined ? 0 : tank.filled - (tank.filled >> 4);
+  tank.left = tank.filled - tank.reserve;
+  reserveUntil = ms === undefined ? 0 : now() + ms;
   tank.refills = 0;
 }
 
@@ -58,7 +76,7 @@ function charge(fuel, dry) {
   if (dry) tank.left = -1;
 }
 
-const fuelSpent = () => tank.filled - tank.left + tank.refills * UNLIMITED;
+const fuelSpent = () => tank.filled - tank.reserve - tank.left + tank.refills * UNLIMITED;
 const ranDry = () => tank.left < 0;
 
 /** @returns {Int32Array} The probes hit since the last call. */
@@ -136,6 +154,12 @@ function install(run = runInThisContext) {
   );
 }
 
+/** Removes what wrong code most often leaves behind: properties that every object inherits. */
+function unpollute() {
+  const root = Object.getPrototypeOf(realm.Function.prototype);
+  for (const key in root) delete root[key];
+}
+
 /** Before modules are loaded afresh. */
 const forgetModules = () => resets.clear();
 
@@ -153,4 +177,5 @@ module.exports = {
   refuel,
   takeHits,
   tank,
+  unpollute,
 };

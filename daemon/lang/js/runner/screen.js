@@ -217,6 +217,7 @@ class Screening {
     } catch (error) {
       result = { status: 'failed', error, fuel: 0 };
     }
+    runtime.unpollute();
     // Another process evaluated the leader alone.
     const agreeing = seen.spawned ? [] : convoy.followers;
     return [result, [index, ...agreeing.map((follower) => follower.index)]];
@@ -265,7 +266,7 @@ const progressOf = ({ progress, error }, trial) =>
 function outcomeOf(result, control, trial) {
   if (result.status === 'passed') return 'passed';
   if (result.late) return 'timeout';
-  if (result.looped) return 'looped';
+  if (result.looped) return runtime.tank.reserve > 0 ? 'timeout' : 'looped';
   if (control === undefined || !trial.fails) return 'failed';
   // Reading a stack is slow, so cheaper signs of having got further come first.
   const moved =

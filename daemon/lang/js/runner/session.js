@@ -81,7 +81,7 @@ class Session {
     }, ms).unref();
 
     seen.spawned = false;
-    runtime.refuel(fuel);
+    runtime.refuel(fuel, ms / 4);
     await suite.run(new Map([[file, selected]]), {
       only: test,
       prepared() {},
