@@ -76,3 +76,4 @@ dist_js_DATA += daemon/lang/js/runner/node-tree.js
 dist_js_DATA += daemon/lang/js/runner/vitest-projects.js
 dist_js_DATA += daemon/lang/js/runner/vitest-run.js
 dist_js_DATA += daemon/lang/js/runner/warm.js
+dist_js_DATA += daemon/lang/js/runner/paths.js

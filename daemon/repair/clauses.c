@@ -62,14 +62,25 @@ static void compare_with_literals(Enumeration *enumeration, Expression subject)
     }
 }
 
+static gboolean is_dereferenced(const Proposer *proposer, const char *term)
+{
+    EACH_OWN (node, proposer->suspicion->node)
+        if (node->slot == SLOT_OBJECT && text_is(source_text(proposer->source, node), term))
+            return TRUE;
+    return FALSE;
+}
+
 static void test_term(Enumeration *enumeration, const Term *term)
 {
     Proposer *proposer = enumeration->proposer;
     Expression subject = term->expression;
     gboolean flag = subject.kinds == 0 || (subject.kinds & (KIND_BOOLEAN | KIND_NOTHING));
+    double weight = flag ? 1 : 0.25;
 
-    add(enumeration, subject, flag ? 1 : 0.25);
-    add(enumeration, expression_not(proposer, subject), flag ? 1 : 0.25);
+    if ((subject.kinds & KIND_NOTHING) && is_dereferenced(proposer, subject.text))
+        weight = crash_odds(proposer);
+    add(enumeration, subject, weight);
+    add(enumeration, expression_not(proposer, subject), weight);
     EACH_IDIOM (idiom, proposer->words->predicates) {
         guint paired = 0;
 
@@ -113,14 +124,13 @@ static void rename_sibling(Enumeration *enumeration, const Node *clause, const N
         Expression renamed = expression_of(proposer, clause);
         const Expression *to = &term->expression;
 
-        if (text_is(from, to->text) || !term->is_local || to->kinds == KIND_FUNCTION ||
-            (kinds != 0 && to->kinds != 0 && !((kinds | KIND_NOTHING) & to->kinds)))
+        if (text_is(from, to->text) || !term->is_local || to->kinds == KIND_FUNCTION)
             continue;
         if (renamings++ == MOST_RENAMINGS)
             break;
         renamed.text = rename_in(proposer, clause, from, to->text);
         renamed.traits |= to->traits;
-        renamed.weight = to->weight;
+        renamed.weight = to->weight * MAX(fit(to->kinds, kinds | KIND_NOTHING * (kinds != 0)), 0.5);
         add(enumeration, renamed, weight);
         if (!node_is(clause, IS(BINARY)))
             add(enumeration, expression_not(proposer, renamed), weight);

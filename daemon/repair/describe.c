@@ -56,7 +56,17 @@ static void describe_edit(const Edit *edit, GString *out)
 {
     Text old = text_trim(source_slice(edit->unit->source, edit->start, edit->end));
     Text new = text_trim(text_of(edit->text));
+    const char *kept = old.size > SHORT ? memmem(new.data, new.size, old.data, old.size) : NULL;
 
+    if (kept != NULL && kept > new.data &&kept + old.size < new.data + new.size) {
+        g_autofree char *around =
+            g_strdup_printf("%.*s…%.*s", (int)(kept - new.data), new.data,
+                            (int)(new.data + new.size - kept - old.size), kept + old.size);
+
+        g_string_append(out, "wrap in ");
+        append_code(out, text_of(around));
+        return;
+    }
     if (old.size > SHORT && new.size > SHORT)
         drop_common(&old, &new);
     if (text_trim(old).size == 0) {

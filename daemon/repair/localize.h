@@ -20,6 +20,7 @@ typedef struct {
     /* The search's. */
     Terms *terms;
     gboolean loose; /* the tests all pass even if it is forced one way, so they ask little of it */
+    double heat;    /* what its weight is multiplied by while it is hot */
     gboolean hot;   /* some change here makes the leading test pass */
 } Suspicion;
 

@@ -259,6 +259,29 @@ static void wrap_like_siblings(Proposer *proposer, const Node *node, Expression 
     }
 }
 
+/* A value that the function compares with a bound may have been meant to be held to it. */
+static void clamp(Proposer *proposer, const Node *node, Expression value, double prior)
+{
+    const Source *source = proposer->source;
+
+    EACH (const Stock, stock, proposer->larder->clauses) {
+        const Node *sides[] = {stock->first + 1, node_child(stock->first, SLOT_RIGHT)};
+
+        for (int side = 0; side < 2 && expression_is(source, stock->first, OPERATOR_ORDER);
+             side++) {
+            if (!text_is(source_text(source, sides[side]), value.text) ||
+                node_holds(stock->first, node) ||
+                terms_stranger(terms_of(proposer->suspicion), source, sides[!side]) != NULL)
+                continue;
+            EACH_IDIOM (idiom, proposer->words->bounds)
+                propose_expression(
+                    proposer, node,
+                    expression_idiom(proposer, idiom, value, expression_of(proposer, sides[!side])),
+                    prior * stock_nearness(stock, source, node));
+        }
+    }
+}
+
 void wrap_value(Proposer *proposer, const Node *node)
 {
     double prior = wrappable(proposer, node);
@@ -280,6 +303,7 @@ void wrap_value(Proposer *proposer, const Node *node)
         propose_expression(proposer, node, wrapped, prior * fit(value.kinds, idiom->takes));
     }
     wrap_like_siblings(proposer, node, value, prior);
+    clamp(proposer, node, value, 2 * prior);
     EACH_TERM (term, proposer)
         if (term->expression.kinds == KIND_FUNCTION)
             propose_expression(
@@ -327,7 +351,9 @@ void supply_default(Proposer *proposer, const Node *node)
     const Source *source = proposer->source;
     const Node *parent = node_parent(node);
     Expression value = expression_of(proposer, node);
-    double prior = (value.kinds & KIND_NOTHING) ? 1 : value.kinds == 0 ? 0.25 : 0;
+    double prior = (value.kinds & KIND_NOTHING) ? crash_odds(proposer)
+                   : value.kinds == 0           ? 0.25
+                                                : 0;
 
     if (prior == 0 || wrappable(proposer, node) == 0)
         return;

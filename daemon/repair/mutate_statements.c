@@ -105,8 +105,8 @@ void move_statement(Proposer *proposer, const Node *statement)
 
     for (guint steps = 1; steps <= MOST_MOVED; steps++) {
         if (!node_is(statement, IS_JUMP))
-            propose_move(proposer, statement, up, SITE_BEFORE, 1.0 / (steps * steps));
-        propose_move(proposer, statement, down, SITE_AFTER, 1.0 / (steps * steps));
+            propose_move(proposer, statement, up, SITE_BEFORE, 1.0 / (steps * steps * steps));
+        propose_move(proposer, statement, down, SITE_AFTER, 1.0 / (steps * steps * steps));
         up = up != NULL ? node_previous(up) : NULL;
         down = down != NULL ? node_next(down) : NULL;
     }

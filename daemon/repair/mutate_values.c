@@ -278,13 +278,38 @@ typedef struct {
     const Node *node;
 } RegexPlace;
 
+static gboolean file_has_pattern_with(Proposer *proposer, const char *construct)
+{
+    EACH (const Stock, stock, proposer->larder->literals) {
+        Text text = source_text(proposer->source, stock->first);
+
+        if (node_is(stock->first, IS(REGEX)) &&
+            memmem(text.data, text.size, construct, strlen(construct)) != NULL)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* People keep to the constructs that they already use. */
 static void propose_regex(const char *pattern, const char *flags, double likelihood, gpointer data)
 {
+    static const char *const constructs[] = {"\\b", "(?:", "(?=", "(?!", "(?<", "*?", "+?", "{"};
     const RegexPlace *place = data;
+    Proposer *proposer = place->proposer;
+    g_autoptr(GString) text = g_string_new(format(proposer, "/%s/%s", pattern, flags));
 
-    propose_expression(
-        place->proposer, place->node,
-        expression_atom(format(place->proposer, "/%s/%s", pattern, flags), KIND_REGEX), likelihood);
+    if (!file_has_pattern_with(proposer, "(?:") && strstr(text->str, "\\(?:") == NULL &&
+        strstr(text->str, "(?:") != NULL) {
+        propose_expression(proposer, place->node, expression_atom(text->str, KIND_REGEX),
+                           0.2 * likelihood);
+        g_string_replace(text, "(?:", "(", 0);
+    }
+    for (gsize i = 0; i < G_N_ELEMENTS(constructs); i++)
+        if (strstr(text->str, constructs[i]) != NULL &&
+            !file_has_pattern_with(proposer, constructs[i]))
+            likelihood *= 0.25;
+    propose_expression(proposer, place->node, expression_atom(text->str, KIND_REGEX),
+                       likelihood * familiarity(proposer, text->str));
 }
 
 void change_regex(Proposer *proposer, const Node *node)
@@ -301,5 +326,5 @@ void change_regex(Proposer *proposer, const Node *node)
         if (node_is(stock->first, IS(REGEX)))
             propose_expression(
                 proposer, node, expression_of(proposer, stock->first),
-                1.5 * pow(text_likeness(pattern, literal_inside(source, stock->first)), 2.5));
+                2 * pow(text_likeness(pattern, literal_inside(source, stock->first)), 2));
 }

@@ -29,14 +29,26 @@ void offers_publish(Search *search)
     search->published = g_get_monotonic_time();
 }
 
+/* A right fix mostly leaves the tests that passed on the paths that they took. */
+static double discretion(const Finding *finding)
+{
+    if (finding->candidate->flags & CANDIDATE_RESTORES)
+        return 1;
+    return (finding->deadens ? 0.15 : 1) * (1 - 0.7 * finding->changed / (finding->held + 1.0));
+}
+
 void offers_add(Search *search, const Finding *finding, const Test *lead, double score)
 {
     const char *const *dismissed = search->sought->dismissed;
-    Contender *contender = contender_new(finding->candidate, lead,
-                                         score * (finding->unrepaired != NULL ? INCOMPLETE : 1));
+    Contender *contender =
+        contender_new(finding->candidate, lead,
+                      score * (finding->unrepaired != NULL ? INCOMPLETE : 1) * discretion(finding));
     g_autofree char *id = contender_id(contender);
 
     contender->confirmation.unrepaired = finding->unrepaired;
+    contender->held = finding->held;
+    contender->changed = finding->changed;
+    contender->deadens = finding->deadens;
     if (dismissed != NULL && g_strv_contains(dismissed, id))
         contender_free(contender);
     else

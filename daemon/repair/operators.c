@@ -40,13 +40,13 @@ const Family families[] = {
     {"added items", 0.15, 0, IS_LIST, 0, TRUE, add_item},
     {"wrapped values", 0.15, 0, IS_ANY, NODE_VALUE, TRUE, wrap_value},
     {"inserted statements", 0.15, 0, IS_ANY, NODE_STATEMENT, TRUE, insert_statement},
-    {"moved statements", 0.12, 0, IS_ANY, NODE_STATEMENT, FALSE, move_statement},
+    {"moved statements", 0.1, 0, IS_ANY, NODE_STATEMENT, FALSE, move_statement},
     {"guards", 0.1, 0, IS_ANY, NODE_STATEMENT, TRUE, add_guard},
+    {"synthesized expressions", 0.1, 0, IS_ANY, NODE_VALUE, TRUE, synthesize},
     {"unwrapped values", 0.06, 0, IS(CALL) | IS(MEMBER) | IS(INDEX) | IS(ARRAY), NODE_VALUE, FALSE,
      unwrap_value},
     {"dropped items", 0.05, 0, IS_LIST, 0, FALSE, drop_item},
     {"replaced clauses", 0.04, 0, IS_ANY, NODE_VALUE, TRUE, replace_clause},
-    {"synthesized expressions", 0.04, 0, IS_ANY, NODE_VALUE, TRUE, synthesize},
     {0},
 };
 

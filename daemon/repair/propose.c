@@ -9,6 +9,7 @@
 #define UNKNOWN_FIT 0.3
 #define WRITTEN_ELSEWHERE 2.0
 #define MENTIONED 3.0
+#define CRASHED_ON_NOTHING 4.0
 
 void proposer_init(Proposer *proposer, Suspicion *suspicion, const Test *lead, Pantry *pantry,
                    GPtrArray *out)
@@ -222,6 +223,14 @@ double familiarity(Proposer *proposer, const char *text)
             return odds * MENTIONED;
     }
     return odds;
+}
+
+double crash_odds(const Proposer *proposer)
+{
+    for (const char *const *sign = proposer->words->missing_value; *sign != NULL; sign++)
+        if (strstr(proposer->lead->message, *sign) != NULL)
+            return CRASHED_ON_NOTHING;
+    return 1;
 }
 
 const char *statement_text(Proposer *proposer, const char *text)

@@ -71,6 +71,9 @@ Expression expression_hole(Proposer *proposer, Expression condition);
  */
 double familiarity(Proposer *proposer, const char *text);
 
+/* More than 1 if the test failed because a value was missing where one was needed. */
+double crash_odds(const Proposer *proposer);
+
 /* With the terminator, if the file uses one. */
 const char *statement_text(Proposer *proposer, const char *text);
 

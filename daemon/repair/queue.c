@@ -8,7 +8,7 @@
 #include "repair/schemata.h"
 #include "repair/technique.h"
 
-enum { FIRST_OBSERVED = 24, MOST_OBSERVED = 200 };
+enum { FIRST_OBSERVED = 24, MOST_OBSERVED = 400 };
 
 #define RELOAD_COST 20.0 /* of a candidate that reloads the modules, against one that does not */
 #define BUNDLE 12.0      /* the range of priors that are given one priority */
@@ -34,7 +34,7 @@ struct Queue {
     GPtrArray *suspicions;
     GArray *heap; /* of Entry */
     GHashTable *given;
-    guint observed_at_once;
+    guint observed_at_once, heated;
 };
 
 static void push(Queue *queue, Entry entry)
@@ -68,7 +68,7 @@ static Entry pop(Queue *queue)
 
 static double weight_of(const Queue *queue, const Suspicion *suspicion)
 {
-    return queue->weight * suspicion->weight * (suspicion->hot ? HEAT : 1);
+    return queue->weight * suspicion->weight * (suspicion->hot ? suspicion->heat : 1);
 }
 
 static void push_family(Queue *queue, Suspicion *suspicion, const Family *family)
@@ -211,7 +211,8 @@ Queue *queue_new(const Case *sought, const Spectrum *spectrum, Pantry *pantry, c
                      localize(spectrum, lead, failing),
                      g_array_new(FALSE, FALSE, sizeof(Entry)),
                      g_hash_table_new(NULL, NULL),
-                     FIRST_OBSERVED};
+                     FIRST_OBSERVED,
+                     0};
     EACH (Suspicion, suspicion, queue->suspicions) {
         if (base != NULL && suspicion->unit == base->suspicion->unit &&
             suspicion->node->region == base->suspicion->node->region)
@@ -255,7 +256,7 @@ double queue_frontier(const Queue *queue)
 
 double queue_score(const Queue *queue, const Candidate *candidate)
 {
-    return weight_of(queue, candidate->suspicion) * candidate->prior;
+    return queue->weight * candidate->suspicion->weight * HEAT * candidate->prior;
 }
 
 static gboolean is_unobserved(const Suspicion *suspicion)
@@ -270,10 +271,11 @@ static void observe_from(Queue *queue, const Suspicion *wanted)
 
     EACH (Suspicion, suspicion, queue->suspicions)
         if (is_unobserved(suspicion) &&
-            (suspicion == wanted || suspicion->hot || chosen->len < queue->observed_at_once))
+            (suspicion == wanted || suspicion->hot || chosen->len < queue->observed_at_once ||
+             (suspicion->weight > wanted->weight / 2 && chosen->len < MOST_OBSERVED)))
             g_ptr_array_add(chosen, suspicion);
     observe(queue->sought, queue->lead, queue->pantry, chosen);
-    queue->observed_at_once = MIN(queue->observed_at_once * 3, MOST_OBSERVED);
+    queue->observed_at_once = MIN(queue->observed_at_once * 5, MOST_OBSERVED);
 }
 
 static void expand(Queue *queue, Entry entry)
@@ -332,6 +334,8 @@ void queue_heat(Queue *queue, Suspicion *suspicion)
 {
     if (suspicion->hot || !technique_is_on("angelic"))
         return;
+    /* A test that a change almost anywhere can satisfy says little by being satisfied. */
+    suspicion->heat = 1 + (HEAT - 1) / (1 + queue->heated++ / 5.0);
     suspicion->hot = TRUE;
     push_family(queue, suspicion, families);
 }

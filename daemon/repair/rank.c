@@ -71,6 +71,21 @@ static gboolean same_place(const Contender *a, const Contender *b)
     return a->candidate->suspicion->node == b->candidate->suspicion->node;
 }
 
+static Text clause_of(const Contender *contender)
+{
+    const Edit *edit = EDIT_AT(contender->candidate, 0);
+
+    return (Text){edit->text + edit->hole_start,
+                  edit->hole_tested ? edit->hole_end - edit->hole_start : 0};
+}
+
+/* The same in other words, or the same new condition put to work in another way. */
+static gboolean repeats(const Contender *a, const Contender *b)
+{
+    return (same_place(a, b) && clause_of(a).size > 0 && text_equal(clause_of(a), clause_of(b))) ||
+           meaning(a) == meaning(b);
+}
+
 gboolean rank_has_room(const GPtrArray *fixes, const Contender *contender)
 {
     guint ahead = 0;
@@ -83,7 +98,7 @@ gboolean rank_has_room(const GPtrArray *fixes, const Contender *contender)
         double farthest = same_place(fix, contender) ? FARTHEST_BEHIND_HERE : FARTHEST_BEHIND;
 
         if (fix->score > contender->score * farthest ||
-            (fix->score >= contender->score && meaning(fix) == meaning(contender)))
+            (fix->score >= contender->score && repeats(fix, contender)))
             return FALSE;
         ahead += fix->score >= contender->score;
         ahead_here += fix->score >= contender->score && same_place(fix, contender);
@@ -100,7 +115,7 @@ static double margin(const Contender *fix, const GPtrArray *fixes, const GPtrArr
 
     for (gsize i = 0; i < G_N_ELEMENTS(lists); i++)
         EACH (const Contender, other, lists[i])
-            if (other->score > best && repairs(other, fix->lead) && meaning(other) != meaning(fix))
+            if (other->score > best && repairs(other, fix->lead) && !repeats(other, fix))
                 best = other->score;
     return best > 0 ? fix->score / best : 0;
 }
@@ -157,6 +172,12 @@ static void weigh_edit(Evidence *evidence, const Contender *fix, double lead)
         say(evidence, TRUE, "It is an unusual edit (%s), of which some pass by chance.",
             candidate->family);
 
+    if (fix->deadens)
+        say(evidence, TRUE, "Some code that passing tests used to run no longer runs.");
+    else if (fix->held > 0)
+        say(evidence, FALSE,
+            "Of %u passing test%s that reach it, %u take another path through the code.",
+            PLURAL(fix->held), fix->changed);
     if (candidate->suspicion->loose)
         say(evidence, TRUE,
             "The tests ask little of this line: they also pass if it is forced one way.");

@@ -9,6 +9,8 @@ typedef struct {
     Candidate *candidate;
     const Test *lead;
     double score;
+    guint held, changed; /* see Finding */
+    gboolean deadens;
     Hash meaning; /* 0 until it is asked for */
 
     /* Once it is confirmed. */

@@ -10,7 +10,8 @@
 
 enum {
 
-    MOST_VETTED = 300,
+    MOST_VETTED = 120, /* as a load */
+    FIRST_KILLERS = 4,
     MOST_OTHER_FAILURES = 12,
     VETTING_MS = 250,       /* of tests for each candidate; confirmation runs the rest */
     MOST_VETTING_FILES = 3, /* where each has to be loaded by itself */
@@ -202,11 +203,10 @@ static json_t *request(Round *round, GError **error)
     round->began = 0;
 
     json_t *done = runner_call(runner,
-                               json_pack("{s:s,s:o,s:O,s:O,s:O,s:b}", "op", "screen", "support",
+                               json_pack("{s:s,s:o,s:O,s:O,s:O}", "op", "screen", "support",
                                          trial_support(sought, batch->lead), "lenses",
                                          schemata_lenses(round->schemata), "variants",
-                                         schemata_variants(round->schemata), "trials", trials,
-                                         "exhaustive", TRUE),
+                                         schemata_variants(round->schemata), "trials", trials),
                                hear, round, batch->budget, error);
 
     /* Code that will not load may be the doing of an earlier candidate, and not of these. */
@@ -235,6 +235,37 @@ static void account(const Round *round, const json_t *done)
     }
 }
 
+/* Text that is switched in has no probes, so what it replaces only seems not to run. */
+static gboolean hides_probes(const Candidate *candidate)
+{
+    for (guint i = 0; i < candidate->edits->len; i++) {
+        const Edit *edit = EDIT_AT(candidate, i);
+
+        EACH_UNDER (node, edit->anchor)
+            if (node != edit->anchor && node_has(node, NODE_PROBED) && edit->kind <= SITE_STATEMENT)
+                return TRUE;
+    }
+    return FALSE;
+}
+
+static void note_paths(const Round *round, const json_t *done)
+{
+    gsize i;
+    json_t *paths;
+
+    json_array_foreach (json_object_get(done, "paths"), i, paths) {
+        guint variant = runner_number(paths, "variant");
+        Finding *finding = variant < json_array_size(schemata_variants(round->schemata))
+                               ? round->findings[variant]
+                               : NULL;
+
+        if (finding != NULL && !hides_probes(finding->candidate)) {
+            finding->changed = runner_number(paths, "changed");
+            finding->deadens = json_is_true(json_object_get(paths, "deadens"));
+        }
+    }
+}
+
 static void forget_failures(const Round *round)
 {
     for (guint i = 0; i < json_array_size(schemata_variants(round->schemata)); i++)
@@ -255,6 +286,7 @@ static gboolean run_round(Round *round)
 
         if (done != NULL) {
             account(round, done);
+            note_paths(round, done);
             if (redone || !json_is_false(json_object_get(done, "steady")) ||
                 round->tests->pdata[0] != round->batch->lead)
                 break;
@@ -311,15 +343,19 @@ static GPtrArray *choose_panel(const Batch *batch, const GPtrArray *vetted)
     Panel panel = {tests, files, vetted, batch->lead,
                    pool_project(trial_pool(screener->sought, batch->lead))->isolated};
     guint failures = 0;
+    guint next = 0;
     double ms = 0;
 
     g_ptr_array_add(files, batch->lead->file);
+    /* The best killers go first, and leave few candidates for the rest. */
+    for (; next < screener->passing->len && tests->len < FIRST_KILLERS; next++)
+        add_to_panel(&panel, screener->passing->pdata[next]);
     EACH (const Test, test, screener->failing)
         if (failures < MOST_OTHER_FAILURES && *test->name != '\0')
             failures += add_to_panel(&panel, test);
-    EACH (const Test, test, screener->passing)
-        if (ms < VETTING_MS && add_to_panel(&panel, test))
-            ms += test->ms;
+    for (; next < screener->passing->len && ms < VETTING_MS; next++)
+        if (add_to_panel(&panel, screener->passing->pdata[next]))
+            ms += ((const Test *)screener->passing->pdata[next])->ms;
     if (!panel.isolated)
         return g_steal_pointer(&tests);
 
@@ -343,6 +379,8 @@ static int by_prior(const void *a, const void *b)
 static void vet(const Batch *batch, const Schemata *schemata, Finding *const *findings, guint count)
 {
     g_autoptr(GPtrArray) vetted = g_ptr_array_new();
+    double load = 0;
+    guint kept = 0;
 
     /* What needs a reload for each test is sooner judged by confirming it. */
     for (guint i = 0; i < count; i++)
@@ -350,13 +388,13 @@ static void vet(const Batch *batch, const Schemata *schemata, Finding *const *fi
             !(findings[i]->candidate->flags & CANDIDATE_RELOADS))
             g_ptr_array_add(vetted, findings[i]);
     g_ptr_array_sort(vetted, by_prior);
-    for (guint i = 0; i < vetted->len; i++) {
-        Finding *finding = vetted->pdata[i];
-
-        finding->vetted = i < MOST_VETTED;
+    EACH (Finding, finding, vetted) {
+        finding->vetted = load < MOST_VETTED;
         finding->lead = finding->vetted ? finding->lead : OUTCOME_UNKNOWN;
+        load += MAX(screen_load(finding->candidate), 0.4);
+        kept += finding->vetted;
     }
-    g_ptr_array_set_size(vetted, MIN(vetted->len, MOST_VETTED));
+    g_ptr_array_set_size(vetted, (gint)kept);
 
     g_autoptr(GPtrArray) panel = vetted->len > 0 ? choose_panel(batch, vetted) : g_ptr_array_new();
 

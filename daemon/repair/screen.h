@@ -20,6 +20,8 @@ typedef struct {
     const Test *killer;     /* a passing test that it fails */
     const Test *unrepaired; /* a failing test that reaches it and still fails */
     guint repaired, held;   /* other failing tests that it passes; passing tests that it passed */
+    guint changed;          /* passing tests that it sent down another path */
+    gboolean deadens;       /* some code that those tests ran is no longer run by any */
     gboolean vetted;        /* it has been through the other tests */
 } Finding;
 

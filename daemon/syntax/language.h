@@ -101,9 +101,11 @@ typedef struct {
     const Idiom *predicates; /* tests of a value */
     const Idiom *wrappers;   /* functions of a value */
     const Idiom *combiners;  /* functions of two */
+    const Idiom *bounds;     /* the lesser and the greater of two numbers */
     const Idiom *properties; /* no operand: what object literals often lack */
     const char *const *kin;  /* sets of library names, space-separated, that get mixed up */
-    const char *library;     /* names that are in scope everywhere */
+    const char *const *missing_value; /* parts of the errors that using a missing value gives */
+    const char *library;              /* names that are in scope everywhere */
 } Vocabulary;
 
 /* Instrumentation: templates that call the runner. proto/runner.md says what each call does. */

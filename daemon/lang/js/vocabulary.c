@@ -203,6 +203,12 @@ static const Idiom combiners[] = {
     {0},
 };
 
+static const Idiom bounds[] = {
+    {"Math.min(%1, %2)", NUMBER, NUMBER, NUMBER, ATOM, ITEM, 1},
+    {"Math.max(%1, %2)", NUMBER, NUMBER, NUMBER, ATOM, ITEM, 1},
+    {0},
+};
+
 static const Idiom properties[] = {
     {"__proto__: null", .commonness = 0.5},    {"enumerable: true", .commonness = 0.5},
     {"configurable: true", .commonness = 0.4}, {"writable: true", .commonness = 0.4},
@@ -243,6 +249,11 @@ static const char *const kin[] = {
     NULL,
 };
 
+static const char *const missing_value[] = {
+    "properties of undefined", "properties of null", "undefined or null to object",
+    "is not iterable",         "Cannot destructure", NULL,
+};
+
 const Vocabulary js_vocabulary = {
     .operators = operators,
     .not = "!",
@@ -266,8 +277,10 @@ const Vocabulary js_vocabulary = {
     .predicates = predicates,
     .wrappers = wrappers,
     .combiners = combiners,
+    .bounds = bounds,
     .properties = properties,
     .kin = kin,
+    .missing_value = missing_value,
     .library = "Array Boolean Buffer Date Error Infinity JSON Map Math NaN Number Object Promise "
                "RangeError Reflect RegExp Set String Symbol SyntaxError TypeError console "
                "decodeURIComponent encodeURIComponent isFinite isNaN parseFloat parseInt process",

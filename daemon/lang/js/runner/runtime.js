@@ -126,12 +126,24 @@ function choose(choices, lens = onLens) {
  */
 function compile(names, expression) {
   const words = new Set(expression.match(/[\p{ID_Continue}$]+/gu));
-  const used = names.flatMap((name, i) => (i > 0 && words.has(name) ? `${name}=$darn[${i}]` : []));
-  const body = `${used.length > 0 ? `const ${used};` : ''}return(${expression}\n)`;
-  const compiled = realm.Function('$darn', `'use strict';${body}`);
-  return words.has('this') ? (values) => compiled.call(values[0], values) : compiled;
+  const used = names.filter((name, i) => i > 0 && words.has(name));
+  const key = `${used} ${expression}`;
+  // The same expression comes up at one statement after another.
+  if (!compiled.has(key)) {
+    if (compiled.size > MOST_COMPILED) compiled.clear();
+    compiled.set(key, realm.Function(...used, `'use strict';return(${expression}\n)`));
+  }
+  const body = compiled.get(key);
+  const [a, b, c, ...others] = used.map((name) => names.indexOf(name));
+  if (others.length === 0) {
+    return (values) => body.call(values[0], values[a ?? 0], values[b ?? 0], values[c ?? 0]);
+  }
+  return (values) => body.apply(values[0], [a, b, c, ...others].map((i) => values[i]));
 }
 
+const MOST_COMPILED = 50_000;
+/** @type {Map<string, any>} */
+const compiled = new Map();
 const realm = { Function: /** @type {(...parts: string[]) => any} */ (Function) };
 
 /**
@@ -144,6 +156,7 @@ function install(run = runInThisContext) {
     run('let $darnHit, $darnSite, $darnLens, $darnReset;');
   const define = run(`
     (...parts) => { [$darnHit, $darnSite, $darnLens, $darnReset] = parts; return Function; }`);
+  compiled.clear();
   realm.Function = define(
     hit,
     sites,

@@ -4,6 +4,7 @@
 const { Refusal, queue, send } = require('./channel.js');
 const { absolute, collectChildHits, seen } = require('./effects.js');
 const failure = require('./failure.js');
+const { Paths } = require('./paths.js');
 const runtime = require('./runtime.js');
 
 /**
@@ -16,7 +17,7 @@ const runtime = require('./runtime.js');
  * @property {{names: string[], tested: boolean}[]} lenses
  * @property {import('./types.js').Variant[]} variants
  * @property {Trial[]} trials
- * @property {boolean} [exhaustive]
+ 
  */
 
 const THREW = Symbol('threw');
@@ -91,6 +92,9 @@ class Screening {
     this.loaded = '';
     /** @type {Set<number>} */
     this.out = new Set();
+    /** Those that have failed a trial that the original fails too. @type {Set<number>} */
+    this.unrepaired = new Set();
+    this.paths = new Paths();
     /** @type {Map<number, Compiled>} */
     this.compiled = new Map();
   }
@@ -131,6 +135,7 @@ class Screening {
     send({ event: 'trying' });
     runtime.refuel(0);
     runtime.choose([]);
+    if (!trial.fails) runtime.takeHits();
     seen.variant = { sites: [], fuel: trial.fuel };
     return this.attempt(trial);
   }
@@ -161,7 +166,7 @@ class Screening {
     /** @type {Map<unknown, {index: number, compiled: Compiled}[]>} */
     const sets = new Map();
     for (const index of trials[at].variants ?? variants.keys()) {
-      if (this.out.has(index)) continue;
+      if (this.out.has(index) || (trials[at].fails && this.unrepaired.has(index))) continue;
       const compiled = this.compile(index);
       if (compiled === undefined) {
         this.report([index], at, 'invalid');
@@ -180,10 +185,11 @@ class Screening {
    * @param {string} outcome
    */
   report(variants, trial, outcome) {
-    const { exhaustive, trials } = this.request;
+    
     queue({ event: 'verdict', variants, trial, outcome });
-    if (outcome === 'passed' || (exhaustive && trials[trial].fails && outcome !== 'invalid')) return;
-    for (const index of variants) this.out.add(index);
+    if (outcome === 'passed') return;
+    const stillFails = this.request.trials[trial].fails && outcome !== 'invalid';
+    for (const index of variants) (stillFails ? this.unrepaired : this.out).add(index);
   }
 
   /**
@@ -229,7 +235,10 @@ class Screening {
     const sets = this.gather(at);
     /** @type {Result | undefined} */
     let control;
-    if (sets.length > 0 && at === 0 && trial.fails) control = await this.control(trial);
+    if (sets.length === 0) return undefined;
+    if (at === 0 || !trial.fails) control = await this.control(trial);
+    if (!trial.fails && control?.status !== 'passed') return undefined;
+    const usualPath = trial.fails ? undefined : runtime.takeHits();
 
     // Variants that need a reload spoil the loaded modules for the others, so they go last.
     const reloads = (/** @type {typeof sets[0]} */ set) =>
@@ -237,10 +246,7 @@ class Screening {
     for (let set of sets.sort((a, b) => reloads(a) - reloads(b))) {
       while (set.length > 0) {
         const [result, variants] = await this.runSet(at, set);
-        if (result.status !== 'passed' && !trial.fails) {
-          control ??= await this.control(trial);
-          if (control.status !== 'passed') return undefined;
-        }
+        if (usualPath !== undefined) this.paths.compare(variants, usualPath, runtime.takeHits());
         this.report(variants, at, outcomeOf(result, control, trial));
         const settled = new Set(variants);
         set = set.filter(({ index }) => !settled.has(index));
@@ -306,7 +312,8 @@ async function screen(session, request) {
     runtime.choose([]);
     seen.variant = { sites: [] };
   }
-  return { runs: screening.runs, hits: runtime.encodeHits(runtime.takeHits()), steady };
+  const hits = runtime.encodeHits(runtime.takeHits());
+  return { runs: screening.runs, hits, steady, paths: screening.paths.summarize(screening.out) };
 }
 
 module.exports = { screen };
