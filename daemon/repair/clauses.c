@@ -130,7 +130,7 @@ static void rename_sibling(Enumeration *enumeration, const Node *clause, const N
             break;
         renamed.text = rename_in(proposer, clause, from, to->text);
         renamed.traits |= to->traits;
-        renamed.weight = to->weight * MAX(fit(to->kinds, kinds | KIND_NOTHING * (kinds != 0)), 0.5);
+        renamed.weight = to->weight * MAX(fit(to->kinds, kinds | KIND_NOTHING * (kinds != 0)), 0.7);
         add(enumeration, renamed, weight);
         if (!node_is(clause, IS(BINARY)))
             add(enumeration, expression_not(proposer, renamed), weight);
@@ -175,7 +175,7 @@ static void borrow_siblings(Enumeration *enumeration)
         const Node *subject = stranger != NULL ? stranger : first_subject(clause);
 
         if (subject != NULL && (is_own || near > 0.1))
-            rename_sibling(enumeration, clause, subject, is_own ? 0.6 : 0.25 * near * brevity);
+            rename_sibling(enumeration, clause, subject, is_own ? 1 : 0.25 * near * brevity);
     }
 }
 

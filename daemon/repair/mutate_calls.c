@@ -259,6 +259,29 @@ static void wrap_like_siblings(Proposer *proposer, const Node *node, Expression 
     }
 }
 
+/* In a method of the same object: `this.f(value)`. */
+static void wrap_in_method(Proposer *proposer, const Node *node, Expression value, double prior)
+{
+    const char *self = proposer->words->self;
+    const char *name;
+    json_t *kinds;
+
+    json_object_foreach (terms_members(terms_of(proposer->suspicion), text_of(self)), name, kinds) {
+        double odds = json_integer_value(kinds) == KIND_FUNCTION ? 0.1 : 0;
+
+        EACH (const Stock, stock, proposer->larder->calls)
+            if (odds > 0 && text_is(source_callee_name(proposer->source, stock->first), name) &&
+                node_has(stock->first, NODE_DELIMITED) &&
+                node_count(node_child(stock->first, SLOT_ARGUMENTS), SLOT_ITEM) == 1)
+                odds = 0.6;
+        if (odds > 0)
+            propose_expression(proposer, node,
+                               (Expression){format(proposer, "%s.%s(%s)", self, name, value.text),
+                                            BINDS_ATOM, value.traits | TRAIT_EFFECTS, 0, 1},
+                               prior * odds);
+    }
+}
+
 /* A value that the function compares with a bound may have been meant to be held to it. */
 static void clamp(Proposer *proposer, const Node *node, Expression value, double prior)
 {
@@ -303,6 +326,7 @@ void wrap_value(Proposer *proposer, const Node *node)
         propose_expression(proposer, node, wrapped, prior * fit(value.kinds, idiom->takes));
     }
     wrap_like_siblings(proposer, node, value, prior);
+    wrap_in_method(proposer, node, value, prior);
     clamp(proposer, node, value, 2 * prior);
     EACH_TERM (term, proposer)
         if (term->expression.kinds == KIND_FUNCTION)

@@ -162,7 +162,7 @@ static void digest_promise(Search *search, Batch *batch, const Finding *finding)
 {
     Candidate *candidate = finding->candidate;
 
-    if (!candidate->suspicion->hot || candidate->prior > 0.02)
+    if (!candidate->suspicion->hot || candidate->prior > 0.02 || finding->killer == NULL)
         candidate_trace(candidate, finding->killer != NULL           ? finding->killer->name
                                    : finding->lead == OUTCOME_PASSED ? "passed"
                                                                      : "got further");

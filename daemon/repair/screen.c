@@ -287,12 +287,12 @@ static gboolean run_round(Round *round)
         if (done != NULL) {
             account(round, done);
             note_paths(round, done);
-            if (redone || !json_is_false(json_object_get(done, "steady")) ||
-                round->tests->pdata[0] != round->batch->lead)
+            if (redone || !json_is_false(json_object_get(done, "steady")))
                 break;
             g_debug("a candidate left state behind; screening its batch again");
             redone = TRUE;
-            forget_failures(round);
+            if (round->tests->pdata[0] == round->batch->lead)
+                forget_failures(round);
             continue;
         }
         g_debug("screening: %s", error->message);

@@ -55,6 +55,8 @@ guint node_count(const Node *node, Slot slot)
 {
     guint count = 0;
 
+    if (node == NULL)
+        return 0;
     EACH_CHILD (child, node)
         count += child->slot == slot;
     return count;

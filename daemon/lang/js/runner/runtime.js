@@ -60,7 +60,7 @@ function hit(id) {
 function refuel(fuel, ms) {
   tank.limited = fuel > 0;
   tank.filled = tank.limited ? Math.min(fuel, UNLIMITED) : UNLIMITED;
-  tank.reserve = ms === undefined ? 0 : tank.filled - (tank.filled >> 4);
+  tank.reserve = ms === undefined ? 0 : tank.filled - (tank.filled >> 2);
   tank.left = tank.filled - tank.reserve;
   reserveUntil = ms === undefined ? 0 : now() + ms;
   tank.refills = 0;
@@ -167,11 +167,23 @@ function install(run = runInThisContext) {
   );
 }
 
-/** Removes what wrong code most often leaves behind: properties that every object inherits. */
-function unpollute() {
-  const root = Object.getPrototypeOf(realm.Function.prototype);
-  for (const key in root) delete root[key];
+/**
+ * What wrong code most often leaves behind is a change to the prototype of all objects.
+ * @returns {() => void} Puts that back as it is now.
+ */
+function guardPrototype() {
+  const root = getPrototypeOf(realm.Function.prototype);
+  const saved = new Map(ownKeys(root).map((key) => [key, getOwnPropertyDescriptor(root, key)]));
+  return () => {
+    for (const key of ownKeys(root)) if (!saved.has(key)) deleteProperty(root, key);
+    for (const [key, was] of saved) {
+      if (was && 'value' in was && root[key] !== was.value) defineProperty(root, key, was);
+    }
+  };
 }
+
+const { defineProperty, deleteProperty, getOwnPropertyDescriptor, ownKeys } = Reflect;
+const { getPrototypeOf } = Object;
 
 /** Before modules are loaded afresh. */
 const forgetModules = () => resets.clear();
@@ -185,10 +197,10 @@ module.exports = {
   encodeHits,
   forgetModules,
   fuelSpent,
+  guardPrototype,
   install,
   ranDry,
   refuel,
   takeHits,
   tank,
-  unpollute,
 };

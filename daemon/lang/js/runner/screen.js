@@ -95,6 +95,9 @@ class Screening {
     /** Those that have failed a trial that the original fails too. @type {Set<number>} */
     this.unrepaired = new Set();
     this.paths = new Paths();
+    this.restore = () => {};
+    /** Trials that the original should pass, and how many of those it did not. */
+    this.controls = { run: 0, failed: 0 };
     /** @type {Map<number, Compiled>} */
     this.compiled = new Map();
   }
@@ -117,6 +120,7 @@ class Screening {
       throw new Refusal('broken', failure.message(error), failure.frames(error));
     }
     this.loaded = key;
+    this.restore = runtime.guardPrototype();
   }
 
   /**
@@ -223,7 +227,7 @@ class Screening {
     } catch (error) {
       result = { status: 'failed', error, fuel: 0 };
     }
-    runtime.unpollute();
+    this.restore();
     // Another process evaluated the leader alone.
     const agreeing = seen.spawned ? [] : convoy.followers;
     return [result, [index, ...agreeing.map((follower) => follower.index)]];
@@ -237,7 +241,8 @@ class Screening {
     let control;
     if (sets.length === 0) return undefined;
     if (at === 0 || !trial.fails) control = await this.control(trial);
-    if (!trial.fails && control?.status !== 'passed') return undefined;
+    if (!trial.fails) this.controls.run++;
+    if (!trial.fails && control?.status !== 'passed') return void this.controls.failed++;
     const usualPath = trial.fails ? undefined : runtime.takeHits();
 
     // Variants that need a reload spoil the loaded modules for the others, so they go last.
@@ -312,6 +317,7 @@ async function screen(session, request) {
     runtime.choose([]);
     seen.variant = { sites: [] };
   }
+  steady &&= screening.controls.failed <= screening.controls.run / 2;
   const hits = runtime.encodeHits(runtime.takeHits());
   return { runs: screening.runs, hits, steady, paths: screening.paths.summarize(screening.out) };
 }
