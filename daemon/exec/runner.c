@@ -222,6 +222,14 @@ static json_t *refusal(json_t *message, GError **error)
     return NULL;
 }
 
+/* Waking for each event costs the runner more than a test does. So while events come thick and fast
+ * they are left to gather, for a small part of the time that the request has already taken. */
+static void nap(const Runner *runner, gint64 elapsed, gint64 silence)
+{
+    if (silence < LONGEST_NAP_US && runner->unsent->len == 0)
+        g_usleep(MIN(elapsed / 30, LONGEST_NAP_US));
+}
+
 /* Hears events up to the last of one answer, and returns that. */
 static json_t *await(Runner *runner, RunnerListener listener, gpointer data, guint usual_ms,
                      const Budget *budget, GError **error)
@@ -258,10 +266,7 @@ static json_t *await(Runner *runner, RunnerListener listener, gpointer data, gui
             if (!sandbox_check_limits(runner->sandbox, error))
                 return NULL;
         }
-        /* Waking for each event costs the runner more than a test does, so events are left to
-         * gather, for a small part of the time that the request has already taken. */
-        if (now - heard < LONGEST_NAP_US && runner->unsent->len == 0)
-            g_usleep(MIN((now - began) / 30, LONGEST_NAP_US));
+        nap(runner, now - began, now - heard);
         if (!exchange(runner, budget, error))
             return NULL;
     }

@@ -77,3 +77,5 @@ dist_js_DATA += daemon/lang/js/runner/vitest-projects.js
 dist_js_DATA += daemon/lang/js/runner/vitest-run.js
 dist_js_DATA += daemon/lang/js/runner/warm.js
 dist_js_DATA += daemon/lang/js/runner/paths.js
+dist_js_DATA += daemon/lang/js/runner/convoy.js
+dist_js_DATA += daemon/lang/js/runner/streak.js

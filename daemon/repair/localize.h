@@ -26,7 +26,7 @@ typedef struct {
 
 /* Visits the nodes that are a suspicion's own. */
 #define EACH_OWN(own, statement) \
-    for (const Node *own = (statement); (own) != NULL; (own) = suspicion_next_own(statement, own))
+    for (const Node *(own) = (statement); (own) != NULL; (own) = suspicion_next_own(statement, own))
 const Node *suspicion_next_own(const Node *statement, const Node *own);
 
 typedef struct Spectrum Spectrum;

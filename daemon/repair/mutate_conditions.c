@@ -10,7 +10,7 @@
 enum { FEW_CLAUSES = 120, MOST_JUMPS = 6 };
 
 #define EACH_CLAUSE(clause, proposer, most)                                                 \
-    for (const Expression *clause = (const Expression *)clauses_for(proposer)->data,        \
+    for (const Expression *(clause) = (const Expression *)clauses_for(proposer)->data,      \
                           *clause##_end = (clause) + MIN(clauses_for(proposer)->len, most); \
          (clause) < clause##_end; (clause)++)
 

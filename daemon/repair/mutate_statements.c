@@ -82,11 +82,34 @@ static const Node *last_statement(const Node *block)
     return last;
 }
 
-void move_statement(Proposer *proposer, const Node *statement)
+/* Out of its block, or into the one beside it. */
+static void move_across(Proposer *proposer, const Node *statement)
 {
     const Node *next = node_next(statement);
     const Node *previous = node_previous(statement);
     const Node *owner = node_parent(node_parent(statement));
+
+    if (node_is(owner, IS(IF) | IS(LOOP)) && (previous != NULL || next != NULL) &&
+        !holds(statement, IS(BREAK) | IS(CONTINUE))) {
+        propose_move(proposer, statement, next == NULL ? owner : NULL, SITE_AFTER, 0.8);
+        propose_move(proposer, statement, previous == NULL ? owner : NULL, SITE_BEFORE, 0.5);
+    }
+    if (node_is(previous, IS(IF) | IS(LOOP)) && !node_is(statement, IS_JUMP))
+        propose_move(
+            proposer, statement,
+            last_statement(node_child(previous, node_is(previous, IS(IF)) ? SLOT_THEN : SLOT_BODY)),
+            SITE_AFTER, 0.5);
+    if (node_is(next, IS(IF) | IS(LOOP)))
+        propose_move(proposer, statement,
+                     node_child(node_child(next, node_is(next, IS(IF)) ? SLOT_THEN : SLOT_BODY),
+                                SLOT_STATEMENT),
+                     SITE_BEFORE, 0.5);
+}
+
+void move_statement(Proposer *proposer, const Node *statement)
+{
+    const Node *next = node_next(statement);
+    const Node *previous = node_previous(statement);
 
     if (statement->slot != SLOT_STATEMENT || statement->region == 0 ||
         node_has(statement, NODE_PINNED))
@@ -110,22 +133,7 @@ void move_statement(Proposer *proposer, const Node *statement)
         up = up != NULL ? node_previous(up) : NULL;
         down = down != NULL ? node_next(down) : NULL;
     }
-    /* Out of its block, or into the one beside it. */
-    if (node_is(owner, IS(IF) | IS(LOOP)) && (previous != NULL || next != NULL) &&
-        !holds(statement, IS(BREAK) | IS(CONTINUE))) {
-        propose_move(proposer, statement, next == NULL ? owner : NULL, SITE_AFTER, 0.8);
-        propose_move(proposer, statement, previous == NULL ? owner : NULL, SITE_BEFORE, 0.5);
-    }
-    if (node_is(previous, IS(IF) | IS(LOOP)) && !node_is(statement, IS_JUMP))
-        propose_move(
-            proposer, statement,
-            last_statement(node_child(previous, node_is(previous, IS(IF)) ? SLOT_THEN : SLOT_BODY)),
-            SITE_AFTER, 0.5);
-    if (node_is(next, IS(IF) | IS(LOOP)))
-        propose_move(proposer, statement,
-                     node_child(node_child(next, node_is(next, IS(IF)) ? SLOT_THEN : SLOT_BODY),
-                                SLOT_STATEMENT),
-                     SITE_BEFORE, 0.5);
+    move_across(proposer, statement);
 }
 
 /* Before a statement, and after it too if it is the last of its block. */

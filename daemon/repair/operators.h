@@ -41,10 +41,16 @@ Mutation replace_operator, swap_operands, regroup_operands, drop_operand, negate
     shift_by_one, force_condition;
 
 /* mutate_values.c */
-Mutation change_literal, replace_variable, replace_member, change_string, change_regex;
+Mutation change_literal, replace_variable, replace_member;
 
-/* mutate_calls.c */
-Mutation swap_items, drop_item, add_item, wrap_value, unwrap_value, supply_default, synthesize;
+/* mutate_texts.c */
+Mutation change_string, change_regex;
+
+/* mutate_lists.c */
+Mutation swap_items, drop_item, add_item;
+
+/* mutate_wrappers.c */
+Mutation wrap_value, unwrap_value, supply_default, synthesize;
 
 /* mutate_conditions.c */
 Mutation add_clause, replace_clause, add_guard, scout_jumps;

@@ -202,11 +202,11 @@ double stock_nearness(const Stock *stock, const Source *source, const Node *node
     int line = (int)source_line(source, node->start);
     double best = 0;
 
-    EACH (const Node, other, stock->all) {
-        double lines = abs((int)source_line(source, other->start) - line);
-        double near = (other->region == node->region ? 1 : 0.35) / (1 + lines / 25);
+    EACH (const Node, use, stock->all) {
+        double lines = abs((int)source_line(source, use->start) - line);
+        double near = (use->region == node->region ? 1 : 0.35) / (1 + lines / 25);
 
-        if (!node_holds(node, other) || node_statement(other) != node_statement(node))
+        if (!node_holds(node, use) || node_statement(use) != node_statement(node))
             best = MAX(best, MAX(near, 0.04));
     }
     return MIN(1, best * (1 + 0.15 * MIN(stock->all->len - 1, 8)));

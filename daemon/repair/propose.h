@@ -26,12 +26,12 @@ void proposer_init(Proposer *proposer, Suspicion *suspicion, const Test *lead, P
 void proposer_clear(Proposer *proposer);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Proposer, proposer_clear)
 
-#define EACH_TERM(term, proposer)                                                      \
-    for (const Term *term = (const Term *)terms_of((proposer)->suspicion)->list->data, \
-                    *term##_end = (term) + (proposer)->suspicion->terms->list->len;    \
+#define EACH_TERM(term, proposer)                                                        \
+    for (const Term *(term) = (const Term *)terms_of((proposer)->suspicion)->list->data, \
+                    *term##_end = (term) + (proposer)->suspicion->terms->list->len;      \
          (term) < term##_end; (term)++)
 
-#define EACH_IDIOM(idiom, table) for (const Idiom *idiom = (table); (idiom)->template; (idiom)++)
+#define EACH_IDIOM(idiom, table) for (const Idiom *(idiom) = (table); (idiom)->template; (idiom)++)
 
 /* Building. An Expression's weight is the product of its parts'. */
 
@@ -44,7 +44,7 @@ guint kinds_of(Proposer *proposer, const Node *node);
 
 /* 1 if a value of these kinds is surely `wanted`, 0 if it surely is not, and a little if unknown.
  */
-double fit(guint kinds, guint wanted);
+double fit(guint has, guint wanted);
 
 Expression expression_of(Proposer *proposer, const Node *node);
 Expression expression_atom(const char *text, guint kinds);
@@ -52,7 +52,7 @@ Expression expression_idiom(Proposer *proposer, const Idiom *idiom, Expression f
                             Expression second);
 Expression expression_join(Proposer *proposer, Expression left, const char *token,
                            Expression right);
-Expression expression_not(Proposer *proposer, Expression operand);
+Expression expression_not(Proposer *proposer, Expression negated);
 
 /* The opposite of a node, as a person would write it. */
 Expression expression_negate(Proposer *proposer, const Node *node);
@@ -71,6 +71,9 @@ Expression expression_hole(Proposer *proposer, Expression condition);
  */
 double familiarity(Proposer *proposer, const char *text);
 
+/* How likely one name or string is to have been written in place of another, up to 1. */
+double name_odds(Text old, Text new);
+
 /* More than 1 if the test failed because a value was missing where one was needed. */
 double crash_odds(const Proposer *proposer);
 
@@ -84,7 +87,7 @@ Candidate *propose_text(Proposer *proposer, guint start, guint end, const char *
                         double prior);
 Candidate *propose_expression(Proposer *proposer, const Node *node, Expression with, double prior);
 Candidate *propose_token(Proposer *proposer, const Node *node, const char *token, double prior);
-Candidate *propose_edit(Proposer *proposer, const Edit *edit, guint traits, double prior);
+Candidate *propose_edit(Proposer *proposer, const Edit *given, guint traits, double prior);
 
 /* Edits that add or remove whole statements, on lines of their own where the neighbours have. */
 Edit edit_inserting(Proposer *proposer, const Node *statement, SiteKind side, const char *text);

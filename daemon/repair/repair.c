@@ -168,8 +168,8 @@ static void digest_promise(Search *search, Batch *batch, const Finding *finding)
                                                                      : "got further");
     queue_heat(batch->queue, candidate->suspicion);
     if (candidate->flags & CANDIDATE_NEVER) {
-        candidate->suspicion->loose |=
-            finding->lead == OUTCOME_PASSED && finding->held > 0 && finding->killer == NULL;
+        candidate->suspicion->loose |= finding->lead == OUTCOME_PASSED && finding->vetting &&
+                                       finding->held > 0 && finding->killer == NULL;
         return;
     }
     if (finding->killer != NULL || finding->lead == OUTCOME_PASSED)
@@ -188,16 +188,6 @@ static void digest_promise(Search *search, Batch *batch, const Finding *finding)
         build_on_progress(search, batch, finding);
 }
 
-static int by_promise(const void *a, const void *b)
-{
-    const Candidate *first = ((const Finding *)a)->candidate;
-    const Candidate *second = ((const Finding *)b)->candidate;
-    double difference =
-        second->prior * second->suspicion->weight - first->prior * first->suspicion->weight;
-
-    return (difference > 0) - (difference < 0);
-}
-
 /* Limits are tight, since most candidates that hit them would never finish. But the clock proves
  * nothing, and a test that failed early says little of how much fuel it needs once mended. */
 static gboolean is_final(const Finding *finding)
@@ -212,7 +202,7 @@ static void digest(Search *search, Batch *batch, Hits *reached)
     g_autoptr(GArray) failed = g_array_new(FALSE, FALSE, sizeof(Hash));
 
     batch->built_on = 0;
-    g_array_sort(batch->findings, by_promise);
+    g_array_sort(batch->findings, finding_compare);
     for (guint i = 0; i < batch->findings->len; i++) {
         const Finding *finding = &g_array_index(batch->findings, Finding, i);
         Candidate *candidate = finding->candidate;
@@ -303,7 +293,7 @@ static void screen_batch(Search *search, Batch *batch, const Budget *budget)
     Tally tally = screen(search->screener, queue_lead(batch->queue), (Finding *)findings->data,
                          findings->len, runners, budget);
 
-    digest(search, batch, tally.reached);
+    digest(search, batch, tally.unsteady ? NULL : tally.reached);
     resize(batch, &tally);
     g_bytes_unref(tally.reached);
     g_debug("made %u candidates in %.1f ms and screened them in %.1f, down to %.2g", findings->len,

@@ -5,17 +5,16 @@
 #include "model/each.h"
 #include "model/error.h"
 #include "model/parallel.h"
+#include "repair/panel.h"
 #include "repair/schemata.h"
 #include "repair/trial.h"
 
 enum {
 
     MOST_VETTED = 120, /* as a load */
-    FIRST_KILLERS = 4,
-    MOST_OTHER_FAILURES = 12,
-    VETTING_MS = 250,       /* of tests for each candidate; confirmation runs the rest */
-    MOST_VETTING_FILES = 3, /* where each has to be loaded by itself */
-    MOST_ATTEMPTS = 8,      /* of one request, when runners keep being lost */
+    FIRST_ROUND = 40,  /* tests, after which only a shortlist goes on */
+    SHORTLIST = 9,
+    MOST_ATTEMPTS = 8, /* of one request, when runners keep being lost */
 };
 
 struct Screener {
@@ -46,9 +45,19 @@ typedef struct {
     json_t *trials;
     int trying; /* the variant that is running, or -1 */
     guint trial;
-    gboolean doubts_runner;
+    gboolean doubts_runner, redone;
     gint64 asked, began; /* when the request was sent, and when its first run began */
 } Round;
+
+int finding_compare(const void *a, const void *b)
+{
+    const Candidate *first = ((const Finding *)a)->candidate;
+    const Candidate *second = ((const Finding *)b)->candidate;
+    double difference =
+        second->prior * second->suspicion->weight - first->prior * first->suspicion->weight;
+
+    return (difference > 0) - (difference < 0);
+}
 
 static int by_speed(const void *a, const void *b)
 {
@@ -110,7 +119,7 @@ static void record(const Round *round, guint variant, guint trial, Outcome outco
     if (test == round->batch->lead)
         finding->lead = outcome;
     else if (outcome == OUTCOME_PASSED)
-        *(test->status == STATUS_PASSED ? &finding->held : &finding->repaired) += 1;
+        finding->held += test->status == STATUS_PASSED;
     else if (test->status == STATUS_PASSED)
         finding->killer = test;
     else if (finding->unrepaired == NULL)
@@ -157,7 +166,7 @@ static gboolean awaits(const Round *round, const Finding *finding, const Test *t
 {
     if (test == round->batch->lead)
         return finding->lead == OUTCOME_UNKNOWN;
-    return finding->vetted && is_promising(finding) &&
+    return finding->vetting && is_promising(finding) &&
            candidate_is_reached(finding->candidate, test);
 }
 
@@ -168,7 +177,7 @@ static json_t *make_trials(const Round *round)
     g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(guint));
 
     for (guint i = 0; i < count; i++)
-        if (round->findings[i]->vetted || round->findings[i]->lead == OUTCOME_UNKNOWN)
+        if (round->findings[i]->vetting || round->findings[i]->lead == OUTCOME_UNKNOWN)
             g_array_append_val(open, i);
     EACH (const Test, test, round->tests) {
         json_t *trial = trial_new(test);
@@ -229,6 +238,7 @@ static void account(const Round *round, const json_t *done)
     g_debug("loaded in %.1f ms, and made %u runs of %u tests in %.1f", loading / 1000.0,
             runner_number(done, "runs"), round->tests->len, running / 1000.0);
     if (round->tests->pdata[0] == round->batch->lead) {
+        tally->unsteady |= round->redone && json_is_false(json_object_get(done, "steady"));
         hits_add(&tally->reached, hits);
         tally->loading = MAX(tally->loading, loading);
         tally->running = MAX(tally->running, running);
@@ -260,7 +270,7 @@ static void note_paths(const Round *round, const json_t *done)
                                : NULL;
 
         if (finding != NULL && !hides_probes(finding->candidate)) {
-            finding->changed = runner_number(paths, "changed");
+            finding->changed += runner_number(paths, "changed");
             finding->deadens = json_is_true(json_object_get(paths, "deadens"));
         }
     }
@@ -277,7 +287,6 @@ static void forget_failures(const Round *round)
 /* FALSE if the schemata do not compile. */
 static gboolean run_round(Round *round)
 {
-    gboolean redone = FALSE;
 
     for (guint attempt = 0; attempt < MOST_ATTEMPTS && !budget_spent(round->batch->budget);
          attempt++) {
@@ -287,10 +296,10 @@ static gboolean run_round(Round *round)
         if (done != NULL) {
             account(round, done);
             note_paths(round, done);
-            if (redone || !json_is_false(json_object_get(done, "steady")))
+            if (round->redone || !json_is_false(json_object_get(done, "steady")))
                 break;
             g_debug("a candidate left state behind; screening its batch again");
-            redone = TRUE;
+            round->redone = TRUE;
             if (round->tests->pdata[0] == round->batch->lead)
                 forget_failures(round);
             continue;
@@ -310,70 +319,27 @@ static gboolean run_round(Round *round)
     return TRUE;
 }
 
-typedef struct {
-    GPtrArray *tests, *files;
-    const GPtrArray *vetted;
-    const Test *lead;
-    gboolean isolated;
-} Panel;
-
-static gboolean add_to_panel(Panel *panel, const Test *test)
+static int by_promise(const void *a, const void *b)
 {
-    gboolean new_file = panel->isolated && !g_ptr_array_find(panel->files, test->file, NULL);
-    gboolean reaches = FALSE;
-
-    if (test == panel->lead || test->file->project != panel->lead->file->project ||
-        (new_file && panel->files->len >= MOST_VETTING_FILES))
-        return FALSE;
-    for (guint i = 0; !reaches && i < panel->vetted->len; i++)
-        reaches = candidate_is_reached(((Finding *)panel->vetted->pdata[i])->candidate, test);
-    if (reaches && new_file)
-        g_ptr_array_add(panel->files, test->file);
-    if (reaches)
-        g_ptr_array_add(panel->tests, (gpointer)test);
-    return reaches;
+    return finding_compare(*(Finding *const *)a, *(Finding *const *)b);
 }
 
-/* The tests on which to try the candidates that got past the lead. */
-static GPtrArray *choose_panel(const Batch *batch, const GPtrArray *vetted)
+/* Has the next round take only the best of those that are still promising. Returns how many. */
+static guint shortlist(GPtrArray *vetted)
 {
-    const Screener *screener = batch->screener;
-    g_autoptr(GPtrArray) tests = g_ptr_array_new();
-    g_autoptr(GPtrArray) files = g_ptr_array_new();
-    Panel panel = {tests, files, vetted, batch->lead,
-                   pool_project(trial_pool(screener->sought, batch->lead))->isolated};
-    guint failures = 0;
-    guint next = 0;
-    double ms = 0;
+    guint kept = 0;
 
-    g_ptr_array_add(files, batch->lead->file);
-    /* The best killers go first, and leave few candidates for the rest. */
-    for (; next < screener->passing->len && tests->len < FIRST_KILLERS; next++)
-        add_to_panel(&panel, screener->passing->pdata[next]);
-    EACH (const Test, test, screener->failing)
-        if (failures < MOST_OTHER_FAILURES && *test->name != '\0')
-            failures += add_to_panel(&panel, test);
-    for (; next < screener->passing->len && ms < VETTING_MS; next++)
-        if (add_to_panel(&panel, screener->passing->pdata[next]))
-            ms += ((const Test *)screener->passing->pdata[next])->ms;
-    if (!panel.isolated)
-        return g_steal_pointer(&tests);
+    EACH (Finding, finding, vetted) {
+        guint here = 0;
 
-    GPtrArray *by_file = g_ptr_array_new();
-
-    EACH (const TestFile, file, files)
-        EACH (Test, test, tests)
-            if (test->file == file)
-                g_ptr_array_add(by_file, test);
-    return by_file;
-}
-
-static int by_prior(const void *a, const void *b)
-{
-    double first = (*(Finding *const *)a)->candidate->prior;
-    double second = (*(Finding *const *)b)->candidate->prior;
-
-    return (first < second) - (first > second);
+        for (guint i = 0; vetted->pdata[i] != finding; i++)
+            here += ((Finding *)vetted->pdata[i])->vetting &&
+                    ((Finding *)vetted->pdata[i])->candidate->suspicion ==
+                        finding->candidate->suspicion;
+        finding->vetting = is_promising(finding) && kept < SHORTLIST && here < SHORTLIST / 3;
+        kept += finding->vetting;
+    }
+    return kept;
 }
 
 static void vet(const Batch *batch, const Schemata *schemata, Finding *const *findings, guint count)
@@ -387,19 +353,28 @@ static void vet(const Batch *batch, const Schemata *schemata, Finding *const *fi
         if (is_promising(findings[i]) && !schemata_needs_own(findings[i]->candidate) &&
             !(findings[i]->candidate->flags & CANDIDATE_RELOADS))
             g_ptr_array_add(vetted, findings[i]);
-    g_ptr_array_sort(vetted, by_prior);
+    g_ptr_array_sort(vetted, by_promise);
     EACH (Finding, finding, vetted) {
-        finding->vetted = load < MOST_VETTED;
-        finding->lead = finding->vetted ? finding->lead : OUTCOME_UNKNOWN;
+        finding->vetting = load < MOST_VETTED;
+        finding->lead = finding->vetting ? finding->lead : OUTCOME_UNKNOWN;
         load += MAX(screen_load(finding->candidate), 0.4);
-        kept += finding->vetted;
+        kept += finding->vetting;
     }
     g_ptr_array_set_size(vetted, (gint)kept);
+    if (kept == 0)
+        return;
 
-    g_autoptr(GPtrArray) panel = vetted->len > 0 ? choose_panel(batch, vetted) : g_ptr_array_new();
+    const Screener *screener = batch->screener;
+    g_autoptr(GPtrArray) first =
+        panel_choose(screener->sought, batch->lead, screener->failing, screener->passing, vetted);
+    g_autoptr(GPtrArray) rest = g_ptr_array_new();
 
-    if (panel->len > 0)
-        run_round(&(Round){batch, schemata, findings, panel, .doubts_runner = TRUE});
+    while (first->len > FIRST_ROUND && kept > SHORTLIST / 3)
+        g_ptr_array_add(rest, g_ptr_array_steal_index(first, FIRST_ROUND));
+    if (first->len > 0)
+        run_round(&(Round){batch, schemata, findings, first, .doubts_runner = TRUE});
+    if (rest->len > 0 && shortlist(vetted) > 0)
+        run_round(&(Round){batch, schemata, findings, rest, .doubts_runner = TRUE});
 }
 
 /* `whole` unless these are part of a set that did not compile. */

@@ -19,11 +19,14 @@ typedef struct {
     Outcome lead;           /* on the leading test; the rest is only known if that went well */
     const Test *killer;     /* a passing test that it fails */
     const Test *unrepaired; /* a failing test that reaches it and still fails */
-    guint repaired, held;   /* other failing tests that it passes; passing tests that it passed */
+    guint held;             /* passing tests that it passed */
     guint changed;          /* passing tests that it sent down another path */
     gboolean deadens;       /* some code that those tests ran is no longer run by any */
-    gboolean vetted;        /* it has been through the other tests */
+    gboolean vetting;       /* it is in the current round of the other tests */
 } Finding;
+
+/* For sorting Findings: the likeliest candidate first. */
+int finding_compare(const void *a, const void *b);
 
 typedef struct Screener Screener;
 
@@ -36,9 +39,10 @@ double screen_load(const Candidate *candidate);
 
 /* What a batch came to, beside its findings. */
 typedef struct {
-    Hits *reached;  /* by the runs on the leading test; the caller's to free */
-    gint64 loading; /* how long it took until the first of those began */
-    gint64 running; /* and from then until the last ended */
+    Hits *reached;     /* by the runs on the leading test; the caller's to free */
+    gboolean unsteady; /* candidates left state behind, so failures are not to be remembered */
+    gint64 loading;    /* how long it took until the first of those began */
+    gint64 running;    /* and from then until the last ended */
 } Tally;
 
 /* Tries each candidate on `lead`, then those that get anywhere on the other tests that reach them.

@@ -200,7 +200,7 @@ static void add_unit(Codebase *codebase, Source *source)
         return;
     }
 
-    unit->bases = g_new(guint32, source->regions->len);
+    unit->bases = g_new0(guint32, source->regions->len);
     for (guint i = 0; i < source->regions->len; i++)
         unit->bases[i] = first_probe(codebase, &g_array_index(source->regions, Region, i));
     mark_probes(codebase, unit, unit);

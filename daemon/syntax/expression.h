@@ -8,7 +8,7 @@ const Operator *operator_find(const Vocabulary *vocabulary, Text token);
 const Operator *operator_of(const Source *source, const Node *node);
 
 /* How tightly the operand in SLOT_LEFT or SLOT_RIGHT must bind. */
-guint operator_needs(const Operator *operator, Slot side);
+guint operator_needs(const Operator *row, Slot side);
 
 /* How tightly an expression binds, and how tightly one must to take its place unparenthesized. */
 guint expression_binds(const Source *source, const Node *node);

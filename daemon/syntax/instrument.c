@@ -42,7 +42,7 @@ const Node *site_resettable(const Source *source, const Node *node)
     const Node *name = node_child(declarator, SLOT_NAME);
 
     if (!node_is(declarator, IS(DECLARATOR)) || !node_is(name, IS(NAME)) ||
-        node_parent(node_statement(declarator)) != source->root ||
+        node_statement(declarator)->up != node_statement(declarator) - source->root ||
         node_has(node_child(declarator, SLOT_VALUE), TRAIT_ROOTED))
         return NULL;
     EACH_UNDER (use, source->root)
@@ -60,7 +60,8 @@ static gpointer site_key(const Writer *writer, const Node *node, SiteKind kind)
 
 static const Site *site_at(const Writer *writer, const Node *node, SiteKind kind)
 {
-    return writer->sites ? g_hash_table_lookup(writer->site_at, site_key(writer, node, kind)) : NULL;
+    return writer->sites ? g_hash_table_lookup(writer->site_at, site_key(writer, node, kind))
+                         : NULL;
 }
 
 static void copy_up_to(Writer *writer, guint offset)
@@ -80,7 +81,8 @@ static void open_site(Writer *writer, const Site *site)
     const Instrumentation *spelling = writer->spelling;
 
     if (site != NULL)
-        FILL(writer->out, site->kind == SITE_VALUE ? spelling->value_open : spelling->statement_open,
+        FILL(writer->out,
+             site->kind == SITE_VALUE ? spelling->value_open : spelling->statement_open,
              NUMBER(site->number));
 }
 

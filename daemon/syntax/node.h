@@ -156,9 +156,9 @@ static inline const Node *node_parent(const Node *node)
     return node->up != 0 ? node - node->up : NULL;
 }
 
-static inline gboolean node_holds(const Node *node, const Node *other)
+static inline gboolean node_holds(const Node *outer, const Node *inner)
 {
-    return other >= node && other < node + node->size;
+    return inner >= outer && inner < outer + outer->size;
 }
 
 /* Each of these gives NULL where there is no such node. */

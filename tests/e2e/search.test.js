@@ -24,50 +24,87 @@ const exporting = (code) => `${code}\nmodule.exports = { f };\n`;
 const SLIPS = {
   'an index counted from the end': [
     'function f(list, i) {\n  const len = list.length;\n  return list[len - i⟦| - 1⟧];\n}',
-    [['f([1, 2, 3], 0)', '3'], ['f([1, 2, 3], 2)', '1'], ['f([7, 5], 1)', '7']],
+    [
+      ['f([1, 2, 3], 0)', '3'],
+      ['f([1, 2, 3], 2)', '1'],
+      ['f([7, 5], 1)', '7'],
+    ],
   ],
   'a missing clause': [
     'function f(user, strict) {\n  if (user.age >= 18⟦| && !user.banned⟧) return "in";\n  return strict ? "never" : "out";\n}',
     [
-      ['f({ age: 20, banned: false })', '"in"'], ['f({ age: 20, banned: true })', '"out"'],
-      ['f({ age: 9, banned: false }, true)', '"never"'], ['f({ age: 30, banned: true }, true)', '"never"'],
+      ['f({ age: 20, banned: false })', '"in"'],
+      ['f({ age: 20, banned: true })', '"out"'],
+      ['f({ age: 9, banned: false }, true)', '"never"'],
+      ['f({ age: 30, banned: true }, true)', '"never"'],
     ],
   ],
   'a missing guard': [
     'function f(rows) {\n  let sum = 0;\n  for (const row of rows) {\n⟦|    if (!row) continue;\n⟧    sum += row.size;\n    sum += 10;\n  }\n  return sum;\n}',
-    [['f([{ size: 1 }, { size: 2 }])', '23'], ['f([{ size: 1 }, null, { size: 4 }])', '25'], ['f([undefined, { size: 2 }])', '12']],
+    [
+      ['f([{ size: 1 }, { size: 2 }])', '23'],
+      ['f([{ size: 1 }, null, { size: 4 }])', '25'],
+      ['f([undefined, { size: 2 }])', '12'],
+    ],
   ],
   'a missing default': [
     'function f(table, key) {\n  return table[key]⟦| || []⟧;\n}',
-    [['f({ a: [1] }, "a")', '[1]'], ['f({}, "a")', '[]']],
+    [
+      ['f({ a: [1] }, "a")', '[1]'],
+      ['f({}, "a")', '[]'],
+    ],
   ],
   'a misspelt method of a library': [
     'const path = require("path");\nfunction f(file) {\n  return path.⟦extName|extname⟧(file);\n}',
-    [['f("a.txt")', '".txt"'], ['f("b")', '""']],
+    [
+      ['f("a.txt")', '".txt"'],
+      ['f("b")', '""'],
+    ],
   ],
   'a forgotten await': [
     'async function one() {\n  return 1;\n}\nasync function f(n) {\n  const first = ⟦|await ⟧one();\n  return first + n;\n}',
-    [['await f(2)', '3'], ['await f(5)', '6']],
+    [
+      ['await f(2)', '3'],
+      ['await f(5)', '6'],
+    ],
   ],
   'a regular expression at the top level': [
     'const WORD = /^[a-z]⟦|+⟧$/;\nfunction f(text) {\n  return WORD.test(text);\n}',
-    [['f("a")', 'true'], ['f("abc")', 'true'], ['f("")', 'false'], ['f("a1")', 'false']],
+    [
+      ['f("a")', 'true'],
+      ['f("abc")', 'true'],
+      ['f("")', 'false'],
+      ['f("a1")', 'false'],
+    ],
   ],
   'a constant that loading uses': [
     'const MINUTE = ⟦6|60⟧ * 1000;\nconst HOUR = 60 * MINUTE;\nfunction f(hours) {\n  return [hours * HOUR, MINUTE];\n}',
-    [['f(1)', '[3600000, 60000]'], ['f(0)', '[0, 60000]']],
+    [
+      ['f(1)', '[3600000, 60000]'],
+      ['f(0)', '[0, 60000]'],
+    ],
   ],
   'a string': [
     'function f(name) {\n  return `Hello⟦|,⟧ ${name}!`;\n}',
-    [['f("Ada")', '"Hello, Ada!"'], ['f("Bo")', '"Hello, Bo!"']],
+    [
+      ['f("Ada")', '"Hello, Ada!"'],
+      ['f("Bo")', '"Hello, Bo!"'],
+    ],
   ],
   'a loop that never ends': [
     'function f(n) {\n  let steps = 0;\n  while (n > 0) {\n    n⟦++|--⟧;\n    steps += 2;\n  }\n  return steps;\n}',
-    [['f(0)', '0'], ['f(3)', '6']],
+    [
+      ['f(0)', '0'],
+      ['f(3)', '6'],
+    ],
   ],
   'the same slip in two places': [
     'function low(n, max) {\n  if (n ⟦<|<=⟧ max) return "ok";\n  return "low";\n}\nfunction high(n, max) {\n  if (n ⟦<|<=⟧ max) return "fine";\n  return "high";\n}\nconst f = (n) => low(n, 3) + high(n, 3);',
-    [['f(3)', '"okfine"'], ['f(4)', '"lowhigh"'], ['f(2)', '"okfine"']],
+    [
+      ['f(3)', '"okfine"'],
+      ['f(4)', '"lowhigh"'],
+      ['f(2)', '"okfine"'],
+    ],
   ],
   'two slips behind one test': [
     'function f(op, a, b) {\n  if (op === "add") return a ⟦-|+⟧ b;\n  return Math.⟦min|max⟧(a, b);\n}',
@@ -89,10 +126,20 @@ for (const [name, [code, checks]] of Object.entries(SLIPS)) {
 }
 
 test('independent bugs get a fix each, and together they make it green', async (t) => {
-  const source = 'const f = (a, b) => a - b;\nconst g = (n) => n > 0;\nmodule.exports = { f, g };\n';
-  const workspace = project(t, source, [['f(2, 3)', '5'], ['f(4, 4)', '8'], ['g(0)', 'true'], ['g(-1)', 'false'], ['g(1)', 'true']]);
+  const source =
+    'const f = (a, b) => a - b;\nconst g = (n) => n > 0;\nmodule.exports = { f, g };\n';
+  const workspace = project(t, source, [
+    ['f(2, 3)', '5'],
+    ['f(4, 4)', '8'],
+    ['g(0)', 'true'],
+    ['g(-1)', 'false'],
+    ['g(1)', 'true'],
+  ]);
   const [first, second] = (await workspace.json('repair')).fixes;
-  assert.deepEqual([first.description, second.description].sort(), ['replace `-` with `+`', 'replace `>` with `>=`']);
+  assert.deepEqual([first.description, second.description].sort(), [
+    'replace `-` with `+`',
+    'replace `>` with `>=`',
+  ]);
   assert.deepEqual([first.partial, second.partial], [true, true]);
 
   await workspace.json('apply');
@@ -105,13 +152,20 @@ test('one fix stands for its equivalents, and says why it is likely', async (t) 
   const workspace = new User(t).example('range');
   workspace.edit('src/range.js', 'value <= end', 'value < end');
   const { fixes } = await workspace.json('repair');
-  assert.deepEqual(fixes.map((fix) => [fix.description, fix.confidence]), [['replace `<` with `<=`', 'likely']]);
+  assert.deepEqual(
+    fixes.map((fix) => [fix.description, fix.confidence]),
+    [['replace `<` with `<=`', 'likely']],
+  );
   assert.match((await workspace.darn('show', fixes[0].id)).stdout, /passed in a fresh process/);
 });
 
 test('a patch that only dodges the test is not offered', async (t) => {
   const source = exporting('function f(n) {\n  if (n > 0) return "sized";\n  return "empty";\n}');
-  const report = await project(t, source, [['f(1)', '"sized"'], ['f(0)', '"empty"'], ['f(0)', '"sized"']]).json('repair');
+  const report = await project(t, source, [
+    ['f(1)', '"sized"'],
+    ['f(0)', '"empty"'],
+    ['f(0)', '"sized"'],
+  ]).json('repair');
   assert.deepEqual([report.state, report.fixes, report.search.complete], ['red', [], true]);
   assert.equal(report.suspects[0].file, 'lib.js');
 });
@@ -119,12 +173,18 @@ test('a patch that only dodges the test is not offered', async (t) => {
 test('removing behaviour is never a likely fix', async (t) => {
   const source = exporting('function f(list) {\n  list.pop();\n  return list;\n}');
   const { fixes } = await project(t, source, [['f([1, 2])', '[1, 2]']]).json('repair');
-  assert.deepEqual([fixes[0].description, fixes[0].confidence], ['delete `list.pop();`', 'possible']);
+  assert.deepEqual(
+    [fixes[0].description, fixes[0].confidence],
+    ['delete `list.pop();`', 'possible'],
+  );
 });
 
 for (const since of ['the last green version', 'the last commit']) {
   test(`the breaking part of an edit since ${since} is undone, and the rest is kept`, async (t) => {
-    const code = (note, factor) => exporting(`function f(n) {\n  const note = "${note}";\n  void note;\n  return n * ${factor};\n}`);
+    const code = (note, factor) =>
+      exporting(
+        `function f(n) {\n  const note = "${note}";\n  void note;\n  return n * ${factor};\n}`,
+      );
     const git = since === 'the last commit';
     const workspace = project(t, code('old', '7919'), [['f(2)', '15838']], { git });
     if (!git) assert.equal((await workspace.json('repair')).state, 'green');

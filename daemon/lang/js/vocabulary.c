@@ -72,12 +72,12 @@ static const Operator operators[] = {
 };
 
 static const Idiom constants[] = {
-    {"0", .gives = NUMBER, .binds = ATOM, .commonness = 1},
+    {"0", .gives = NUMBER, .binds = ATOM, .commonness = 0.95},
     {"1", .gives = NUMBER, .binds = ATOM, .commonness = 0.7},
     {"-1", .gives = NUMBER, .binds = UNARY, .commonness = 0.4},
     {"Infinity", .gives = NUMBER, .binds = ATOM, .commonness = 0.1},
     {"-Infinity", .gives = NUMBER, .binds = UNARY, .commonness = 0.1},
-    {"''", .gives = STRING, .binds = ATOM, .commonness = 1},
+    {"''", .gives = STRING, .binds = ATOM, .commonness = 0.98},
     {"true", .gives = BOOLEAN, .binds = ATOM, .commonness = 0.9},
     {"false", .gives = BOOLEAN, .binds = ATOM, .commonness = 1},
     {"[]", .gives = LIST, .binds = ATOM, .commonness = 1},

@@ -77,7 +77,9 @@ async function main() {
   process.on('uncaughtException', () => {});
   // Without this, Node would exit when a test waits for something that never comes.
   stayAlive();
-  const timers = () => process.getActiveResourcesInfo().filter((kind) => kind === 'Timeout').length;
+  // Node's own types lack this method until version 20.
+  const resources = () => /** @type {string[]} */ (Object(process).getActiveResourcesInfo());
+  const timers = () => resources().filter((kind) => kind === 'Timeout').length;
   const idle = timers();
 
   for (let request; (request = receive()) !== undefined;) {

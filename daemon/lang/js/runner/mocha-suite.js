@@ -140,7 +140,8 @@ class MochaSuite {
     if (global) runner.globals(global);
     // Mocha throws again what comes as a run ends, and from this handler that would end the process.
     const { uncaught } = runner;
-    runner.uncaught = (/** @type {unknown} */ error) => runner.state === 'stopped' || uncaught(error);
+    runner.uncaught = (/** @type {unknown} */ error) =>
+      runner.state === 'stopped' || uncaught(error);
     this.runner = runner;
     relay(runner, entries, listener);
     await new Promise((resolve) => runner.run(resolve));

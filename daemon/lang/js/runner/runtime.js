@@ -138,7 +138,11 @@ function compile(names, expression) {
   if (others.length === 0) {
     return (values) => body.call(values[0], values[a ?? 0], values[b ?? 0], values[c ?? 0]);
   }
-  return (values) => body.apply(values[0], [a, b, c, ...others].map((i) => values[i]));
+  return (values) =>
+    body.apply(
+      values[0],
+      [a, b, c, ...others].map((i) => values[i]),
+    );
 }
 
 const MOST_COMPILED = 50_000;

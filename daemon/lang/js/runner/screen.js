@@ -2,15 +2,18 @@
 'use strict';
 
 const { Refusal, queue, send } = require('./channel.js');
+const { Convoy } = require('./convoy.js');
 const { absolute, collectChildHits, seen } = require('./effects.js');
 const failure = require('./failure.js');
 const { Paths } = require('./paths.js');
 const runtime = require('./runtime.js');
+const { Streak, alike } = require('./streak.js');
 
 /**
  * @typedef {import('./types.js').Trial} Trial
  * @typedef {import('./session.js').Result & {fuel: number}} Result
- * @typedef {(values: unknown[]) => unknown} Compiled
+ * @typedef {import('./convoy.js').Compiled} Compiled
+ * @typedef {import('./convoy.js').Member} Member
  *
  * @typedef {object} Request
  * @property {string[]} support
@@ -20,64 +23,8 @@ const runtime = require('./runtime.js');
  
  */
 
-const THREW = Symbol('threw');
 const STACK_FRAMES = 24;
 const PATIENCE = 50;
-
-/**
- * Evaluates one variant's expression, and drops the followers that would have given another value.
- * Those left at the end of a run would have made the very same run.
- */
-class Convoy {
-  /**
-   * @param {Compiled} leader
-   * @param {{index: number, compiled: Compiled}[]} followers
-   * @param {boolean} tested
-   * @param {number} visits How many evaluations a run could plausibly need. One that makes more is
-   *   looping, and the followers are then compared ever more rarely.
-   */
-  constructor(leader, followers, tested, visits) {
-    this.visits = -visits;
-    this.leader = leader;
-    this.followers = followers;
-    this.tested = tested;
-  }
-
-  /** @param {unknown[]} values */
-  evaluate(values) {
-    /** @type {unknown} */
-    let result = THREW;
-    try {
-      return (result = this.leader(values));
-    } finally {
-      const extra = ++this.visits;
-      if (this.followers.length > 0 && (extra < 0 || (extra & (extra - 1)) === 0)) {
-        this.compare(result, values);
-      }
-    }
-  }
-
-  /**
-   * @param {unknown} result
-   * @param {unknown[]} values
-   */
-  compare(result, values) {
-    const fuel = runtime.tank.left;
-    const expected = this.tested && result !== THREW ? Boolean(result) : result;
-    Error.stackTraceLimit = 0;
-    this.followers = this.followers.filter(({ compiled }) => {
-      runtime.tank.left = fuel;
-      try {
-        const value = compiled(values);
-        return Object.is(this.tested ? Boolean(value) : value, expected);
-      } catch {
-        return expected === THREW;
-      }
-    });
-    Error.stackTraceLimit = STACK_FRAMES;
-    runtime.tank.left = fuel;
-  }
-}
 
 class Screening {
   /**
@@ -88,6 +35,7 @@ class Screening {
     this.session = session;
     this.request = request;
     this.runs = 0;
+    this.runsAtLoad = 0;
     /** The files that are loaded with no variant in force. */
     this.loaded = '';
     /** @type {Set<number>} */
@@ -120,6 +68,7 @@ class Screening {
       throw new Refusal('broken', failure.message(error), failure.frames(error));
     }
     this.loaded = key;
+    this.runsAtLoad = this.runs;
     this.restore = runtime.guardPrototype();
   }
 
@@ -167,7 +116,7 @@ class Screening {
    */
   gather(at) {
     const { trials, variants } = this.request;
-    /** @type {Map<unknown, {index: number, compiled: Compiled}[]>} */
+    /** @type {Map<unknown, Member[]>} */
     const sets = new Map();
     for (const index of trials[at].variants ?? variants.keys()) {
       if (this.out.has(index) || (trials[at].fails && this.unrepaired.has(index))) continue;
@@ -189,7 +138,6 @@ class Screening {
    * @param {string} outcome
    */
   report(variants, trial, outcome) {
-    
     queue({ event: 'verdict', variants, trial, outcome });
     if (outcome === 'passed') return;
     const stillFails = this.request.trials[trial].fails && outcome !== 'invalid';
@@ -199,7 +147,7 @@ class Screening {
   /**
    * Runs the first of a set, with the others following.
    * @param {number} at
-   * @param {{index: number, compiled: Compiled}[]} set
+   * @param {Member[]} set
    * @returns {Promise<[Result, number[]]>} The result, and the variants whose result it is.
    */
   async runSet(at, [{ index, compiled }, ...followers]) {
@@ -233,30 +181,69 @@ class Screening {
     return [result, [index, ...agreeing.map((follower) => follower.index)]];
   }
 
+  /**
+   * A trial that the original should pass. If it does not, a variant may have spoilt the modules.
+   * @param {Trial} trial
+   */
+  async passingControl(trial) {
+    let control = await this.control(trial);
+    if (control.status !== 'passed' && this.runs > this.runsAtLoad) {
+      this.loaded = '';
+      control = await this.control(trial);
+    }
+    this.controls.run++;
+    this.controls.failed += Number(control.status !== 'passed');
+    return control;
+  }
+
+  /**
+   * Runs one trial for a list of sets, to which it adds those that have to run again.
+   * @param {number} at
+   * @param {Member[][]} sets
+   * @param {Result | undefined} control
+   */
+  async runSets(at, sets, control) {
+    const trial = this.request.trials[at];
+    const usualPath = trial.fails ? undefined : runtime.takeHits();
+    const streak = new Streak(control);
+
+    for (let set of sets) {
+      while (set.length > 0) {
+        const [result, variants] = await this.runSet(at, set);
+        const settled = new Set(variants);
+        if (usualPath !== undefined) this.paths.compare(variants, usualPath, runtime.takeHits());
+        this.report(variants, at, outcomeOf(result, control, trial));
+
+        const members = set.filter(({ index }) => settled.has(index));
+        set = set.filter(({ index }) => !settled.has(index));
+        if (!trial.fails || this.loaded === '' || !streak.grows(result, members)) continue;
+        if (streak.isOriginal(await this.control(trial))) continue;
+        this.loaded = '';
+        sets.push(...streak.takeVictims());
+      }
+    }
+  }
+
   /** @param {number} at */
   async runTrial(at) {
     const trial = this.request.trials[at];
     const sets = this.gather(at);
+    if (sets.length === 0) return undefined;
+
     /** @type {Result | undefined} */
     let control;
-    if (sets.length === 0) return undefined;
-    if (at === 0 || !trial.fails) control = await this.control(trial);
-    if (!trial.fails) this.controls.run++;
-    if (!trial.fails && control?.status !== 'passed') return void this.controls.failed++;
-    const usualPath = trial.fails ? undefined : runtime.takeHits();
+    if (!trial.fails) control = await this.passingControl(trial);
+    else if (at === 0) control = await this.control(trial);
+    if (!trial.fails && control?.status !== 'passed') return undefined;
 
     // Variants that need a reload spoil the loaded modules for the others, so they go last.
-    const reloads = (/** @type {typeof sets[0]} */ set) =>
-      Number(this.request.variants[set[0].index].reload === true);
-    for (let set of sets.sort((a, b) => reloads(a) - reloads(b))) {
-      while (set.length > 0) {
-        const [result, variants] = await this.runSet(at, set);
-        if (usualPath !== undefined) this.paths.compare(variants, usualPath, runtime.takeHits());
-        this.report(variants, at, outcomeOf(result, control, trial));
-        const settled = new Set(variants);
-        set = set.filter(({ index }) => !settled.has(index));
-      }
-    }
+    const reloads = (/** @type {Member[]} */ [{ index }]) =>
+      Number(this.request.variants[index].reload === true);
+    await this.runSets(
+      at,
+      sets.sort((a, b) => reloads(a) - reloads(b)),
+      control,
+    );
     return control;
   }
 }
@@ -282,17 +269,9 @@ function outcomeOf(result, control, trial) {
   // Reading a stack is slow, so cheaper signs of having got further come first.
   const moved =
     result.progress !== undefined ||
-    (result.fuel >= control.fuel && failure.message(result.error) !== failure.message(control.error));
+    (result.fuel >= control.fuel &&
+      failure.message(result.error) !== failure.message(control.error));
   return moved && progressOf(result, trial) > progressOf(control, trial) ? 'further' : 'failed';
-}
-
-/**
- * @param {Result} a
- * @param {Result} b
- */
-function alike(a, b) {
-  const gist = (/** @type {Result} */ { error }) => failure.message(error).replace(/\d+/g, '');
-  return a.status === b.status && gist(a) === gist(b);
 }
 
 /**
@@ -309,7 +288,8 @@ async function screen(session, request) {
   try {
     for (const [at, trial] of request.trials.entries()) {
       const control = await screening.runTrial(at);
-      if (at === 0 && control !== undefined) steady = alike(control, await screening.control(trial));
+      if (at === 0 && control !== undefined)
+        steady = alike(control, await screening.control(trial));
     }
   } finally {
     Error.stackTraceLimit = stackTraceLimit;
