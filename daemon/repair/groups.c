@@ -52,7 +52,7 @@ GPtrArray *groups_form(const Case *sought, const Spectrum *spectrum, Pantry *pan
 
         /* Failures that share code with an earlier group may well share its bug. */
         Queue *queue =
-            queue_new(sought, spectrum, pantry, lead, related, NULL, 1.0 / (1 + 8 * overlapping));
+            queue_new(sought, spectrum, pantry, lead, related, 1.0 / (1 + 8 * overlapping));
         const Suspicion *top = each_at(queue_suspicions(queue), 0);
 
         g_ptr_array_add(queues, queue);

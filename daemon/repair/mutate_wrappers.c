@@ -7,7 +7,7 @@
 enum { MOST_PARTNERS = 14 };
 
 /* How likely a value is to be the one that lacks something around it. */
-static double wrappable(const Proposer *proposer, const Node *node)
+static double wrappable(Proposer *proposer, const Node *node)
 {
     const Node *parent = node_parent(node);
 
@@ -15,6 +15,11 @@ static double wrappable(const Proposer *proposer, const Node *node)
                           IS(EXPRESSION) | IS(OBJECT)) ||
         node->slot == SLOT_CALLEE || node_is(parent, IS(EFFECT)) || node->slot == SLOT_STEP)
         return 0;
+    /* A statement that works on a copy of its object is a deletion in disguise. */
+    if (node->slot == SLOT_OBJECT &&
+        (node_has(parent, NODE_TARGET) ||
+         (parent->slot == SLOT_CALLEE && node_is(node_parent(node_parent(parent)), IS(EFFECT)))))
+        return kinds_of(proposer, node) & KIND_NOTHING ? 0.3 : 0;
     if (expression_is_tested(proposer->source, node))
         return node_is(node, IS_VARIABLE) ? 0.2 : 0;
     return node_has(node, NODE_DELIMITED) ? 1 : 0.6;

@@ -198,29 +198,45 @@ static void push_undoing(Queue *queue)
     }
 }
 
-Queue *queue_new(const Case *sought, const Spectrum *spectrum, Pantry *pantry, const Test *lead,
-                 const GPtrArray *failing, Candidate *base, double weight)
+static Queue *open_queue(Queue fields)
 {
-    Queue *queue = g_new(Queue, 1);
+    Queue *queue = g_memdup2(&fields, sizeof fields);
 
-    *queue = (Queue){sought,
-                     pantry,
-                     lead,
-                     base != NULL ? candidate_ref(base) : NULL,
-                     weight,
-                     localize(spectrum, lead, failing),
-                     g_array_new(FALSE, FALSE, sizeof(Entry)),
-                     g_hash_table_new(NULL, NULL),
-                     FIRST_OBSERVED,
-                     0};
-    EACH (Suspicion, suspicion, queue->suspicions) {
-        if (base != NULL && suspicion->unit == base->suspicion->unit &&
-            suspicion->node->region == base->suspicion->node->region)
-            suspicion->weight = MIN(1, suspicion->weight * BESIDE_BASE);
+    queue->heap = g_array_new(FALSE, FALSE, sizeof(Entry));
+    queue->given = g_hash_table_new(NULL, NULL);
+    queue->observed_at_once = FIRST_OBSERVED;
+    EACH (Suspicion, suspicion, queue->suspicions)
         push_family(queue, suspicion, families);
-    }
     push_undoing(queue);
     return queue;
+}
+
+Queue *queue_new(const Case *sought, const Spectrum *spectrum, Pantry *pantry, const Test *lead,
+                 const GPtrArray *failing, double weight)
+{
+    return open_queue((Queue){sought, pantry, lead, NULL, weight,
+                              .suspicions = localize(spectrum, lead, failing)});
+}
+
+Queue *queue_stack(const Case *sought, const Spectrum *spectrum, Pantry *pantry, const Test *lead,
+                   Candidate *base, Hits *reached, double weight)
+{
+    g_autoptr(GPtrArray) failing = g_ptr_array_new();
+    g_autoptr(GBytes) hits = hits_without(reached, lead->file->loaded);
+    Test further = *lead;
+
+    hits_add(&hits, lead->hits);
+    further.hits = hits;
+    g_ptr_array_add(failing, &further);
+
+    GPtrArray *suspicions = localize(spectrum, &further, failing);
+
+    EACH (Suspicion, suspicion, suspicions)
+        if (suspicion->unit == base->suspicion->unit &&
+            suspicion->node->region == base->suspicion->node->region)
+            suspicion->weight = MIN(1, suspicion->weight * BESIDE_BASE);
+    return open_queue(
+        (Queue){sought, pantry, lead, candidate_ref(base), weight, .suspicions = suspicions});
 }
 
 void queue_free(Queue *queue)

@@ -8,10 +8,15 @@
 
 typedef struct Queue Queue;
 
-/* `failing` are the Tests that may share `lead`'s cause. With a `base`, each candidate is a second
- * edit on top of that one. All priorities are multiplied by `weight`. */
+/* `failing` are the Tests that may share `lead`'s cause. All priorities are multiplied by `weight`.
+ */
 Queue *queue_new(const Case *sought, const Spectrum *spectrum, Pantry *pantry, const Test *lead,
-                 const GPtrArray *failing, Candidate *base, double weight);
+                 const GPtrArray *failing, double weight);
+
+/* Each of its candidates is a second edit on top of `base`, with which `lead` may get as far as the
+ * code in `reached`. */
+Queue *queue_stack(const Case *sought, const Spectrum *spectrum, Pantry *pantry, const Test *lead,
+                   Candidate *base, Hits *reached, double weight);
 void queue_free(Queue *queue);
 
 const Test *queue_lead(const Queue *queue);

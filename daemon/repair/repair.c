@@ -35,6 +35,7 @@ enum {
 typedef struct {
     Queue *queue;
     GArray *findings;
+    Hits *reached;
     double worthwhile; /* the load that takes as long to run as loading does */
     double size, load; /* what it may hold, and what it does; see screen_load() */
     guint built_on;
@@ -140,7 +141,6 @@ static void build_on_progress(Search *search, Batch *batch, const Finding *findi
     const Test *next =
         finding->lead == OUTCOME_FURTHER ? queue_lead(batch->queue) : finding->unrepaired;
     Candidate *candidate = finding->candidate;
-    g_autoptr(GPtrArray) failing = g_ptr_array_new();
     guint stacked = 0;
 
     if (candidate->flags & (CANDIDATE_COMPOUND | CANDIDATE_REMOVES) ||
@@ -152,10 +152,10 @@ static void build_on_progress(Search *search, Batch *batch, const Finding *findi
         stacked += queue_is_stacked(queue);
     if (stacked >= MOST_STACKED || !technique_is_on("second edits"))
         return;
-    g_ptr_array_add(failing, (gpointer)next);
     g_ptr_array_add(search->queues,
-                    queue_new(search->sought, search->spectrum, search->pantry, next, failing,
-                              candidate, MIN(queue_score(batch->queue, candidate), 1) / HEAT));
+                    queue_stack(search->sought, search->spectrum, search->pantry, next, candidate,
+                                finding->lead == OUTCOME_FURTHER ? batch->reached : NULL,
+                                MIN(queue_score(batch->queue, candidate), 1) / HEAT));
 }
 
 static void digest_promise(Search *search, Batch *batch, const Finding *finding)
@@ -197,7 +197,7 @@ static gboolean is_final(const Finding *finding)
     return finding->lead == OUTCOME_FAILED || finding->lead == OUTCOME_INVALID;
 }
 
-static void digest(Search *search, Batch *batch, Hits *reached)
+static void digest(Search *search, Batch *batch, gboolean steady)
 {
     g_autoptr(GArray) failed = g_array_new(FALSE, FALSE, sizeof(Hash));
 
@@ -219,7 +219,8 @@ static void digest(Search *search, Batch *batch, Hits *reached)
                         finding->lead == OUTCOME_UNKNOWN ? 1 : WITH_PATIENCE);
         }
     }
-    memory_add(memory_for(search, queue_lead(batch->queue)), failed, reached);
+    if (steady)
+        memory_add(memory_for(search, queue_lead(batch->queue)), failed, batch->reached);
 }
 
 /* A batch is large enough that loading is a small part of it, and otherwise short, so that what it
@@ -293,7 +294,8 @@ static void screen_batch(Search *search, Batch *batch, const Budget *budget)
     Tally tally = screen(search->screener, queue_lead(batch->queue), (Finding *)findings->data,
                          findings->len, runners, budget);
 
-    digest(search, batch, tally.unsteady ? NULL : tally.reached);
+    batch->reached = tally.reached;
+    digest(search, batch, !tally.unsteady);
     resize(batch, &tally);
     g_bytes_unref(tally.reached);
     g_debug("made %u candidates in %.1f ms and screened them in %.1f, down to %.2g", findings->len,
