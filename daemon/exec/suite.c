@@ -93,20 +93,25 @@ void picks_complete(GPtrArray *picks, const Ledger *ledger, guint project, gbool
     }
 }
 
-json_t *suite_request(const Pick *const *picks, guint count)
+static json_t *request_for(const char *op, const GPtrArray *picks)
 {
     json_t *files = json_array();
 
-    for (guint i = 0; i < count; i++) {
-        json_t *tests = picks[i]->names != NULL ? json_array() : NULL;
+    EACH (const Pick, pick, picks) {
+        json_t *tests = pick->names != NULL ? json_array() : NULL;
 
         if (tests != NULL)
-            EACH (const char, name, picks[i]->names)
+            EACH (const char, name, pick->names)
                 json_array_append_new(tests, runner_string(name));
         json_array_append_new(
-            files, json_pack("{s:o,s:o*}", "file", runner_string(picks[i]->path), "tests", tests));
+            files, json_pack("{s:o,s:o*}", "file", runner_string(pick->path), "tests", tests));
     }
-    return json_pack("{s:s,s:o,s:i}", "op", "run", "files", files, "fuel", 0);
+    return json_pack("{s:s,s:o,s:i}", "op", op, "files", files, "fuel", 0);
+}
+
+json_t *suite_warm_up(const GPtrArray *picks)
+{
+    return request_for("warm", picks);
 }
 
 static TestFile *file_named(const Shift *shift, const char *path)
@@ -310,7 +315,7 @@ static gboolean run_together(Shift *shift, const GPtrArray *picks, GError **erro
     if (shift->runner == NULL)
         return FALSE;
 
-    json_t *request = suite_request((const Pick *const *)picks->pdata, picks->len);
+    json_t *request = request_for("run", picks);
 
     json_object_set_new(request, "fuel", json_integer(run->fuel));
     json_object_set_new(request, "repeat", json_boolean(run->repeat));

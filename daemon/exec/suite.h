@@ -44,5 +44,5 @@ Ledger *suite_run(const SuiteRun *run, const GPtrArray *picks, GError **error);
 /* The project's test files, in order. */
 GPtrArray *suite_discover(const SuiteRun *run, GError **error);
 
-/* The `run` request for these picks. */
-json_t *suite_request(const Pick *const *picks, guint count);
+/* The request that readies a runner for these picks. */
+json_t *suite_warm_up(const GPtrArray *picks);

@@ -78,7 +78,8 @@ void edit_anchor_at(Edit *edit, const Node *node)
     }
 }
 
-/* Equal for edits that give the same text, and for as long as their function stays the same. */
+/* Equal for edits that give the same text, and for as long as their function and those in it do
+ * too. */
 static Hash identify(const Edit *edit)
 {
     const Source *source = edit->unit->source;
@@ -118,7 +119,7 @@ gboolean candidate_add(Candidate *candidate, const Edit *edit)
     }
     if (added.anchor == NULL)
         edit_anchor_at(&added, spanning(edit));
-    if (node_has(edit_node(&added), NODE_FROZEN))
+    if (!is_editable(edit->unit, edit_node(&added)))
         return FALSE;
     added.text = g_strdup(edit->text);
     g_array_insert_val(candidate->edits, at, added);

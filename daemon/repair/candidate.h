@@ -27,6 +27,7 @@ enum {
     CANDIDATE_NEVER = 1 << 4,    /* no person would write it, so it is never offered */
     CANDIDATE_COMPOUND = 1 << 5, /* it was built on another candidate */
     CANDIDATE_RETRIED = 1 << 6,  /* screening has once failed to judge it */
+    CANDIDATE_COUNTED = 1 << 7,
 };
 
 typedef struct {
@@ -50,7 +51,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Candidate, candidate_unref)
 #define EDIT_AT(candidate, index) (&g_array_index((candidate)->edits, Edit, index))
 
 /* Adds a copy of an edit. Unless the edit has an anchor, one is found. FALSE if it overlaps an
- * earlier one, or touches frozen code. */
+ * earlier one, or the code is not editable. */
 gboolean candidate_add(Candidate *candidate, const Edit *edit);
 
 /* Gives an edit the nearest switch around a node, within its function, if there is one. */

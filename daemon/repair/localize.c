@@ -213,6 +213,13 @@ static gboolean asserts(const Node *function)
     return FALSE;
 }
 
+gboolean is_editable(const Unit *unit, const Node *node)
+{
+    return !node_has(node, NODE_FROZEN) &&
+           (!unit->is_test ||
+            (node->region != 0 && !asserts(source_region(unit->source, node)->node)));
+}
+
 static gboolean has_values(const Node *statement)
 {
     EACH_OWN (node, statement)
@@ -227,12 +234,9 @@ static gboolean may_edit(const Unit *unit, const Node *node)
     gboolean stands_alone = node_has(node, NODE_STATEMENT) ||
                             (node->slot == SLOT_BODY && node_is(node_parent(node), IS(FUNCTION)));
 
-    if (!stands_alone || node_is(node, IS(BLOCK)) || node_has(node, NODE_FROZEN) ||
-        (node->region == 0 && !has_values(node)))
+    if (!stands_alone || node_is(node, IS(BLOCK)) || (node->region == 0 && !has_values(node)))
         return FALSE;
-    /* In a test file, data and functions that assert belong to the tests. */
-    return !unit->is_test ||
-           (node->region != 0 && !asserts(source_region(unit->source, node)->node));
+    return is_editable(unit, node);
 }
 
 static GPtrArray *reached_units(const Codebase *codebase, const Test *lead)

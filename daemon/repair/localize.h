@@ -29,6 +29,9 @@ typedef struct {
     for (const Node *(own) = (statement); (own) != NULL; (own) = suspicion_next_own(statement, own))
 const Node *suspicion_next_own(const Node *statement, const Node *own);
 
+/* Frozen code is not. Nor, in a test file, are data and the functions that assert. */
+gboolean is_editable(const Unit *unit, const Node *node);
+
 typedef struct Spectrum Spectrum;
 
 /* Counts what the passing tests reach. */

@@ -57,8 +57,7 @@ static void propose_together(Proposer *proposer, const GArray *alterations, guin
         const Alteration *alteration = &g_array_index(alterations, Alteration, i);
         Edit edit = undoing(proposer, alteration);
 
-        if (touches_frozen(proposer->source, alteration) ||
-            (proposer->suspicion->unit->is_test && edit_node(&edit)->region == 0))
+        if (touches_frozen(proposer->source, alteration))
             continue;
         if (candidate == NULL)
             candidate = propose_edit(proposer, &edit, TRAITS, 1);
@@ -141,7 +140,7 @@ static gboolean add_twin(Proposer *proposer, Candidate *candidate, const Edit *e
         moved.start = edit->start - from->start + twin->start;
         moved.end = edit->end - from->start + twin->start;
         moved.anchor = NULL;
-        moved.hole_end = 0;
+        moved.hole_start = moved.hole_end = 0;
     }
     return candidate_add(candidate, &moved);
 }
@@ -160,7 +159,7 @@ void propose_twins(Proposer *proposer, const Candidate *candidate, double prior)
 
     all->family = "twins";
     all->prior *= prior;
-    all->flags |= CANDIDATE_COMPOUND;
+    all->flags = (all->flags & ~CANDIDATE_RESTORES) | CANDIDATE_COMPOUND;
 
     g_autoptr(Candidate) alone = candidate_copy(all);
     guint twins = 0;

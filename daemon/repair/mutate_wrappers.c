@@ -162,7 +162,8 @@ void unwrap_value(Proposer *proposer, const Node *node)
     const Node *callee = node_child(node, SLOT_CALLEE);
     const Node *items = node_is(node, IS(CALL)) ? node_child(node, SLOT_ARGUMENTS) : node;
 
-    if (node->slot == SLOT_CALLEE || node_is(node_parent(node), IS(EFFECT)))
+    if (node->slot == SLOT_CALLEE || node_is(node_parent(node), IS(EFFECT)) ||
+        node_count(items, SLOT_ITEM) > 4)
         return;
     proposer->flags |= CANDIDATE_REMOVES;
     if (node_is(callee, IS(MEMBER)) || node_is(node, IS(MEMBER) | IS(INDEX)))

@@ -91,6 +91,9 @@ void observe(const Case *sought, const Test *lead, Pantry *pantry, const GPtrArr
     g_autoptr(GPtrArray) asked = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
 
     EACH (Suspicion, suspicion, suspicions) {
+        if (budget_spent(&sought->budget))
+            return;
+
         g_autoptr(GPtrArray) questions = terms_questions(suspicion);
 
         if (propose_looking(suspicion, lead, pantry, questions, lookers) != NULL)

@@ -35,7 +35,7 @@ const Family families[] = {
     {"added clauses", 0.25, 0, IS_ANY, NODE_VALUE, TRUE, add_clause},
     /* AOIU, AODU, AOIS, AODS, LOI, LOD */
     {"unary operators", 0.2, 0, IS_ANY, NODE_VALUE, FALSE, change_unary},
-    {"jumps", 0.2, 0, IS_JUMP | IS(EFFECT) | IS(IF) | IS(CASE), 0, FALSE, change_jump},
+    {"jumps", 0.2, 0, IS_JUMP | IS(EFFECT) | IS(IF), 0, FALSE, change_jump},
     {"forced jumps", 0.002, 0.15, IS_ANY, NODE_STATEMENT, FALSE, scout_jumps},
     {"added items", 0.15, 0, IS_LIST, 0, TRUE, add_item},
     {"wrapped values", 0.15, 0, IS_ANY, NODE_VALUE, TRUE, wrap_value},
@@ -95,7 +95,7 @@ static double dilution(double mass, double own)
 
 void family_propose(const Family *family, Proposer *proposer)
 {
-    enum { MOST_NODES = 400 };
+    enum { MOST_NODES = 400, MOST_CANDIDATES = 20 * 1000, LONGEST_LIST = 600 /* nodes */ };
     g_autoptr(GHashTable) before = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) brought = g_hash_table_new(NULL, NULL);
     guint first = proposer->out->len;
@@ -109,8 +109,11 @@ void family_propose(const Family *family, Proposer *proposer)
         /* A large table gets the simple edits throughout, but not the wide ones. */
         if (!node_is(node, family->roles) ||
             (family->flags != 0 && !node_has(node, family->flags)) ||
-            (family->needs_values && visited++ > MOST_NODES))
+            (family->needs_values && visited++ > MOST_NODES) ||
+            (node_is(node, IS_LIST) && node->size > LONGEST_LIST))
             continue;
+        if (proposer->out->len - first > MOST_CANDIDATES)
+            break;
         proposer->flags = 0;
         family->mutate(proposer, node);
     }

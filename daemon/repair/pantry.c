@@ -6,10 +6,17 @@
 #include "model/each.h"
 #include "syntax/expression.h"
 
-enum { LARGEST_STOCK = 40 /* nodes */, MOST_PATTERNS = 200, CLUE_LINES = 12, LONGEST_CLUE = 400 };
+enum {
+    LARGEST_STOCK = 40 /* nodes */,
+    MOST_LITERALS = 400,
+    MOST_PATTERNS = 200,
+    CLUE_LINES = 12,
+    LONGEST_CLUE = 400
+};
 
 struct Pantry {
     const Codebase *codebase;
+    GHashTable *oracles;          /* hashes of their names */
     GHashTable *larders;          /* by Unit */
     GHashTable *clues, *mentions; /* by Test */
 };
@@ -35,11 +42,40 @@ static void larder_free(gpointer data)
     g_free(larder);
 }
 
+static GHashTable *find_oracles(const Codebase *codebase)
+{
+    GHashTable *names = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) units = codebase_units(codebase);
+
+    EACH (const Unit, unit, units) {
+        for (guint i = 1; i < unit->source->regions->len; i++) {
+            const Node *function = g_array_index(unit->source->regions, Region, i).node;
+            Text name = node_has(function, NODE_ORACLE)
+                            ? source_function_name(unit->source, function)
+                            : text_of("");
+
+            if (name.size > 0)
+                g_hash_table_add(names, HASH_KEY(hash_data(name.data, name.size)));
+        }
+    }
+    return names;
+}
+
+guint pantry_count_oracles(const Pantry *pantry, Text text)
+{
+    guint count = 0;
+
+    for (Text word; g_hash_table_size(pantry->oracles) > 0 && text_next_token(&text, &word);)
+        count += g_hash_table_contains(pantry->oracles, HASH_KEY(hash_data(word.data, word.size)));
+    return count;
+}
+
 Pantry *pantry_new(const Codebase *codebase)
 {
     Pantry *pantry = g_new(Pantry, 1);
 
     pantry->codebase = codebase;
+    pantry->oracles = find_oracles(codebase);
     pantry->larders = g_hash_table_new_full(NULL, NULL, NULL, larder_free);
     pantry->clues = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
     pantry->mentions = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref);
@@ -48,6 +84,7 @@ Pantry *pantry_new(const Codebase *codebase)
 
 void pantry_free(Pantry *pantry)
 {
+    g_hash_table_unref(pantry->oracles);
     g_hash_table_unref(pantry->larders);
     g_hash_table_unref(pantry->clues);
     g_hash_table_unref(pantry->mentions);
@@ -182,6 +219,8 @@ static Larder *larder_new(const Source *source)
     }
     larder->quote = double_quotes > 0 ? '"' : '\'';
     larder->terminates = terminated >= 0;
+    /* Each literal is tried in place of each other, and a large table has too many for that. */
+    g_ptr_array_set_size(larder->literals, MIN(larder->literals->len, MOST_LITERALS));
     learn_layout(larder, source);
     return larder;
 }

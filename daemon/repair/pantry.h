@@ -25,6 +25,9 @@ typedef struct Pantry Pantry;
 Pantry *pantry_new(const Codebase *codebase);
 void pantry_free(Pantry *pantry);
 
+/* How often a text names a function that is marked as an oracle, in any file. */
+guint pantry_count_oracles(const Pantry *pantry, Text text);
+
 const Larder *pantry_larder(Pantry *pantry, const Unit *unit);
 
 /* All the nodes of a file that have this one's text; NULL if it is too large or too small. */

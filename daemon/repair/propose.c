@@ -268,7 +268,11 @@ Candidate *propose_edit(Proposer *proposer, const Edit *given, guint traits, dou
 
     edit.text = text;
     open_hole(&edit);
-    if (prior <= 0 || text_is(source_slice(proposer->source, edit.start, edit.end), text))
+    Text old = source_slice(proposer->source, edit.start, edit.end);
+
+    if (prior <= 0 || text_is(old, text) ||
+        pantry_count_oracles(proposer->pantry, text_of(text)) >
+            pantry_count_oracles(proposer->pantry, old))
         return NULL;
 
     g_autoptr(Candidate) candidate =
@@ -323,6 +327,12 @@ Candidate *propose_expression(Proposer *proposer, const Node *node, Expression w
     const Source *source = proposer->source;
     const Node *parent = node_parent(node);
 
+    /* `a < a` and `a - a` are constants in disguise. */
+    if (node_is(parent, IS(BINARY)) && !text_among(source_token(source, parent), "+ *") &&
+        text_is(source_text(source,
+                            node_child(parent, node->slot == SLOT_LEFT ? SLOT_RIGHT : SLOT_LEFT)),
+                with.text))
+        return NULL;
     /* Parentheses that only the old expression needed go with it. */
     if (node_is(parent, IS(PARENTHESES)) && with.binds > expression_binds(source, node) &&
         with.binds >= expression_needs(source, parent) && node_has(parent, NODE_VALUE))

@@ -115,7 +115,8 @@ static gboolean stack_on_base(const Queue *queue, Candidate *candidate)
             return FALSE;
     g_clear_pointer(&candidate->description, g_free);
     candidate->family = "second edits";
-    candidate->flags |= base->flags | CANDIDATE_COMPOUND;
+    candidate->flags |= (base->flags & ~CANDIDATE_RESTORES) | CANDIDATE_COMPOUND;
+    candidate->flags &= base->flags | ~CANDIDATE_RESTORES;
     candidate->traits |= base->traits;
     return TRUE;
 }
@@ -317,7 +318,7 @@ static void expand(Queue *queue, Entry entry)
 Candidate *queue_next(Queue *queue, double least, gboolean may_observe)
 {
     while (queue->heap->len > 0 && queue_frontier(queue) >= least &&
-           !cancel_requested(queue->sought->budget.cancel)) {
+           !budget_spent(&queue->sought->budget)) {
         const Entry *top = &g_array_index(queue->heap, Entry, 0);
 
         if (top->candidate == NULL && top->family->needs_values && is_unobserved(top->suspicion) &&

@@ -118,8 +118,9 @@ static void fill(Search *search, Batch *batch)
             break;
         if (g_hash_table_contains(search->judged, HASH_KEY(candidate->id)))
             continue;
-        if (!(candidate->flags & CANDIDATE_RETRIED))
+        if (!(candidate->flags & CANDIDATE_COUNTED))
             count(search, candidate);
+        candidate->flags |= CANDIDATE_COUNTED;
         if (memory_has(memory, memory_key(candidate))) {
             search->cached++;
             retry_at_load(batch->queue, candidate);
@@ -210,6 +211,8 @@ static void digest(Search *search, Batch *batch, gboolean steady)
 
         if (finding->lead == OUTCOME_PASSED || finding->lead == OUTCOME_FURTHER) {
             digest_promise(search, batch, finding);
+        } else if (finding->lead == OUTCOME_DEFERRED) {
+            queue_retry(batch->queue, candidate, 1);
         } else if (is_final(finding)) {
             g_array_append_val(failed, key);
             retry_at_load(batch->queue, candidate);

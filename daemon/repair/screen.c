@@ -120,6 +120,8 @@ static void record(const Round *round, guint variant, guint trial, Outcome outco
         finding->lead = outcome;
     else if (outcome == OUTCOME_PASSED)
         finding->held += test->status == STATUS_PASSED;
+    else if (test->status == STATUS_PASSED && outcome == OUTCOME_TIMEOUT)
+        finding->vetting = FALSE; /* the clock proves nothing, and confirmation will tell */
     else if (test->status == STATUS_PASSED)
         finding->killer = test;
     else if (finding->unrepaired == NULL)
@@ -167,6 +169,7 @@ static gboolean awaits(const Round *round, const Finding *finding, const Test *t
     if (test == round->batch->lead)
         return finding->lead == OUTCOME_UNKNOWN;
     return finding->vetting && is_promising(finding) &&
+           (test->status == STATUS_PASSED || finding->unrepaired == NULL) &&
            candidate_is_reached(finding->candidate, test);
 }
 
@@ -238,7 +241,8 @@ static void account(const Round *round, const json_t *done)
     g_debug("loaded in %.1f ms, and made %u runs of %u tests in %.1f", loading / 1000.0,
             runner_number(done, "runs"), round->tests->len, running / 1000.0);
     if (round->tests->pdata[0] == round->batch->lead) {
-        tally->unsteady |= round->redone && json_is_false(json_object_get(done, "steady"));
+        g_atomic_int_or(&tally->unsteady,
+                        round->redone && json_is_false(json_object_get(done, "steady")));
         hits_add(&tally->reached, hits);
         tally->loading = MAX(tally->loading, loading);
         tally->running = MAX(tally->running, running);
@@ -276,12 +280,19 @@ static void note_paths(const Round *round, const json_t *done)
     }
 }
 
+/* What a polluted runner said against a candidate does not count. */
 static void forget_failures(const Round *round)
 {
-    for (guint i = 0; i < json_array_size(schemata_variants(round->schemata)); i++)
-        if (round->findings[i]->lead != OUTCOME_PASSED &&
-            round->findings[i]->lead != OUTCOME_TIMEOUT)
-            round->findings[i]->lead = OUTCOME_UNKNOWN;
+    gboolean on_lead = round->tests->pdata[0] == round->batch->lead;
+
+    for (guint i = 0; i < json_array_size(schemata_variants(round->schemata)); i++) {
+        Finding *finding = round->findings[i];
+
+        if (on_lead && finding->lead != OUTCOME_PASSED && finding->lead != OUTCOME_TIMEOUT)
+            finding->lead = OUTCOME_UNKNOWN;
+        else if (!on_lead && finding->vetting)
+            *finding = (Finding){finding->candidate, finding->lead, .vetting = TRUE};
+    }
 }
 
 /* FALSE if the schemata do not compile. */
@@ -300,11 +311,11 @@ static gboolean run_round(Round *round)
                 break;
             g_debug("a candidate left state behind; screening its batch again");
             round->redone = TRUE;
-            if (round->tests->pdata[0] == round->batch->lead)
-                forget_failures(round);
+            forget_failures(round);
             continue;
         }
         g_debug("screening: %s", error->message);
+        g_atomic_int_or(&round->batch->tally->unsteady, round->began != 0);
         if (g_error_matches(error, DARN_ERROR, DARN_ERROR_BROKEN)) {
             if (!round->doubts_runner)
                 return FALSE;
@@ -356,7 +367,7 @@ static void vet(const Batch *batch, const Schemata *schemata, Finding *const *fi
     g_ptr_array_sort(vetted, by_promise);
     EACH (Finding, finding, vetted) {
         finding->vetting = load < MOST_VETTED;
-        finding->lead = finding->vetting ? finding->lead : OUTCOME_UNKNOWN;
+        finding->lead = finding->vetting ? finding->lead : OUTCOME_DEFERRED;
         load += MAX(screen_load(finding->candidate), 0.4);
         kept += finding->vetting;
     }

@@ -11,6 +11,7 @@ typedef enum {
     OUTCOME_LOOPED,
     OUTCOME_TIMEOUT, /* or took its runner down: it says nothing for certain */
     OUTCOME_INVALID,
+    OUTCOME_DEFERRED, /* it passed, but too many others did for it to be vetted now */
 } Outcome;
 
 /* What screening found out about one candidate. */
@@ -39,10 +40,10 @@ double screen_load(const Candidate *candidate);
 
 /* What a batch came to, beside its findings. */
 typedef struct {
-    Hits *reached;     /* by the runs on the leading test; the caller's to free */
-    gboolean unsteady; /* candidates left state behind, so failures are not to be remembered */
-    gint64 loading;    /* how long it took until the first of those began */
-    gint64 running;    /* and from then until the last ended */
+    Hits *reached;  /* by the runs on the leading test; the caller's to free */
+    guint unsteady; /* some failures went unchecked by a control, and are not to be remembered */
+    gint64 loading; /* how long it took until the first of those began */
+    gint64 running; /* and from then until the last ended */
 } Tally;
 
 /* Tries each candidate on `lead`, then those that get anywhere on the other tests that reach them.

@@ -126,13 +126,6 @@ static gboolean is_term(const Gathering *gathering, const Node *node)
     return terms_stranger(gathering->terms, source, node) == NULL;
 }
 
-static gboolean names_oracle(const Terms *terms, const Source *source, const Node *node)
-{
-    g_autofree char *root = text_copy(source_text(source, node_chain_root(node)));
-
-    return node_has(g_hash_table_lookup(terms->scope, root), NODE_ORACLE);
-}
-
 static int by_weight(const void *a, const void *b)
 {
     double first = ((const Term *)a)->expression.weight;
@@ -150,7 +143,7 @@ static void gather(Suspicion *suspicion)
     Gathering gathering = {suspicion, terms, index};
 
     EACH_UNDER (node, source->root) {
-        if (!is_term(&gathering, node) || names_oracle(terms, source, node))
+        if (!is_term(&gathering, node))
             continue;
 
         gboolean is_local = function != NULL && node_holds(function, node);

@@ -81,5 +81,5 @@ json_t *trial_warm_up(const Case *sought, const Test *test)
     picks_add_load(picks, test->file->path);
     if (!pool_project(trial_pool(sought, test))->isolated)
         picks_complete(picks, sought->ledger, test->file->project, FALSE);
-    return suite_request((const Pick *const *)picks->pdata, picks->len);
+    return suite_warm_up(picks);
 }

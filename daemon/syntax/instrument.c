@@ -224,7 +224,8 @@ static guint preamble_offset(const Source *source)
     guint offset = source->text.size >= 3 && !memcmp(source->text.data, "\xEF\xBB\xBF", 3) ? 3 : 0;
 
     if (source->text.size >= offset + 2 && !memcmp(source->text.data + offset, "#!", 2))
-        return source->line_starts->len > 1 ? g_array_index(source->line_starts, guint32, 1) : 0;
+        return source->line_starts->len > 1 ? g_array_index(source->line_starts, guint32, 1)
+                                            : source->text.size;
     return offset;
 }
 

@@ -102,9 +102,9 @@ enum {
     NODE_TARGET = 1 << 4,    /* a variable being assigned */
     NODE_CONSTANT = 1 << 5,  /* a declaration that forbids assignment */
     NODE_HOISTED = 1 << 6,   /* a declaration whose scope is its whole function */
-    NODE_PINNED = 1 << 7,    /* a statement that nothing may precede */
-    NODE_ASYNC = 1 << 8,     /* a function that may wait */
-    NODE_PROBED = 1 << 9,    /* starts a block, so a probe goes before it */
+    NODE_PINNED = 1 << 7, /* a statement that no edit may precede; if frozen too, nor may a probe */
+    NODE_ASYNC = 1 << 8,  /* a function that may wait */
+    NODE_PROBED = 1 << 9, /* starts a block, so a probe goes before it */
 
     /* These pass to everything under a node. */
     NODE_FROZEN = 1 << 10, /* never edited, nor used as an ingredient */

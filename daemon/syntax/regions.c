@@ -37,7 +37,7 @@ static void number_list(Node *list, Cursor cursor)
 
         const Node *previous = node_previous(child);
 
-        if (unprobed && !node_has(child, NODE_PINNED)) {
+        if (unprobed && !(node_has(child, NODE_PINNED) && node_has(child, NODE_FROZEN))) {
             child->flags |= NODE_PROBED;
             unprobed = FALSE;
         } else if (node_is(previous, IS_COMPOUND)) {

@@ -33,12 +33,18 @@ gboolean scope_is_assignable(const Node *name)
 static gboolean is_initialized(const Node *name, const Node *at)
 {
     const Node *binder = scope_binder(name);
+    const Node *declarator =
+        node_is(binder, IS(DECLARATION)) ? node_ancestor(name, IS(DECLARATOR)) : NULL;
 
-    if (node_is(binder, IS(FUNCTION) | IS(IMPORT)) ||
+    /* A callback may well run before the declaration that it is part of has ended. */
+    if (declarator != NULL && node_holds(declarator, at) && !node_has(binder, NODE_HOISTED))
+        return node_is(node_child(declarator, SLOT_VALUE), IS(FUNCTION) | IS(CLASS)) &&
+               !node_holds(at, node_child(declarator, SLOT_VALUE));
+    if (node_is(binder, IS(FUNCTION) | IS(IMPORT)) || node_has(binder, NODE_HOISTED) ||
         node_ancestor(name, IS(FUNCTION)) != node_ancestor(at, IS(FUNCTION)))
         return TRUE;
-    if (node_is(binder, IS(DECLARATION)))
-        return node_ancestor(name, IS(DECLARATOR))->end <= at->start;
+    if (declarator != NULL)
+        return declarator->end <= at->start;
     return node_is(binder, IS(CLASS)) ? binder->end <= at->start
                                       : node_holds(node_child(binder, SLOT_BODY), at);
 }

@@ -4,7 +4,7 @@
 #include "syntax/source.h"
 
 /* The names that can be read at a node, as a table from each name (a string) to the Node that
- * binds it. Names that the file declares further on in the same function are left out. */
+ * binds it. Names that would not be initialized yet are left out. */
 GHashTable *scope_at(const Source *source, const Node *node);
 
 /* The declaration, function or other statement that a NODE_BINDS name belongs to. */

@@ -6,7 +6,7 @@
 #include "syntax/regions.h"
 
 /* Raise it when the same text would give another tree. */
-#define TREE_FORMAT 1
+#define TREE_FORMAT 2
 
 const Dialect *language_dialect(const Language *language, const char *path)
 {

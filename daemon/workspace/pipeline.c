@@ -343,13 +343,7 @@ static json_t *warm_up_request(const Lab *lab, guint project)
         if (!isolated || picks->len < MOST_ISOLATED)
             picks_add_load(picks, file->path);
     }
-    if (picks->len == 0)
-        return NULL;
-
-    json_t *request = suite_request((const Pick *const *)picks->pdata, picks->len);
-
-    json_object_set_new(request, "op", json_string("warm"));
-    return request;
+    return picks->len > 0 ? suite_warm_up(picks) : NULL;
 }
 
 void pipeline_prepare(Pipeline *pipeline, Cancel *cancel)

@@ -172,17 +172,19 @@ static void refine_call(const Source *source, Node *call)
         call->flags |= NODE_FROZEN | TRAIT_ROOTED;
     else if (text_is(callee, "super") && node_is(parent, IS(EFFECT)))
         parent->flags |= NODE_PINNED;
-    else if (is_test(source, call))
+    else if (is_test(source, call) ||
+             (text_among(callee, "jest.mock vi.mock vi.hoisted") && node_is(parent, IS(EFFECT))))
         parent->flags |= NODE_FROZEN | NODE_OPAQUE;
     else if (text_among(called_root(source, call), assertions))
-        call->flags |= NODE_FROZEN;
+        (node_is(parent, IS(EFFECT)) ? parent : call)->flags |= NODE_FROZEN;
 }
 
 static void refine_name(const Source *source, Node *name)
 {
     const Node *parent = node_parent(name);
 
-    if (text_among(source_text(source, name), "arguments module exports require __dirname"))
+    if (text_among(source_text(source, name),
+                   "arguments module exports require __dirname __filename"))
         name->flags |= TRAIT_ROOTED;
     /* `import {a as b}` does not declare `a`. */
     if (node_is(parent, IS(PATTERN)) && text_is(source_token(source, parent), "as") &&
@@ -200,6 +202,14 @@ static gboolean is_enum_member(const Source *source, const Node *member)
            g_ascii_isupper(source->text.data[key->start]);
 }
 
+static gboolean holds_only_types(const Node *block)
+{
+    EACH_CHILD (child, block)
+        if (!node_is(child + (node_is(child, IS(EXPORT)) && child->size > 1), IS(TYPE)))
+            return FALSE;
+    return TRUE;
+}
+
 static void refine_statement(const Source *source, Node *node)
 {
     const Node *previous = node_previous(node);
@@ -210,6 +220,10 @@ static void refine_statement(const Source *source, Node *node)
     if (node_is(node, IS(LOOP)) && node->size > 1 && node[1].slot == SLOT_NAME &&
         memmem(source->text.data + node->start, node[1].start - node->start, "const", 5) != NULL)
         node->flags |= NODE_CONSTANT;
+    /* A namespace of types alone is not there at run time, unless it is given a probe. */
+    if (node_is(node, IS(BLOCK)) && node_is(node_parent(node), IS(OTHER)) &&
+        source->dialect->typed && holds_only_types(node))
+        node->flags |= NODE_OPAQUE | NODE_FROZEN;
     /* A directive, such as "use strict". */
     if (node_is(node, IS(EFFECT)) && node->size == 2 && node_is(node + 1, IS(STRING)) &&
         (previous == NULL || node_has(previous, NODE_PINNED)))
@@ -253,7 +267,7 @@ void js_refine(const Source *source, Node *nodes)
             refine_name(source, node);
         else if (node_is(node, IS(MEMBER)) && is_enum_member(source, node))
             node->flags |= TRAIT_ROOTED;
-        else if (node_is(node, IS(EFFECT) | IS(DECLARATION) | IS(LOOP)))
+        else if (node_is(node, IS(EFFECT) | IS(DECLARATION) | IS(LOOP) | IS(BLOCK)))
             refine_statement(source, node);
         else if (node_is(node, IS(FUNCTION)) && text_is(token, "async"))
             node->flags |= NODE_ASYNC;
@@ -269,6 +283,19 @@ void js_refine(const Source *source, Node *nodes)
     }
 }
 
+/* Whether a quoted module name is one of Node's own or a test library, and so not under test. */
+static gboolean is_tool(Text quoted)
+{
+    static const char tools[] =
+        "node assert buffer crypto events fs os path stream url util chai expect should sinon "
+        "mocha tape vitest fast-check jsverify @jest";
+    Text name = {quoted.data + 1, 0};
+
+    while (name.size + 2 < quoted.size && strchr(":/", name.data[name.size]) == NULL)
+        name.size++;
+    return text_among(name, tools);
+}
+
 gboolean js_tests_itself(const Source *source)
 {
     gboolean has_tests = FALSE;
@@ -277,7 +304,7 @@ gboolean js_tests_itself(const Source *source)
     EACH_UNDER (node, source->root) {
         Text text = source_text(source, node);
 
-        if (node_is(node, IS(STRING)) && node_has(node, NODE_FROZEN) && text.data[1] == '.' &&
+        if (node_is(node, IS(STRING)) && node_has(node, NODE_FROZEN) && !is_tool(text) &&
             (node_is(node_parent(node), IS(IMPORT)) ||
              text_among(called_root(source, node_parent(node_parent(node))), "require import")))
             return FALSE;
