@@ -265,7 +265,8 @@ void propose_conditional(Proposer *proposer, const Candidate *candidate)
             guard_insertion(proposer, edit->anchor, edit->kind,
                             keep(proposer, text_trim(text_of(edit->text))), G_MAXUINT, 0.4);
     } else if (node_has(node, NODE_DELIMITED) && node->start == edit->start &&
-               node->end == edit->end && !expression_is_tested(proposer->source, node)) {
+               node->end == edit->end && !expression_is_tested(proposer->source, node) &&
+               !node_is(node, IS(BOOLEAN) | IS(REGEX))) {
         EACH_CLAUSE (clause, proposer, FEW_CLAUSES)
             propose_expression(
                 proposer, node,

@@ -40,13 +40,18 @@ static double replacement_prior(const Operator *row, const Operator *other)
     return 0;
 }
 
-/* Ordering or multiplying what is plainly no number may pass a test, but only by accident. */
+/* What the operands say of a replacement. Ordering or multiplying what is plainly no number may
+ * pass a test, but only by accident. */
 static double suitability(Proposer *proposer, const Node *node, const Operator *other)
 {
     guint kinds = kinds_of(proposer, node + 1) | kinds_of(proposer, node_child(node, SLOT_RIGHT));
     gboolean numeric = other->class != OPERATOR_EQUALITY && other->class != OPERATOR_LOGICAL &&
                        !text_among(text_of(other->token), "+ += =");
 
+    /* Nobody divides by one on purpose. */
+    if (text_among(source_token(proposer->source, node), "* / %") &&
+        text_is(source_text(proposer->source, node_child(node, SLOT_RIGHT)), "1"))
+        return 4;
     return numeric && kinds != 0 && !(kinds & KIND_NUMBER) &&
                    other->class != operator_of(proposer->source, node)->class
                ? 0.003

@@ -80,9 +80,10 @@ void replace_variable(Proposer *proposer, const Node *node)
         kinds = 0;
     EACH_TERM (term, proposer) {
         const Expression *with = &term->expression;
-        double fits = kinds == 0                    ? 0.6
-                      : with->kinds == KIND_NOTHING ? 0.1
-                                                    : fit(with->kinds, kinds);
+        double fits = kinds == 0 ? 0.6
+                      : with->kinds == KIND_NOTHING
+                          ? 0.1
+                          : MAX(fit(with->kinds, kinds), term->is_local ? 0.12 : 0);
 
         if (kinds == 0 && with->kinds == KIND_FUNCTION && node->slot != SLOT_CALLEE)
             fits = 0.02;
