@@ -7,7 +7,10 @@ static void render(const Invocation *invocation, const json_t *result)
 
     put_line(STYLE_PLAIN, "Dismissed %s: %s", member_text(fix, "id"),
              member_text(fix, "description"));
-    put_next(invocation, "fixes", NULL, "see the others");
+    if (member_int(result, "others") > 0)
+        put_next(invocation, "fixes", NULL, "see the others");
+    else
+        put_line(STYLE_PLAIN, "There is no other fix so far.");
 }
 
 const Command dismiss_command = {

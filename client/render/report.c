@@ -22,6 +22,14 @@ static bool is_red(const json_t *report)
     return member_is(report, "state", "red");
 }
 
+static bool is_unwritten(const json_t *report)
+{
+    for (size_t i = 0; i < member_count(report, "failures"); i++)
+        if (!member_flag(member_at(report, "failures", i), "unwritten"))
+            return false;
+    return member_count(report, "failures") > 0;
+}
+
 /* In a folder that is not watched, the timeout ends the work as well as the wait. */
 static bool is_working(const json_t *report)
 {
@@ -172,6 +180,11 @@ void render_search(const json_t *report)
 
     if (!is_red(report))
         return;
+    if (fixes == 0 && candidates == 0 && is_unwritten(report)) {
+        put_line(STYLE_PLAIN,
+                 "darn is not searching for a fix, since the code is not written yet.");
+        return;
+    }
     if (fixes > 0)
         put_count(fixes, "fix", "fixes");
     else

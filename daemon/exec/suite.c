@@ -182,17 +182,24 @@ static void hear_test(Shift *shift, json_t *message)
     finish_test(shift, test);
 }
 
+static guint wait_for_test(const Patience *patience, guint limit_ms)
+{
+    guint ms = limit_ms != 0              ? limit_ms + GRACE_MS
+               : patience->unlimited != 0 ? patience->unlimited
+                                          : UNLIMITED_TEST_MS;
+
+    return patience->most != 0 ? MIN(ms, patience->most) : ms;
+}
+
 static void hear_start(Shift *shift, json_t *message)
 {
-    guint limit_ms = runner_number(message, "limit");
-
     g_free(shift->file);
     g_free(shift->test);
     shift->file = g_strdup(runner_text(message, "file"));
     shift->test = g_strdup(runner_text(message, "test"));
     shift->limit_ms = *shift->test == '\0' ? 0
-                      : limit_ms != 0      ? limit_ms + GRACE_MS
-                                           : UNLIMITED_TEST_MS;
+                                           : wait_for_test(&shift->shared->run->patience,
+                                                           runner_number(message, "limit"));
 }
 
 static void hear_listed(Shift *shift, json_t *message)
@@ -398,7 +405,7 @@ Ledger *suite_run(const SuiteRun *run, const GPtrArray *picks, GError **error)
     return g_steal_pointer(&ledger);
 }
 
-GPtrArray *suite_discover(const SuiteRun *run, GError **error)
+GPtrArray *suite_discover(const SuiteRun *run, gboolean *typed, GError **error)
 {
     json_auto_t *done =
         pool_call(run->pool, run->use, run->scene, json_pack("{s:s}", "op", "discover"), NULL, NULL,
@@ -411,6 +418,7 @@ GPtrArray *suite_discover(const SuiteRun *run, GError **error)
 
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
 
+    *typed = json_is_true(json_object_get(done, "typed"));
     json_array_foreach (json_object_get(done, "files"), i, path)
         if (json_is_string(path))
             g_ptr_array_add(paths, g_strdup(json_string_value(path)));

@@ -23,13 +23,20 @@ Pick *picks_add_load(GPtrArray *picks, const char *path);
  * files, and puts the picks in the project's own order. */
 void picks_complete(GPtrArray *picks, const Ledger *ledger, guint project, gboolean all);
 
+/* How long a test may take, in milliseconds. 0 is the usual. */
+typedef struct {
+    guint most;      /* whatever its framework allows */
+    guint unlimited; /* where its framework has no limit */
+} Patience;
+
 typedef struct {
     Pool *pool;
     guint project; /* the pool's, for the ledger */
     Use use;
     const Scene *scene;
     const Budget *budget;
-    guint fuel;      /* for each test; 0 for no limit */
+    guint fuel; /* for each test; 0 for no limit */
+    Patience patience;
     gboolean repeat; /* try failing tests again alone; see TEST_PASSED_ALONE */
 
     /* Either may be NULL. They are called on any thread, one call at a time. */
@@ -41,8 +48,8 @@ typedef struct {
 /* A ledger of just the tests that ran; its `reads` have no stamps. */
 Ledger *suite_run(const SuiteRun *run, const GPtrArray *picks, GError **error);
 
-/* The project's test files, in order. */
-GPtrArray *suite_discover(const SuiteRun *run, GError **error);
+/* The project's test files, in order. *typed is whether its test command checks types. */
+GPtrArray *suite_discover(const SuiteRun *run, gboolean *typed, GError **error);
 
 /* The request that readies a runner for these picks. */
 json_t *suite_warm_up(const GPtrArray *picks);

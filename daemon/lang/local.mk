@@ -36,6 +36,7 @@ dist_js_DATA += daemon/lang/js/runner/run.js
 dist_js_DATA += daemon/lang/js/runner/runtime.js
 dist_js_DATA += daemon/lang/js/runner/screen.js
 dist_js_DATA += daemon/lang/js/runner/session.js
+dist_js_DATA += daemon/lang/js/runner/type-rules.js
 dist_js_DATA += daemon/lang/js/runner/types.js
 dist_js_DATA += daemon/lang/js/runner/vitest-isolation.js
 dist_js_DATA += daemon/lang/js/runner/vitest-mocks.js

@@ -158,7 +158,7 @@ static void add_test(GVariantBuilder *tests, const Test *test)
 GVariant *ledger_to_variant(const Ledger *ledger)
 {
     g_auto(GVariantBuilder) files =
-        G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a(ayutbyaya(syuduayayayaya(ayuu)))"));
+        G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a(ayutbbyaya(syuduayayayaya(ayuu)))"));
     g_auto(GVariantBuilder) reads = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a(ayt)"));
     GHashTableIter iter;
     gpointer path;
@@ -170,9 +170,9 @@ GVariant *ledger_to_variant(const Ledger *ledger)
 
         EACH (Test, test, file->tests)
             add_test(&tests, test);
-        g_variant_builder_add(&files, "(^ayutby@ay@*)", file->path, file->project, file->hash,
-                              file->support, file->order, hits_to_variant(file->loaded),
-                              g_variant_builder_end(&tests));
+        g_variant_builder_add(&files, "(^ayutbby@ay@*)", file->path, file->project, file->hash,
+                              file->support, file->typed, file->order,
+                              hits_to_variant(file->loaded), g_variant_builder_end(&tests));
     }
     g_hash_table_iter_init(&iter, ledger->reads);
     while (g_hash_table_iter_next(&iter, &path, &stamp))
@@ -209,13 +209,14 @@ static void read_file(Ledger *ledger, GVariant *variant)
     TestFile read;
     guchar order;
 
-    g_variant_get(variant, "(^ayutby@ay@*)", &path, &read.project, &read.hash, &read.support,
-                  &order, &loaded, &tests);
+    g_variant_get(variant, "(^ayutbby@ay@*)", &path, &read.project, &read.hash, &read.support,
+                  &read.typed, &order, &loaded, &tests);
 
     TestFile *file = ledger_add(ledger, read.project, path);
 
     file->hash = read.hash;
     file->support = read.support;
+    file->typed = read.typed;
     file->order = order;
     file->loaded = hits_from_variant(loaded);
     for (gsize i = 0; i < g_variant_n_children(tests); i++) {

@@ -56,6 +56,7 @@ struct TestFile {
     guint project;    /* which of the workspace's runs it */
     Hash hash;        /* of the content that its tests are for; 0 if it has to run */
     gboolean support; /* the project's other test files need it loaded */
+    gboolean typed;   /* the test command checks the types of what it loads */
     Order order;
     Hits *loaded; /* reached outside any test, and so on behalf of all */
     GPtrArray *tests;
@@ -87,6 +88,6 @@ char *test_title(const Test *test);
 /* Whether it, or the loading of its file, reached a probe. */
 gboolean test_reaches(const Test *test, guint32 probe);
 
-#define LEDGER_VARIANT "(a(ayutbyaya(syuduayayayaya(ayuu)))a(ayt))"
+#define LEDGER_VARIANT "(a(ayutbbyaya(syuduayayayaya(ayuu)))a(ayt))"
 GVariant *ledger_to_variant(const Ledger *ledger); /* floating */
 Ledger *ledger_from_variant(GVariant *variant);

@@ -11,7 +11,7 @@ typedef enum { STATE_UNKNOWN, STATE_GREEN, STATE_RED, STATE_BROKEN } State;
 
 typedef enum {
     PHASE_TESTING,   /* the verdict is not in yet */
-    PHASE_SEARCHING, /* the verdict is final; more fixes may come */
+    PHASE_SEARCHING, /* the tests have ended; fixes or type errors may come */
     PHASE_IDLE,
 } Phase;
 

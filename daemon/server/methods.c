@@ -298,6 +298,7 @@ static void dismiss_fix(Request *request)
 {
     if (!choose_fix(request))
         return;
+    json_object_set_new(request->result, "others", json_integer(request->report->fixes->len - 1));
     workspace_dismiss(request->workspace, request->fix->id);
     request_offload(request, flush_decisions, reply_result);
 }

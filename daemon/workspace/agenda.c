@@ -1,5 +1,6 @@
 #include "workspace/agenda.h"
 
+#include "model/each.h"
 #include "workspace/worker.h"
 
 struct Agenda {
@@ -27,8 +28,8 @@ typedef struct {
 } Entry;
 
 static const char *const nothing_known[] = {
-    [MODE_UNWATCHED] = "no tests have run on these files; run `darn repair` or `darn watch`",
-    [MODE_PAUSED] = "no tests have run on these files, as darn is paused; run `darn resume`",
+    [MODE_UNWATCHED] = UNTESTED_NOTE "; run `darn repair` or `darn watch`",
+    [MODE_PAUSED] = UNTESTED_NOTE ", as darn is paused; run `darn resume`",
     [MODE_WATCHED] = "the tests gave no verdict; run `darn rerun`, or see `darn log`",
 };
 
@@ -243,12 +244,35 @@ void agenda_check(Agenda *agenda, gint64 started)
         agenda->needed = check_since(agenda, started);
 }
 
+static gboolean has_fix_for(const Report *report, const char *test)
+{
+    EACH (const Fix, fix, report->fixes)
+        if (fix->repairs && g_strv_contains((const char *const *)fix->repairs, test))
+            return TRUE;
+    return FALSE;
+}
+
+static gboolean lost_last_fix(const Report *before, const Report *after)
+{
+    EACH (const Failure, failure, before->failures)
+        if (has_fix_for(before, failure->test) && !has_fix_for(after, failure->test))
+            return TRUE;
+    return FALSE;
+}
+
 void agenda_drop_dismissed(Agenda *agenda)
 {
     g_autoptr(Report) report = report_ref(agenda->board.report);
 
     agenda->board.generation++;
     show(agenda, report);
+    if (runs_unasked(agenda) && lost_last_fix(report, agenda->board.report)) {
+        Entry *entry = append(
+            agenda, &(Job){.kind = JOB_SAVE, .search_on = TRUE, .started = g_get_monotonic_time()});
+
+        entry->is_check = TRUE;
+        agenda->needed = entry->ticket;
+    }
     agenda->notify(agenda->data);
 }
 

@@ -55,7 +55,8 @@ void agenda_abort(Agenda *agenda, const char *problem);
 /* Something that tests may read has changed outside the version. */
 void agenda_check(Agenda *agenda, gint64 started);
 
-/* Takes fixes that have been dismissed off the board. */
+/* Takes fixes that have been dismissed off the board. If a failure is left with none, a watched
+ * folder searches on. */
 void agenda_drop_dismissed(Agenda *agenda);
 
 /* Runs a job for a user. Only its kind, paths, rerun, first, started and deadline are read. */

@@ -33,7 +33,11 @@ static void check_report(const Report *report, GPtrArray *checks)
             checks_add(checks, CHECK_NOTE, "blocked tests", "the sandbox stopped some tests",
                        problem->message + strlen(BLOCKED_NOTE));
         else
-            checks_add(checks, report->state == STATE_UNKNOWN ? CHECK_MISSING : CHECK_NOTE,
+            checks_add(checks,
+                       report->state == STATE_UNKNOWN &&
+                               !g_str_has_prefix(problem->message, UNTESTED_NOTE)
+                           ? CHECK_MISSING
+                           : CHECK_NOTE,
                        "last run", problem->message, NULL);
     }
 }

@@ -236,20 +236,21 @@ static gboolean discover(Lab *lab, const Budget *budget, GError **error)
                         .scene = codebase_probed_scene(lab->codebase),
                         .budget = budget};
         g_autoptr(GError) failure = NULL;
+        gboolean typed = FALSE;
 
         /* Most first runs are asked for because a test fails, and a failure needs a second runner.
          */
         if (lab->pools->len == 1)
             pool_stock(run.pool, USE_RECHECK, codebase_plain_scene(lab->codebase), NULL);
 
-        g_autoptr(GPtrArray) paths = suite_discover(&run, &failure);
+        g_autoptr(GPtrArray) paths = suite_discover(&run, &typed, &failure);
 
         /* If the build step refuses, it should be the user's own text that it complains of. */
         if (paths == NULL && pool_project(run.pool)->builds && !budget_spent(budget)) {
             g_clear_error(&failure);
             run.use = USE_RECHECK;
             run.scene = codebase_plain_scene(lab->codebase);
-            paths = suite_discover(&run, &failure);
+            paths = suite_discover(&run, &typed, &failure);
         }
         if (paths == NULL) {
             g_propagate_error(error, g_steal_pointer(&failure));
@@ -257,7 +258,7 @@ static gboolean discover(Lab *lab, const Budget *budget, GError **error)
         }
         EACH (const char, path, paths)
             if (settings_selects(lab->settings, path))
-                ledger_add(lab->ledger, i, path);
+                ledger_add(lab->ledger, i, path)->typed = typed;
     }
     lab->context = current_context(lab);
     return TRUE;

@@ -9,6 +9,7 @@
 #include "workspace/order.h"
 #include "workspace/selection.h"
 #include "workspace/summary.h"
+#include "workspace/types.h"
 #include "workspace/verdict.h"
 
 #define PROGRESS_EVERY (100 * G_TIME_SPAN_MILLISECOND)
@@ -224,6 +225,56 @@ static void note_lost_variables(const Run *run, Report *report)
     report_add_problem(report, NULL, 0, 0, message);
 }
 
+/* An earlier check's findings stand if no test has had to run since. NULL if there are none. */
+static Report *type_errors(Run *run, const Report *verdict)
+{
+    Lab *lab = run->lab;
+    Hash key = hash_add(lab_key(lab, "types"), conditions(run));
+    gboolean whole = run->job->paths == NULL;
+    g_autoptr(GBytes) bytes =
+        whole && run->ran == 0 ? cache_get(lab->cache, SHELF_REPORTS, key) : NULL;
+    g_autoptr(GError) error = NULL;
+
+    if (bytes != NULL)
+        return report_deserialize(bytes);
+    publish(run, report_copy(verdict), PHASE_SEARCHING);
+
+    Report *found = lab_equip(lab, run->job, &run->budget, &error)
+                        ? types_check(lab, run->scope, &run->budget, &error)
+                        : NULL;
+
+    if (found == NULL) {
+        g_debug("could not check types: %s", error->message);
+    } else if (whole) {
+        bytes = report_serialize(found);
+        cache_put(lab->cache, SHELF_REPORTS, key, bytes);
+    }
+    return found;
+}
+
+/* The work that a green verdict does not wait for. It is published first. */
+static Report *follow_green(Run *run, Report *verdict, GError **error)
+{
+    if (types_are_enforced(run->scope)) {
+        g_autoptr(Report) found = type_errors(run, verdict);
+
+        if (found == NULL && budget_spent(&run->budget)) {
+            fail(error, DARN_ERROR_CANCELLED, "stopped");
+            return NULL;
+        }
+        if (found != NULL && found->problems->len > 0) {
+            found->state = STATE_BROKEN;
+            found->tests = verdict->tests;
+            return g_steal_pointer(&found);
+        }
+    }
+    if (run->job->kind == JOB_SAVE && run->ran > 0 && order_is_unknown(run->lab)) {
+        publish(run, report_copy(verdict), PHASE_SEARCHING);
+        order_learn(run->lab, &run->budget);
+    }
+    return report_ref(verdict);
+}
+
 static Report *answer(Run *run, GError **error)
 {
     if (!test(run, error))
@@ -233,11 +284,8 @@ static Report *answer(Run *run, GError **error)
 
     verdict->tests.ran = run->ran;
     run->pipeline->loads = verdict->state == STATE_GREEN || verdict->state == STATE_RED;
-    if (verdict->state == STATE_GREEN && run->job->kind == JOB_SAVE && run->ran > 0 &&
-        order_is_unknown(run->lab)) {
-        publish(run, report_copy(verdict), PHASE_SEARCHING);
-        order_learn(run->lab, &run->budget);
-    }
+    if (verdict->state == STATE_GREEN)
+        return follow_green(run, verdict, error);
     if (verdict->state != STATE_RED)
         return g_steal_pointer(&verdict);
     if (run->job->lost_env == NULL)
@@ -285,7 +333,7 @@ static void run_job(Run *run)
     g_autoptr(Report) report = NULL;
 
     if (lab_update(run->lab, job, &error)) {
-        if (job->kind == JOB_SAVE && job->rerun == NULL &&
+        if (job->kind == JOB_SAVE && job->rerun == NULL && !job->search_on &&
             run->pipeline->answered == conditions(run))
             return;
         run->pipeline->answered = 0;

@@ -10,6 +10,9 @@
 #include "model/version.h"
 #include "store/cache.h"
 
+/* How the problem starts of a report that has no verdict only because nobody has asked for one. */
+#define UNTESTED_NOTE "no tests have run on these files"
+
 typedef enum {
     JOB_SAVE,   /* a watched folder changed: test, then search within the background budget */
     JOB_REPAIR, /* the user asked: test, then search until the deadline */
@@ -24,8 +27,9 @@ typedef struct {
     GStrv paths;     /* test files or folders to keep to, relative to the root; NULL for all */
     char *rerun;     /* run again the tests whose names contain this, "" for all; NULL for none */
     GStrv dismissed; /* ids of fixes never to offer; may be NULL */
-    gboolean first;  /* stop at the first fix */
-    gint64 started;  /* monotonic time of the save or the request */
+    gboolean search_on; /* a dismissal has left a failure without a fix */
+    gboolean first;     /* stop at the first fix */
+    gint64 started;     /* monotonic time of the save or the request */
     gint64 deadline; /* monotonic time at which to publish what there is and return; 0 for none */
     Cancel *cancel;
 

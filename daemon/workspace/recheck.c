@@ -36,6 +36,20 @@ static Test *counterpart(const Ledger *ledger, const Test *test)
     return file != NULL ? test_file_find(file, test->name) : NULL;
 }
 
+/* A test that used to pass on next to no fuel has hardly become an honest long one, unless it was
+ * rewritten. */
+static Patience patience_for(const Lab *lab, const Test *looped)
+{
+    enum { FUEL_SHARE = 100, SLOWDOWN = 50, LEAST_MS = 500, UNKNOWN_MS = 8000 };
+    const Test *last = counterpart(lab->ledger, looped);
+
+    if (last == NULL || last->status != STATUS_PASSED || (last->flags & TEST_OPAQUE) ||
+        last->fuel >= verdict_fuel(lab->ledger) / FUEL_SHARE ||
+        last->file->hash != lab_file_hash(lab, last->file->path))
+        return (Patience){.unlimited = UNKNOWN_MS};
+    return (Patience){.most = (guint)MAX(LEAST_MS, SLOWDOWN * last->ms)};
+}
+
 gboolean recheck_loop_is_false(const Hearing *hearing, const Ledger *run)
 {
     /* A test that took its runner down is opaque, and the clock has already judged it. */
@@ -45,7 +59,11 @@ gboolean recheck_loop_is_false(const Hearing *hearing, const Ledger *run)
     if (looped->len == 0 || *((Test *)looped->pdata[0])->name == '\0')
         return FALSE;
 
-    g_autoptr(Ledger) plain = run_again(hearing, USE_RECHECK, looped, 1, FALSE, NULL);
+    Hearing brief = *hearing;
+
+    brief.patience = patience_for(hearing->lab, looped->pdata[0]);
+
+    g_autoptr(Ledger) plain = run_again(&brief, USE_RECHECK, looped, 1, FALSE, NULL);
     const Test *again = plain != NULL ? counterpart(plain, looped->pdata[0]) : NULL;
 
     return again != NULL && !(again->flags & TEST_LOOPED);

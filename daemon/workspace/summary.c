@@ -60,6 +60,19 @@ static const Node *first_error(const Source *source)
     return NULL;
 }
 
+void summary_add_error(Report *report, const char *file, guint line, guint column,
+                       const char *message)
+{
+    g_autofree char *name = g_regex_escape_string(file != NULL ? file : "", -1);
+    g_autofree char *pattern =
+        g_strdup_printf("(?<!\\S)%s[:(]%u[:,]\\d+\\)?(:| -) (error:? )?", name, line);
+    g_autoptr(GRegex) place = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
+    g_autofree char *brief =
+        place != NULL ? g_regex_replace_literal(place, message, -1, 0, "", 0, NULL) : NULL;
+
+    report_add_problem(report, file, line, column, brief != NULL ? brief : message);
+}
+
 /* At the toolchain's own position if it gave one, and otherwise where the grammar stumbled. */
 static void add_syntax_error(Report *report, const Lab *lab, const Test *test)
 {
@@ -77,7 +90,7 @@ static void add_syntax_error(Report *report, const Lab *lab, const Test *test)
                             at - source_line_start(source, at) + 1};
         }
     }
-    report_add_problem(report, place.file, place.line, place.column, test->message);
+    summary_add_error(report, place.file, place.line, place.column, test->message);
 }
 
 static void count_test(Report *report, const Lab *lab, Test *test)
@@ -208,8 +221,8 @@ Report *summary_of_error(const GError *error)
     if (g_error_matches(error, DARN_ERROR, DARN_ERROR_BROKEN))
         report->state = STATE_BROKEN;
     if (g_strv_length(parts) > 4)
-        report_add_problem(report, parts[1], g_ascii_strtoull(parts[2], NULL, 10),
-                           g_ascii_strtoull(parts[3], NULL, 10), parts[4]);
+        summary_add_error(report, parts[1], g_ascii_strtoull(parts[2], NULL, 10),
+                          g_ascii_strtoull(parts[3], NULL, 10), parts[4]);
     else
         report_add_problem(report, NULL, 0, 0, error->message);
     return report;

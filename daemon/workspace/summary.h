@@ -11,3 +11,7 @@ Report *summary_of(const Lab *lab, const GPtrArray *scope);
 
 /* The report for a job that an error stopped. */
 Report *summary_of_error(const GError *error);
+
+/* Adds a compiler's error as a problem, without the position that its message repeats. */
+void summary_add_error(Report *report, const char *file, guint line, guint column,
+                       const char *message);

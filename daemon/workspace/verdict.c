@@ -8,7 +8,7 @@
 /* A test that spends this much fuel is taken to loop, and is then rechecked by the clock. */
 enum { LEAST_FUEL = 5 * 1000 * 1000, FUEL_MARGIN = 10 };
 
-static guint fuel_for(const Ledger *ledger)
+guint verdict_fuel(const Ledger *ledger)
 {
     guint64 most = 0;
 
@@ -31,7 +31,8 @@ Ledger *verdict_run(const Hearing *hearing, Use use, GPtrArray *picks, gboolean 
         .scene =
             probed ? codebase_probed_scene(lab->codebase) : codebase_plain_scene(lab->codebase),
         .budget = hearing->budget,
-        .fuel = probed && !hearing->unlimited ? fuel_for(lab->ledger) : 0,
+        .fuel = probed && !hearing->unlimited ? verdict_fuel(lab->ledger) : 0,
+        .patience = hearing->patience,
         .repeat = probed,
         .progress = hearing->progress,
         .data = hearing->data,

@@ -7,10 +7,14 @@ typedef struct {
     Lab *lab;
     guint project;
     const Budget *budget;
-    gboolean unlimited;                                /* no fuel limit */
+    gboolean unlimited; /* no fuel limit */
+    Patience patience;
     void (*progress)(const Test *test, gpointer data); /* for each test of the first run */
     gpointer data;
 } Hearing;
+
+/* How much fuel a test gets before it is taken to loop. */
+guint verdict_fuel(const Ledger *ledger);
 
 /* Adds to *ran how many tests it ran. The ledger is unchanged on failure. */
 gboolean verdict_reach(const Hearing *hearing, GPtrArray *picks, guint *ran, GError **error);

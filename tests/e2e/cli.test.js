@@ -245,6 +245,18 @@ describe('fixes', () => {
     assert.ok(!(await project.json('fixes')).fixes.some((fix) => fix.id === id));
   });
 
+  test('once the last is dismissed, a watched folder searches on', async (t) => {
+    const project = buggy(t);
+    await project.json('watch');
+    const { fixes } = await project.json('status', '--wait');
+    for (const { id } of fixes.slice(1)) await project.darn('dismiss', id);
+    const { stdout } = await project.darn('dismiss', fixes[0].id);
+    assert.match(stdout, /no other fix/);
+    const after = await project.json('status', '--wait');
+    assert.ok(after.search.cached > 0, JSON.stringify(after.search));
+    assert.ok(!after.fixes.some(({ id }) => id === fixes[0].id));
+  });
+
   test('without one, the report is short, safe and still of use', async (t) => {
     const user = new User(t);
     const project = user.workspace({

@@ -130,6 +130,24 @@ test('a test of code that is not written yet starts no search', async (t) => {
     ['stub', 'empty', 'absent', 'loading test/b.js'].map((name) => [name, true]),
   );
   assert.equal(search.candidates, 0);
+  assert.match((await project.darn('status')).stdout, /not searching .* not written yet/);
+});
+
+test('a loop where there was none does not wait for the limit', async (t) => {
+  const project = await watched(t, { ...AGE, 'package.json': manifest('mocha --timeout 1000000') });
+  await settled(project, 'red', ['of age']);
+  project.edit('src/age.js', 'return', 'while (age < 18);\n  return');
+  await settled(project, 'red', ['minor', 'of age']);
+});
+
+test('a framework that is too old runs as a command, and doctor passes', async (t) => {
+  const project = new User(t).workspace(
+    { 'package.json': manifest('mocha'), 'node_modules/mocha/package.json': '{"version":"7.2.0"}' },
+    { packages: false },
+  );
+  const { status, stdout } = await project.darn('doctor');
+  assert.equal(status, 0, stdout);
+  assert.match(stdout, /no warm runner/);
 });
 
 test('a test that needs a server is blocked until it has a grant', async (t) => {

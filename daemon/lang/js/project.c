@@ -18,6 +18,12 @@ static const struct {
     {"tap", "tap"},           {"jasmine", "jasmine"},
 };
 
+/* The first major version that each adapter can drive. */
+static const struct {
+    const char *framework;
+    guint major;
+} oldest_versions[] = {{"mocha", 8}, {"jest", 27}};
+
 static gboolean runs_tests(const Step *step)
 {
     return step->kind == STEP_FRAMEWORK || step->kind == STEP_TESTS;
@@ -52,6 +58,33 @@ static StepKind kind_in_place(const Step *step, const GPtrArray *steps)
     if (tests_after)
         return STEP_BUILD;
     return mentions_tests(step) ? STEP_TESTS : STEP_IGNORED;
+}
+
+/* Of the copy that Node would find from `folder`. G_MAXUINT if that is not known. */
+static guint64 installed_major(const char *folder, const char *name)
+{
+    g_autofree char *home = g_build_filename("node_modules", name, NULL);
+    g_autofree char *above = g_path_get_dirname(folder);
+    g_autoptr(Package) package = package_load(folder, home, NULL);
+
+    if (package == NULL)
+        return g_str_equal(above, folder) ? G_MAXUINT : installed_major(above, name);
+
+    const char *version = package_string(package, "version");
+
+    return version != NULL ? g_ascii_strtoull(version, NULL, 10) : G_MAXUINT;
+}
+
+/* A framework that is too old for its adapter runs as any other command does. */
+static void demote_if_old(Step *step, const char *root)
+{
+    g_autofree char *folder = g_build_filename(root, step->folder, NULL);
+
+    for (gsize i = 0; i < G_N_ELEMENTS(oldest_versions); i++)
+        if (step->kind == STEP_FRAMEWORK &&
+            g_str_equal(step->framework, oldest_versions[i].framework) &&
+            installed_major(folder, step->framework) < oldest_versions[i].major)
+            step->kind = STEP_TESTS;
 }
 
 static void settle(GPtrArray *steps)
@@ -282,6 +315,8 @@ gboolean js_detect(const Survey *survey, GPtrArray *projects, GError **error)
     if (root->manifest == NULL && members->len == 0 && survey->settings->command == NULL)
         return TRUE;
     follow_workspace(&trail, root, survey);
+    EACH (Step, step, steps)
+        demote_if_old(step, survey->root);
     settle(steps);
     return add_projects(steps, survey, projects, error);
 }

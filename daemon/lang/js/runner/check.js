@@ -3,14 +3,16 @@
 
 const { existsSync } = require('node:fs');
 const path = require('node:path');
+const { build } = require('./build.js');
 const { Refusal, send } = require('./channel.js');
 const { CommandChecker } = require('./check-command.js');
 const { isInstalled } = require('./code-cache.js');
 const { absolute, relative } = require('./effects.js');
 const modules = require('./modules.js');
+const { buildChecks, loaderRules } = require('./type-rules.js');
 
 /**
- * @typedef {{file: string, line: number, message: string}} Problem Its path is absolute.
+ * @typedef {{file: string, line: number, column?: number, code?: number, message: string}} Problem Its path is absolute.
  * @typedef {object} Checker Checks what one tsconfig.json covers.
  * @property {(tests: string[]) => Promise<{covers(file: string): boolean, references: string[]}>} read
  * @property {() => Promise<Problem[]>} problems Of the files as they were last read.
@@ -18,6 +20,8 @@ const modules = require('./modules.js');
 
 /** By the path of their tsconfig.json. @type {Map<string, Checker>} */
 const checkers = new Map();
+/** One for each of the loaders' rules. @type {WarmChecker[]} */
+const enforcers = [];
 
 /**
  * Keeps a builder program, which checks again only the files that a change can affect.
@@ -26,7 +30,7 @@ const checkers = new Map();
 class WarmChecker {
   /**
    * @param {any} ts
-   * @param {string} config
+   * @param {string} [config] For `read`.
    */
   constructor(ts, config) {
     this.ts = ts;
@@ -59,6 +63,23 @@ class WarmChecker {
     return host;
   }
 
+  /**
+   * @param {string[]} roots
+   * @param {object} options
+   * @param {unknown} [references]
+   */
+  compile(roots, options, references) {
+    this.builder = this.ts.createSemanticDiagnosticsBuilderProgram(
+      [...new Set(roots)],
+      options,
+      this.createHost(options),
+      this.builder,
+      undefined,
+      references,
+    );
+    return this.builder.getProgram();
+  }
+
   /** @type {Checker['read']} */
   async read(tests) {
     const { ts, config } = this;
@@ -71,15 +92,7 @@ class WarmChecker {
     const { fileNames, options, projectReferences } = parsed;
     // A build's configuration often leaves the tests out, but a test loader checks them too.
     const near = tests.filter((file) => fileNames.length > 0 && configsAbove(file)[0] === config);
-    this.builder = ts.createSemanticDiagnosticsBuilderProgram(
-      [...new Set([...fileNames, ...near])],
-      options,
-      this.createHost(options),
-      this.builder,
-      undefined,
-      projectReferences,
-    );
-    const program = this.builder.getProgram();
+    const program = this.compile([...fileNames, ...near], options, projectReferences);
     return {
       covers: (file) =>
         program.getSourceFile(file) !== undefined &&
@@ -90,6 +103,7 @@ class WarmChecker {
     };
   }
 
+  /** @returns {Promise<Problem[]>} */
   async problems() {
     const { builder, ts } = this;
     const isForeign = (/** @type {any} */ { fileName }) =>
@@ -107,9 +121,11 @@ class WarmChecker {
       .filter(
         (/** @type {any} */ { category, file }) => file && category === ts.DiagnosticCategory.Error,
       )
-      .map((/** @type {any} */ { file, start, messageText }) => ({
+      .map((/** @type {any} */ { file, start, code, messageText }) => ({
         file: file.fileName,
         line: file.getLineAndCharacterOfPosition(start).line + 1,
+        column: file.getLineAndCharacterOfPosition(start).character + 1,
+        code,
         message: ts.flattenDiagnosticMessageText(messageText, '\n').split('\n')[0],
       }));
   }
@@ -137,11 +153,38 @@ function createChecker(config) {
 }
 
 /**
+ * The errors that would stop the test command.
  * @param {import('./session.js').Session} session
- * @param {{files: string[]}} request
+ * @param {string[]} files Those that the tests load.
  */
-async function check({ adapter }, { files }) {
-  send({ event: 'loading' });
+async function enforcedErrors(session, files) {
+  const { start } = session;
+  try {
+    // Only the build knows which files it checks, and whether it minds what it finds.
+    if (buildChecks(start)) build(String(start.build));
+  } catch (error) {
+    if (!(error instanceof Refusal) || error.kind !== 'broken') throw error;
+    return [{ ...error.frames?.[0], message: error.message }];
+  }
+  const errors = [];
+  for (const [index, rule] of loaderRules(session).entries()) {
+    const covered = new Set(files.filter(rule.covers));
+    const checker = (enforcers[index] ??= new WarmChecker(rule.ts));
+    checker.compile([...rule.roots, ...covered], rule.options);
+    for (const { file, code = 0, message, ...place } of await checker.problems()) {
+      if (!covered.has(file) || rule.ignored.includes(code)) continue;
+      errors.push({ file: relative(file), ...place, message: `TS${code}: ${message}` });
+    }
+  }
+  return errors;
+}
+
+/**
+ * The errors in all that is compiled with these files.
+ * @param {import('./session.js').Session} session
+ * @param {string[]} files
+ */
+async function configuredErrors({ adapter }, files) {
   const tests = (await adapter.discover()).filter((file) => /\.[cm]?tsx?$/.test(file));
   /** @type {Map<string, Awaited<ReturnType<Checker['read']>>>} */
   const read = new Map();
@@ -168,8 +211,19 @@ async function check({ adapter }, { files }) {
 
   const errors = [];
   for (const checker of owners) errors.push(...(await checker.problems()));
+  return errors.map(({ file, line, message }) => ({ file: relative(file), line, message }));
+}
+
+/**
+ * @param {import('./session.js').Session} session
+ * @param {{files: string[], enforced?: boolean}} request
+ */
+async function check(session, { files, enforced }) {
+  send({ event: 'loading' });
   return {
-    errors: errors.map(({ file, line, message }) => ({ file: relative(file), line, message })),
+    errors: await (enforced
+      ? enforcedErrors(session, files.map(absolute))
+      : configuredErrors(session, files)),
     // A compiler is large, but it has loaded none of the project's code.
     spent: false,
   };

@@ -4,8 +4,9 @@
 const { readFileSync } = require('node:fs');
 const { SourceMap, createRequire } = require('node:module');
 const path = require('node:path');
+const vm = require('node:vm');
 const { noteRead } = require('./effects.js');
-const { addShortcut, shortcutOf } = require('./jest-typescript.js');
+const { addShortcut, isTsJest, shortcutOf } = require('./jest-typescript.js');
 
 const FRAME = /^(\s+at (?:.*?\(|async )?)(\/.+):(\d+):(\d+)(\)?)$/gm;
 
@@ -96,6 +97,27 @@ class Transforms {
         // A real file will show what is wrong, if anything is.
       }
     }
+  }
+
+  /** @returns {import('./types.js').TypeRule | undefined} ts-jest's, if it refuses type errors. */
+  typeRule() {
+    const { config } = this;
+    const covers = (/** @type {string} */ file) => isTsJest(this.transformerOf(file).transformer);
+    const sample = ['', 'src']
+      .map((folder) => path.join(config.rootDir, folder, 'sample.ts'))
+      .find(covers);
+    if (sample === undefined) return undefined;
+    const { transformer, transformerConfig = {} } = this.transformerOf(sample);
+    const supportsStaticESM =
+      'SyntheticModule' in vm && config.extensionsToTreatAsEsm.includes('.ts');
+    const options = { cacheFS: new Map(), config, configString: '', transformerConfig };
+    try {
+      // ts-jest settles the compiler's options as it compiles.
+      transformer.process('', sample, { ...options, instrument: false, supportsStaticESM });
+    } catch {
+      return undefined;
+    }
+    return shortcutOf(transformer)?.typeRule(covers);
   }
 
   /**

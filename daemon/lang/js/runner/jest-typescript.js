@@ -42,10 +42,13 @@ const shortcuts = new WeakMap();
  */
 const shortcutOf = (transformer) => shortcuts.get(transformer?._compiler);
 
+/** @param {any} transformer */
+const isTsJest = (transformer) => transformer?.constructor?.name === 'TsJestTransformer';
+
 /** @param {any} transformer Left alone unless it is ts-jest's own. */
 function addShortcut(transformer) {
-  const { _createCompiler: createCompiler, constructor, getCacheKey } = transformer;
-  if (constructor?.name !== 'TsJestTransformer' || createCompiler === undefined) return;
+  const { _createCompiler: createCompiler, getCacheKey } = transformer;
+  if (!isTsJest(transformer) || createCompiler === undefined) return;
 
   /** @type {(settings: any, ...rest: unknown[]) => void} */
   transformer._createCompiler = (settings, ...rest) => {
@@ -101,6 +104,24 @@ class Shortcut {
     this.resolutions = undefined;
     this.refresh();
     compiler._transpileOutput = this.compile.bind(this);
+  }
+
+  /**
+   * @param {(file: string) => boolean} compiles
+   * @returns {import('./types.js').TypeRule | undefined}
+   */
+  typeRule(compiles) {
+    const { configSet: settings, _compilerOptions: options } = this.compiler;
+    if (!settings._diagnostics?.throws) return undefined;
+    return {
+      ts: this.ts,
+      options,
+      roots: settings.parsedTsConfig.fileNames.filter(
+        (/** @type {string} */ file) => /\.[cm]?tsx?$/.test(file) && !settings.isTestFile(file),
+      ),
+      covers: (file) => compiles(file) && settings.shouldReportDiagnostics(file),
+      ignored: settings._diagnostics.ignoreCodes,
+    };
   }
 
   /** The workspace's files may have changed. */
@@ -221,7 +242,8 @@ class Shortcut {
       const known = this.parsed.get(name);
       if (known !== undefined && name !== file && isInstalled(name)) return known;
       const text = name === file ? source : ts.sys.readFile(name);
-      if (text === undefined || known?.text === text) return text && known;
+      if (text === undefined) return undefined;
+      if (known?.text === text) return known;
       return this.parsed.set(name, ts.createSourceFile(name, text, version)).get(name);
     };
     if (!needs.imports) host.fileExists = (/** @type {string} */ name) => name === file;
@@ -241,4 +263,4 @@ class Shortcut {
   }
 }
 
-module.exports = { addShortcut, shortcutOf };
+module.exports = { addShortcut, isTsJest, shortcutOf };

@@ -171,6 +171,8 @@ async function create(start) {
       return [...new Set(found.flat())].sort();
     },
 
+    typeRules: () => projects.flatMap(({ transforms }) => transforms.typeRule() ?? []),
+
     async load([file]) {
       const owners = projects.length > 1 ? projects.filter((one) => one.owns(file)) : projects;
       return JestSuite.open(file, owners, await hooks.beforeLoad());

@@ -13,6 +13,7 @@ const { run } = require('./run.js');
 const runtime = require('./runtime.js');
 const { screen } = require('./screen.js');
 const { Session } = require('./session.js');
+const { mayCheck } = require('./type-rules.js');
 const { warm } = require('./warm.js');
 
 /** ES modules are never collected, so a runner that keeps loading them must be replaced. */
@@ -30,8 +31,9 @@ const FRAMEWORKS = {
 
 /** @type {Record<string, (session: Session, request: any) => Promise<object>>} */
 const OPERATIONS = {
-  discover: async ({ adapter }) => ({
-    files: (await adapter.discover()).flatMap((file) => effects.relative(file) ?? []),
+  discover: async (session) => ({
+    files: (await session.adapter.discover()).flatMap((file) => effects.relative(file) ?? []),
+    typed: mayCheck(session),
   }),
   run,
   screen,
@@ -58,7 +60,7 @@ async function open(start) {
   runtime.install();
   const adapter = await FRAMEWORKS[start.framework]().create(start);
   effects.watch();
-  return new Session(adapter);
+  return new Session(adapter, start);
 }
 
 async function main() {

@@ -134,6 +134,7 @@ function create(start) {
 
   return {
     isolated: false,
+    preloads: requires,
     discover: async () => discover(),
 
     rehearsal(tests) {

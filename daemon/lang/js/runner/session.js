@@ -18,8 +18,12 @@ const LOAD_FUEL = 200_000_000;
 const startingEnvironment = () => ({ folder: process.cwd(), variables: { ...process.env } });
 
 class Session {
-  /** @param {import('./types.js').Adapter} adapter */
-  constructor(adapter) {
+  /**
+   * @param {import('./types.js').Adapter} adapter
+   * @param {import('./types.js').Start} start
+   */
+  constructor(adapter, start) {
+    this.start = start;
     this.adapter = adapter;
     this.environment = startingEnvironment();
     /** @type {import('./types.js').Suite | undefined} */

@@ -12,9 +12,18 @@
  * @property {boolean} isolated Whether each file must be loaded by itself.
  * @property {() => Promise<void>} [refresh] Called before each request: files may have changed.
  * @property {() => Promise<string[]>} discover
+ * @property {string[]} [preloads] Modules that `load` requires first, if `args` may not name them.
+ * @property {() => TypeRule[]} [typeRules] For a framework that does not load through Node.
  * @property {(tests: Record<string, () => void>) => Promise<Suite>} [rehearsal]
  *   A suite of these tests, with nothing of the project's.
  * @property {(files: string[]) => Promise<Suite>} load Evaluates the workspace's modules afresh.
+ *
+ * @typedef {object} TypeRule How a loader that refuses type errors looks for them.
+ * @property {any} ts Its compiler.
+ * @property {object} options
+ * @property {string[]} roots The files that it compiles with any other.
+ * @property {(file: string) => boolean} covers
+ * @property {number[]} ignored Codes of errors.
  *
  * @typedef {object} Suite Loaded test files, whose tests can be run any number of times.
  * @property {Map<string, string[]>} names Each file's tests, in order, without subtests.
