@@ -39,6 +39,16 @@ char *languages_find_root(const char *folder)
     return g_str_equal(parent, folder) ? NULL : languages_find_root(parent);
 }
 
+Settings *languages_load_settings(const char *root, GError **error)
+{
+    SettingsSection sections[G_N_ELEMENTS(languages)] = {0}, *next = sections;
+
+    for (const Language *const *language = languages; *language != NULL; language++)
+        if ((*language)->section.name != NULL)
+            *next++ = (*language)->section;
+    return settings_load(root, sections, error);
+}
+
 gboolean languages_is_package_folder(const char *name)
 {
     for (const Language *const *language = languages; *language != NULL; language++)

@@ -1,6 +1,8 @@
 noinst_LIBRARIES += liblang.a
 liblang_a_SOURCES =
 
+include daemon/lang/java/local.mk
+
 # The runner's files go in dist_js_DATA, which installs them side by side in $(pkgdatadir)/js.
 liblang_a_SOURCES += daemon/lang/languages.c
 liblang_a_SOURCES += daemon/lang/languages.h

@@ -139,9 +139,15 @@ static const char *const users_only[] = {"sandbox", GRANT, NULL};
 #define EACH_KEY(key) \
     for (const Key *key = keys; key < keys + G_N_ELEMENTS(keys); key++) /* NOLINT */
 
+static int compare_names(gconstpointer a, gconstpointer b, gpointer data G_GNUC_UNUSED)
+{
+    return strcmp(a, b);
+}
+
 static Settings *settings_new(void)
 {
     Settings *settings = g_new0(Settings, 1);
+    settings->lists = g_tree_new_full(compare_names, NULL, g_free, (GDestroyNotify)g_strfreev);
     EACH_KEY (key) {
         if (key->kind->held == HELD_NUMBER)
             G_STRUCT_MEMBER(guint, settings, key->offset) = key->initial;
@@ -162,7 +168,15 @@ void settings_free(Settings *settings)
         else if (key->kind->held == HELD_LIST)
             g_strfreev(G_STRUCT_MEMBER(GStrv, settings, key->offset));
     }
+    g_tree_unref(settings->lists);
     g_free(settings);
+}
+
+static Hash add_list(Hash hash, GStrv list)
+{
+    for (hash = hash_add(hash, g_strv_length(list)); *list; list++)
+        hash = hash_add_string(hash, *list);
+    return hash;
 }
 
 static Hash digest_of(const Settings *settings)
@@ -175,11 +189,11 @@ static Hash digest_of(const Settings *settings)
             const char *string = G_STRUCT_MEMBER(char *, settings, key->offset);
             hash = hash_add_string(hash, string ? string : "");
         } else {
-            GStrv list = G_STRUCT_MEMBER(GStrv, settings, key->offset);
-            for (hash = hash_add(hash, g_strv_length(list)); *list; list++)
-                hash = hash_add_string(hash, *list);
+            hash = add_list(hash, G_STRUCT_MEMBER(GStrv, settings, key->offset));
         }
     }
+    for (GTreeNode *node = g_tree_node_first(settings->lists); node; node = g_tree_node_next(node))
+        hash = add_list(hash_add_string(hash, g_tree_node_key(node)), g_tree_node_value(node));
     return hash;
 }
 
@@ -190,6 +204,7 @@ static char *users_file(void)
 
 typedef struct {
     const char *root;
+    const SettingsSection *sections;
     gboolean in_users_file;
     Settings *settings;
     Settings *unused; /* takes the grants of other workspaces, which are checked all the same */
@@ -197,6 +212,14 @@ typedef struct {
     const char *section; /* as `keys` names it */
     Settings *target;    /* of this section's values */
 } Loader;
+
+static const SettingsSection *find_section(const Loader *loader, const char *name)
+{
+    for (const SettingsSection *section = loader->sections; section && section->name; section++)
+        if (g_str_equal(section->name, name))
+            return section;
+    return NULL;
+}
 
 /* The keys of a section, or with NULL the sections, for a message. */
 static char *known_names(const char *section)
@@ -236,8 +259,11 @@ static gboolean enter_section(Loader *loader, const char *heading, GError **erro
     const Key *first = find_key(is_grant ? GRANT : heading, NULL);
     if (!first) {
         g_autofree char *known = known_names(NULL);
-        return fail(error, DARN_ERROR_INVALID, "unknown section [%.80s]; the sections are %s",
-                    heading, known);
+        g_autoptr(GString) more = g_string_new(NULL);
+        for (const SettingsSection *section = loader->sections; section && section->name; section++)
+            g_string_append_printf(more, ", %s", section->name);
+        return fail(error, DARN_ERROR_INVALID, "unknown section [%.80s]; the sections are %s%s",
+                    heading, known, more->str);
     }
     if (!loader->in_users_file && g_strv_contains(users_only, first->section)) {
         g_autofree char *file = users_file();
@@ -254,27 +280,56 @@ static gboolean enter_section(Loader *loader, const char *heading, GError **erro
     return TRUE;
 }
 
+static gboolean unknown_key(const char *section, const char *name, const char *known,
+                            GError **error)
+{
+    return fail(error, DARN_ERROR_INVALID, "unknown key `%.80s`; the keys of [%s] are %s", name,
+                section, known);
+}
+
+static gboolean take_list(Settings *settings, const SettingsSection *section, const char *name,
+                          const char *value, GError **error)
+{
+    g_auto(GStrv) names = g_strsplit(section->keys, " ", 0);
+    if (!g_strv_contains((const char *const *)names, name)) {
+        g_autofree char *known = g_strjoinv(", ", names);
+        return unknown_key(section->name, name, known, error);
+    }
+    g_autofree char *text = conf_strip_comment(value);
+    GStrv items = conf_split(text);
+    for (GStrv item = items; *item; item++)
+        conf_unescape(*item);
+    g_tree_replace(settings->lists, g_strjoin(" ", section->name, name, NULL), items);
+    return TRUE;
+}
+
 static gboolean take_line(const char *section, const char *name, const char *value, gpointer data,
                           GError **error)
 {
     Loader *loader = data;
+    const SettingsSection *brought = find_section(loader, section);
+    if (brought)
+        return !name || take_list(loader->settings, brought, name, value, error);
     if (!name)
         return enter_section(loader, section, error);
 
     const Key *key = find_key(loader->section, name);
     if (!key) {
         g_autofree char *known = known_names(loader->section);
-        return fail(error, DARN_ERROR_INVALID, "unknown key `%.80s`; the keys of [%s] are %s", name,
-                    loader->section, known);
+        return unknown_key(loader->section, name, known, error);
     }
     return key->kind->parse(key, value, G_STRUCT_MEMBER_P(loader->target, key->offset), error);
 }
 
-Settings *settings_load(const char *root, GError **error)
+Settings *settings_load(const char *root, const SettingsSection *sections, GError **error)
 {
     g_autoptr(Settings) settings = settings_new();
     g_autoptr(Settings) unused = settings_new();
-    Loader loader = {.root = root, .in_users_file = TRUE, .settings = settings, .unused = unused};
+    Loader loader = {.root = root,
+                     .sections = sections,
+                     .in_users_file = TRUE,
+                     .settings = settings,
+                     .unused = unused};
 
     g_autofree char *users = users_file();
     if (!conf_read(users, users, take_line, &loader, error))
@@ -287,6 +342,12 @@ Settings *settings_load(const char *root, GError **error)
 
     settings->digest = digest_of(settings);
     return g_steal_pointer(&settings);
+}
+
+const char *const *settings_list(const Settings *settings, const char *section, const char *key)
+{
+    g_autofree char *name = g_strjoin(" ", section, key, NULL);
+    return g_tree_lookup(settings->lists, name);
 }
 
 /* A glob that names a folder stands for all that is in it. */

@@ -18,6 +18,12 @@ typedef struct {
     gboolean candidates; /* the second opt-in: candidates run with the grant too */
 } Grant;
 
+/* A section that a language brings. Each of its keys holds a list. */
+typedef struct {
+    const char *name;
+    const char *keys; /* space-separated */
+} SettingsSection;
+
 /* Lists are never NULL. */
 typedef struct {
     GStrv include, exclude; /* globs over test files */
@@ -27,13 +33,18 @@ typedef struct {
     guint jobs;             /* runners at work at once */
     SandboxSettings sandbox;
     Grant grant;
-    Hash digest; /* of every value above */
+    GTree *lists; /* see settings_list() */
+    Hash digest;  /* of every value above */
 } Settings;
 
-/* DARN_ERROR_INVALID names the file and line of an unknown key or a bad value. */
-Settings *settings_load(const char *root, GError **error);
+/* DARN_ERROR_INVALID names the file and line of an unknown key or a bad value. `sections`
+ * ends with a zeroed row, or is NULL. */
+Settings *settings_load(const char *root, const SettingsSection *sections, GError **error);
 void settings_free(Settings *settings);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Settings, settings_free)
+
+/* The value of a key in a language's section; NULL if it is not set. */
+const char *const *settings_list(const Settings *settings, const char *section, const char *key);
 
 /* Whether `include` and `exclude` let this test file run. */
 gboolean settings_selects(const Settings *settings, const char *path);

@@ -149,6 +149,8 @@ typedef struct Language {
     const char *package_folders;    /* space-separated names, as is the next */
     const char *variables;          /* of the environment, that choose or configure the toolchain */
 
+    SettingsSection section; /* its own part of darn.conf, if it has one */
+
     /* The root of the workspace, if this folder holds one of the language's projects. */
     char *(*find_root)(const char *folder);
 

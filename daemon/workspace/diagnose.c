@@ -1,4 +1,5 @@
 /* What `darn doctor` says of a workspace. */
+#include "lang/languages.h"
 #include "model/each.h"
 #include "workspace/lab.h"
 #include "workspace/summary.h"
@@ -47,7 +48,7 @@ GPtrArray *pipeline_diagnose(const char *root, const Version *version, const cha
 {
     GPtrArray *checks = checks_new();
     g_autoptr(GError) error = NULL;
-    g_autoptr(Settings) settings = settings_load(root, &error);
+    g_autoptr(Settings) settings = languages_load_settings(root, &error);
 
     if (settings == NULL) {
         checks_add(checks, CHECK_MISSING, "settings", error->message, NULL);

@@ -136,7 +136,7 @@ void lab_note_reads(Lab *lab, const Ledger *run)
 
 static gboolean update_settings(Lab *lab, GError **error)
 {
-    g_autoptr(Settings) settings = settings_load(lab->root, error);
+    g_autoptr(Settings) settings = languages_load_settings(lab->root, error);
 
     if (settings == NULL)
         return FALSE;

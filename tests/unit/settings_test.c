@@ -8,6 +8,8 @@
 /* A temporary folder is both the workspace and XDG_CONFIG_HOME. */
 static char *root, *users_folder, *users_file, *workspaces_file;
 
+static const SettingsSection sections[] = {{"cobol", "copybooks dialect"}, {0}};
+
 static int set_up(void **state G_GNUC_UNUSED)
 {
     root = g_dir_make_tmp("darn [é] #XXXXXX", NULL);
@@ -38,7 +40,7 @@ static Settings *load(const char *users, const char *workspaces)
     put(users_file, users);
     put(workspaces_file, workspaces);
     g_autoptr(GError) error = NULL;
-    Settings *settings = settings_load(root, &error);
+    Settings *settings = settings_load(root, sections, &error);
     if (!settings)
         fail_msg("%s", error->message);
     return settings;
@@ -47,7 +49,7 @@ static Settings *load(const char *users, const char *workspaces)
 static void assert_refused(const char *expected)
 {
     g_autoptr(GError) error = NULL;
-    assert_null(settings_load(root, &error));
+    assert_null(settings_load(root, sections, &error));
     assert_true(g_error_matches(error, DARN_ERROR, DARN_ERROR_INVALID));
     if (!strstr(error->message, expected))
         fail_msg("`%s` is not in `%s`", expected, error->message);
@@ -185,6 +187,19 @@ static void test_advice_grants_what_it_says(void **state G_GNUC_UNUSED)
     assert_int_equal(settings->sandbox.mode, SANDBOX_AUTO);
 }
 
+static void test_a_language_brings_its_section(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(Settings) unset = load(NULL, NULL);
+    g_autoptr(Settings) set =
+        load("[cobol]\ncopybooks = z\n", "[cobol]\ncopybooks = a; b\\;c # d\n");
+    assert_true(
+        g_strv_equal(settings_list(set, "cobol", "copybooks"), (const char *[]){"a", "b;c", NULL}));
+    assert_null(settings_list(set, "cobol", "dialect"));
+    assert_true(set->digest != unset->digest);
+    put(workspaces_file, "[cobol]\nbooks = a\n");
+    assert_refused(":2: unknown key `books`; the keys of [cobol] are copybooks, dialect");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -193,6 +208,7 @@ int main(void)
         cmocka_unit_test(test_layout_changes_nothing),
         cmocka_unit_test(test_commands_are_verbatim),
         cmocka_unit_test(test_selection),
+        cmocka_unit_test(test_a_language_brings_its_section),
         cmocka_unit_test(test_errors_name_the_line),
         cmocka_unit_test(test_bad_grants),
         cmocka_unit_test(test_files_that_are_not_text),

@@ -1,0 +1,7 @@
+/* Finds out how a workspace's Java code is laid out. */
+#pragma once
+
+#include "lang/java/module.h"
+
+/* The workspace's JavaModules, with darn.conf applied; empty if it has none. */
+GPtrArray *java_layout(const Survey *survey, GError **error);
