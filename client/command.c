@@ -76,7 +76,7 @@ static bool fill_params(const Invocation *invocation, json_t *params, json_t **e
                             protocol_pack_bytes(invocation->operands[0]));
     if (command->sends_env)
         json_object_set_new(params, "env", pack_environment());
-    if (command->reports_progress && progress_is_visible())
+    if (command->reports_progress)
         json_object_set_new(params, "progress", json_true());
     if (invocation->options[OPTION_TIMEOUT])
         json_object_set_new(params, "timeout", json_real(invocation->timeout));

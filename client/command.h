@@ -11,6 +11,7 @@ typedef enum {
     OPTION_TIMEOUT,
     OPTION_FIRST,
     OPTION_FOLLOW,
+    OPTION_FORMULA,
     OPTION_DIR, /* every command takes the rest */
     OPTION_JSON,
     OPTION_HELP,

@@ -15,6 +15,7 @@ enum { ALTERNATIVES_SHOWN = 3 };
 typedef struct {
     long long generation;
     bool has_verdict, has_ending;
+    size_t early_failures;
     json_t *fixes;
     size_t alternatives;
     bool paused;
@@ -61,6 +62,22 @@ static void tell_fixes(Told *told, const json_t *report)
     }
 }
 
+/* A long run's first failures are told at once, and again with its verdict only if more came. */
+static void tell_verdict(Told *told, const json_t *report)
+{
+    const bool is_whole = !member_is(report, "phase", "testing");
+    const size_t failures = member_count(report, "failures");
+
+    if (told->has_verdict || (!is_whole && (told->early_failures > 0 || failures == 0)))
+        return;
+    put_time();
+    render_verdict(report);
+    if (failures == 0 || failures != told->early_failures)
+        render_findings(report);
+    told->early_failures = failures;
+    told->has_verdict = is_whole;
+}
+
 static void tell(const Invocation *invocation, Told *told, const json_t *report)
 {
     const long long generation = member_int(report, "generation");
@@ -76,14 +93,9 @@ static void tell(const Invocation *invocation, Told *told, const json_t *report)
         put_line(STYLE_WARNING, "%s", paused ? "paused" : "resumed");
         told->paused = paused;
     }
-    if (paused || member_is(report, "phase", "testing"))
+    if (paused)
         return;
-    if (!told->has_verdict) {
-        put_time();
-        render_verdict(report);
-        render_findings(report);
-        told->has_verdict = true;
-    }
+    tell_verdict(told, report);
     tell_fixes(told, report);
     if (!told->has_ending && !member_flag(report, "busy")) {
         if (member_count(report, "fixes") == 0)

@@ -13,6 +13,8 @@ const Option options[OPTION_COUNT] = {
     [OPTION_FIRST] = {"--first", NULL, NULL, NULL, "stop at the first fix"},
     [OPTION_FOLLOW] = {"--follow", "-f", NULL, NULL,
                        "stay, and print each save's verdict and fixes"},
+    [OPTION_FORMULA] = {"--formula", NULL, "NAME", NULL,
+                        "ochiai (the default), tarantula or jaccard"},
     [OPTION_DIR] = {"-C", NULL, "DIR", NULL, "work as if started in DIR"},
     [OPTION_JSON] = {"--json", NULL, NULL, NULL, "print JSON, for errors too"},
     [OPTION_HELP] = {"--help", "-h", NULL, NULL, "show help"},

@@ -1,11 +1,12 @@
-/* The progress line. It shows on standard error, if that is a terminal, once work has gone on for
- * long enough to notice, and leaves no trace. Stop it before printing anything else. */
+/* The progress line. It shows on standard error, once work has gone on for long enough to
+ * notice. On a terminal it leaves no trace; elsewhere it is printed now and then. Stop it before
+ * printing anything else. */
 #pragma once
 
 #include "client/link.h"
 
-/* Whether there is a terminal to show it on. */
-bool progress_is_visible(void);
+/* "120 of 6479 tests", for a report's `testing` or `confirming`. To be freed. */
+char *progress_describe_run(const json_t *run);
 
 /* Starts it, or changes what it says. The report is NULL if there is none yet. */
 void progress_show(const json_t *report);

@@ -4,6 +4,14 @@
 
 enum { SUSPECTS_SHOWN = 10 };
 
+static void add_params(const Invocation *invocation, json_t *params)
+{
+    const char *formula = invocation->options[OPTION_FORMULA];
+
+    if (formula)
+        json_object_set_new(params, "formula", protocol_pack_bytes(formula));
+}
+
 static void render(const Invocation *invocation, const json_t *report)
 {
     if (member_count(report, "suspects") == 0) {
@@ -25,8 +33,10 @@ static ExitStatus outcome(const json_t *report)
 
 const Command why_command = {
     .name = "why",
+    .options = TAKES(OPTION_FORMULA),
     .summary = "Show the most suspicious lines, with the evidence",
     .method = METHOD_WHY,
+    .add_params = add_params,
     .render = render,
     .outcome = outcome,
 };

@@ -1,6 +1,7 @@
 #include "client/render/report.h"
 
 #include "client/member.h"
+#include "client/progress.h"
 #include "client/render/fix.h"
 #include "client/render/place.h"
 
@@ -136,6 +137,7 @@ void render_verdict(const json_t *report)
 {
     static const char *const outcomes[] = {"failed", "passed", "skipped", "flaky", "blocked"};
     const json_t *tests = json_object_get(report, "tests");
+    const json_t *testing = json_object_get(report, "testing");
     const char *separator = ": ";
 
     put_state(report, 0);
@@ -149,6 +151,11 @@ void render_verdict(const json_t *report)
         }
     } else {
         put(STYLE_PLAIN, ": %s", reason_for_no_verdict(report));
+    }
+    if (json_is_object(testing)) {
+        AUTO_FREE char *run = progress_describe_run(testing);
+
+        put(STYLE_FAINT, " (%s %s)", is_working(report) ? "so far," : "stopped after", run);
     }
     put_line(STYLE_WARNING, "%s", member_flag(report, "paused") ? " (paused)" : "");
 }

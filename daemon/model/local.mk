@@ -32,3 +32,5 @@ libmodel_a_SOURCES += daemon/model/ledger.c
 libmodel_a_SOURCES += daemon/model/ledger.h
 libmodel_a_SOURCES += daemon/model/parallel.c
 libmodel_a_SOURCES += daemon/model/parallel.h
+libmodel_a_SOURCES += daemon/model/formula.c
+libmodel_a_SOURCES += daemon/model/formula.h

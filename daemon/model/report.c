@@ -119,20 +119,24 @@ void report_add_problem(Report *report, const char *file, guint line, guint colu
 #define PROBLEM(at, item) "(" PLACE TEXT ")", \
     PLACE_OF(at, item), at item->message
 
-#define SUSPECT(at, item) "(" PLACE TEXT "dduubbb)", \
+#define SUSPECT(at, item) "(" PLACE TEXT "dduubbbddu)", \
     PLACE_OF(at, item), at item->code, at item->score, at item->ochiai, at item->failing, \
-    at item->passing, at item->edited, at item->on_stack, at item->hinted
+    at item->passing, at item->edited, at item->on_stack, at item->hinted, \
+    at item->tarantula, at item->jaccard, at item->formula
 
 #define FIX(at, item, patch) "(" TEXT PLACE TEXT TEXT "bb" TEXTS TEXTS "um@" PATCH_VARIANT ")", \
     at item->id, PLACE_OF(at, item), at item->description, at item->family, at item->likely, \
     at item->partial, at item->repairs, at item->evidence, at item->found_ms, at patch
 
-#define SUMMARY(at, item) "(uu(uuuuuu)(uuuub))", \
+#define PROGRESS_OF(at, run) at run.tests, at run.all_tests, at run.files, at run.all_files
+
+#define SUMMARY(at, item) "(uu(uuuuuu)(uuuub)(uuuu)(uuuu))", \
     at item->state, at item->phase, \
     at item->tests.passed, at item->tests.failed, at item->tests.skipped, at item->tests.flaky, \
     at item->tests.blocked, at item->tests.ran, \
     at item->search.candidates, at item->search.cached, at item->search.runs, \
-    at item->search.screen_ms, at item->search.complete
+    at item->search.screen_ms, at item->search.complete, \
+    PROGRESS_OF(at, item->testing), PROGRESS_OF(at, item->confirming)
 // NOLINTEND(bugprone-macro-parentheses)
 // clang-format on
 

@@ -5,12 +5,13 @@
  * bytes; 0 means not known. */
 #pragma once
 
+#include "model/formula.h"
 #include "model/patch.h"
 
 typedef enum { STATE_UNKNOWN, STATE_GREEN, STATE_RED, STATE_BROKEN } State;
 
 typedef enum {
-    PHASE_TESTING,   /* the verdict is not in yet */
+    PHASE_TESTING,   /* the whole verdict is not in yet, though failures and fixes may be */
     PHASE_SEARCHING, /* the tests have ended; fixes or type errors may come */
     PHASE_IDLE,
 } Phase;
@@ -48,6 +49,8 @@ typedef struct {
     gboolean edited;        /* since the last green version */
     gboolean on_stack;      /* of a failure */
     gboolean hinted;        /* by a {tag} in a failing test's title */
+    double tarantula, jaccard;
+    Formula formula; /* the one that `score` rests on; each has suspects of its own */
 } Suspect;
 
 typedef struct {
@@ -68,6 +71,12 @@ typedef struct {
     guint candidates;
 } Attempt;
 
+/* How far a run of tests has come. All is 0 where none is under way or was cut short. */
+typedef struct {
+    guint tests, all_tests; /* the total is 0 until each file has run once */
+    guint files, all_files; /* a file counts from its first result */
+} Progress;
+
 typedef struct {
     State state;
     Phase phase;
@@ -81,6 +90,8 @@ typedef struct {
         gboolean complete;
         GArray *tried; /* of Attempt */
     } search;
+    Progress testing;    /* of the tests that the verdict needs */
+    Progress confirming; /* of the tests that one candidate must pass */
     GPtrArray *failures, *problems, *suspects, *fixes; /* suspects and fixes: best first */
 } Report;
 

@@ -64,14 +64,24 @@ GPtrArray *groups_form(const Case *sought, const Spectrum *spectrum, Pantry *pan
     return queues;
 }
 
-static void add_suspect(Report *report, const Suspicion *suspicion)
+/* Another formula takes Ochiai's place, and the rest of the evidence counts as before. */
+static double weight_by(Formula formula, const Suspicion *suspicion)
+{
+    double ochiai = suspicion->spectrum[FORMULA_OCHIAI];
+
+    return suspicion->weight * (ochiai > 0 ? suspicion->spectrum[formula] / ochiai : 1);
+}
+
+static void add_suspect(Report *report, Formula formula, const Suspicion *suspicion,
+                        const Suspicion *top)
 {
     const Source *source = suspicion->unit->source;
     guint start = suspicion->node->start;
     guint line = source_line(source, start);
 
     EACH (const Suspect, other, report->suspects)
-        if (other->place.line == line && g_str_equal(other->place.file, source->path))
+        if (other->formula == formula && other->place.line == line &&
+            g_str_equal(other->place.file, source->path))
             return;
 
     Suspect *suspect = report_add_suspect(report);
@@ -81,8 +91,11 @@ static void add_suspect(Report *report, const Suspicion *suspicion)
         .code =
             text_copy(text_trim(source_slice(source, source_line_start(source, start),
                                              MIN(source_line_end(source, start), start + 200)))),
-        .score = suspicion->weight,
-        .ochiai = suspicion->ochiai,
+        .score = weight_by(formula, suspicion) / weight_by(formula, top),
+        .formula = formula,
+        .ochiai = suspicion->spectrum[FORMULA_OCHIAI],
+        .tarantula = suspicion->spectrum[FORMULA_TARANTULA],
+        .jaccard = suspicion->spectrum[FORMULA_JACCARD],
         .failing = suspicion->failing,
         .passing = suspicion->passing,
         .edited = suspicion->edited,
@@ -91,15 +104,40 @@ static void add_suspect(Report *report, const Suspicion *suspicion)
     };
 }
 
+/* The first few by a formula, best first. */
+static GPtrArray *shortlist(const Queue *queue, Formula formula)
+{
+    GPtrArray *best = g_ptr_array_new();
+
+    EACH (Suspicion, suspicion, queue_suspicions(queue)) {
+        guint place = best->len;
+
+        while (place > 0 &&
+               weight_by(formula, best->pdata[place - 1]) < weight_by(formula, suspicion))
+            place--;
+        if (place < MOST_SUSPECTS)
+            g_ptr_array_insert(best, (gint)place, suspicion);
+        g_ptr_array_set_size(best, (gint)MIN(best->len, MOST_SUSPECTS));
+    }
+    return best;
+}
+
+static void report_by(Formula formula, const GPtrArray *queues, Report *report)
+{
+    g_autoptr(GPtrArray) lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    guint full = report->suspects->len + MOST_SUSPECTS;
+
+    EACH (const Queue, queue, queues)
+        if (!queue_is_stacked(queue))
+            g_ptr_array_add(lists, shortlist(queue, formula));
+    for (guint rank = 0; rank < MOST_SUSPECTS; rank++)
+        EACH (const GPtrArray, list, lists)
+            if (rank < list->len && report->suspects->len < full)
+                add_suspect(report, formula, list->pdata[rank], list->pdata[0]);
+}
+
 void groups_report(const GPtrArray *queues, Report *report)
 {
-    for (guint rank = 0; rank < MOST_SUSPECTS; rank++) {
-        EACH (const Queue, queue, queues) {
-            const Suspicion *suspicion = each_at(queue_suspicions(queue), rank);
-
-            if (suspicion != NULL && !queue_is_stacked(queue) &&
-                report->suspects->len < MOST_SUSPECTS)
-                add_suspect(report, suspicion);
-        }
-    }
+    for (Formula formula = 0; formula < FORMULAS; formula++)
+        report_by(formula, queues, report);
 }

@@ -20,7 +20,8 @@
 
 struct Spectrum {
     const Case *sought;
-    guint32 *passing;   /* by probe */
+    guint32 *passing; /* by probe */
+    guint all_passing;
     GHashTable *edited; /* from a Unit to its Alterations */
 };
 
@@ -62,7 +63,7 @@ static void count_reach(guint32 *counts, guint32 limit, const TestFile *file,
 
 Spectrum *spectrum_new(const Case *sought)
 {
-    Spectrum *spectrum = g_new(Spectrum, 1);
+    Spectrum *spectrum = g_new0(Spectrum, 1);
     guint32 limit = codebase_probe_limit(sought->codebase);
     GHashTableIter iter;
     gpointer path;
@@ -77,6 +78,7 @@ Spectrum *spectrum_new(const Case *sought)
             if (test->status == STATUS_PASSED)
                 g_ptr_array_add(passing, test);
         count_reach(spectrum->passing, limit, file, passing);
+        spectrum->all_passing += passing->len;
     }
 
     spectrum->edited = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
@@ -189,11 +191,14 @@ static void suspect(Inquiry *inquiry, const Unit *unit, const Node *node)
         .at_load = hits_has(lead->file->loaded, probe),
         .in_test = hits_has(lead->hits, probe) && node->region != 0,
     };
-    suspicion->ochiai = suspicion->failing /
-                        sqrt((double)inquiry->failures * (suspicion->failing + suspicion->passing));
+    for (Formula formula = 0; formula < FORMULAS; formula++)
+        suspicion->spectrum[formula] =
+            formula_apply(formula, suspicion->failing, inquiry->failures, suspicion->passing,
+                          inquiry->spectrum->all_passing);
 
     /* One cause must be reached by all its failures, and Ochiai alone is too lenient about that. */
-    double weight = suspicion->ochiai * pow((double)suspicion->failing / inquiry->failures, 1.5);
+    double weight = suspicion->spectrum[FORMULA_OCHIAI] *
+                    pow((double)suspicion->failing / inquiry->failures, 1.5);
 
     if (suspicion->edited)
         weight = MAX(weight * EDITED_LINE, 2);

@@ -11,7 +11,7 @@ typedef struct {
     const Unit *unit;
     const Node *node;
     double weight; /* the odds that it is at fault, as a share of the likeliest's */
-    double ochiai;
+    double spectrum[FORMULAS];
     guint failing, passing;
     gboolean edited, on_stack, hinted;
     gboolean at_load; /* it runs while modules load */

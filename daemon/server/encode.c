@@ -83,10 +83,12 @@ static json_t *encode_problem(const Problem *problem)
 
 static json_t *encode_suspect(const Suspect *suspect)
 {
-    return placed(&suspect->place, json_pack("{so so so si si sb sb sb}",
+    return placed(&suspect->place, json_pack("{so so so so so si si sb sb sb}",
         "code", encode_string(suspect->code),
         "score", encode_score(suspect->score),
         "ochiai", encode_score(suspect->ochiai),
+        "tarantula", encode_score(suspect->tarantula),
+        "jaccard", encode_score(suspect->jaccard),
         "failing", suspect->failing,
         "passing", suspect->passing,
         "edited", suspect->edited,
@@ -121,6 +123,15 @@ static json_t *encode_tests(const Report *report)
         "flaky", report->tests.flaky,
         "blocked", report->tests.blocked,
         "ran", report->tests.ran);
+}
+
+static json_t *encode_progress(const Progress *progress)
+{
+    return progress->all_files == 0 ? json_null() : json_pack("{si si si si}",
+        "tests", progress->tests,
+        "all_tests", progress->all_tests,
+        "files", progress->files,
+        "all_files", progress->all_files);
 }
 
 static json_t *encode_search(const Report *report)
@@ -181,6 +192,16 @@ json_t *encode_workspace(const Workspace *workspace)
     return json;
 }
 
+json_t *encode_suspects(const Report *report, Formula formula)
+{
+    json_t *array = json_array();
+
+    EACH (Suspect, suspect, report->suspects)
+        if (suspect->formula == formula)
+            json_array_append_new(array, encode_suspect(suspect));
+    return array;
+}
+
 static void add_to(json_t *object, const char *list, json_t *item)
 {
     json_array_append_new(json_object_get(object, list), item);
@@ -190,16 +211,17 @@ json_t *encode_report(const Workspace *workspace, const Report *report, gboolean
 {
     json_t *json = encode_heading(workspace, report);
 
-    json_object_update_new(json, json_pack("{sb so s[] s[] s[] s[] s[] s[] so}", "timed_out",
-                                           timed_out, "tests", encode_tests(report), "failures",
-                                           "flaky", "blocked", "problems", "suspects", "fixes",
-                                           "search", encode_search(report)));
+    json_object_update_new(json,
+                           json_pack("{sb so s[] s[] s[] s[] s[] so}", "timed_out", timed_out,
+                                     "tests", encode_tests(report), "failures", "flaky", "blocked",
+                                     "problems", "fixes", "search", encode_search(report)));
+    json_object_set_new(json, "suspects", encode_suspects(report, FORMULA_OCHIAI));
+    json_object_set_new(json, "testing", encode_progress(&report->testing));
+    json_object_set_new(json, "confirming", encode_progress(&report->confirming));
     EACH (Failure, failure, report->failures)
         add_to(json, failure_lists[failure->kind], encode_failure(failure));
     EACH (Problem, problem, report->problems)
         add_to(json, "problems", encode_problem(problem));
-    EACH (Suspect, suspect, report->suspects)
-        add_to(json, "suspects", encode_suspect(suspect));
     EACH (Fix, fix, report->fixes)
         add_to(json, "fixes", encode_fix(fix));
     return json;

@@ -9,6 +9,7 @@
 json_t *encode_text(const char *text);
 
 json_t *encode_fix(const Fix *fix);
+json_t *encode_suspects(const Report *report, Formula formula);
 json_t *encode_checks(const GPtrArray *checks);
 json_t *encode_workspace(const Workspace *workspace);
 json_t *encode_report(const Workspace *workspace, const Report *report, gboolean timed_out);

@@ -198,6 +198,20 @@ static void start_fresh_report(Request *request)
     request_await(request, UNTIL_RECALLED, request_reply_report);
 }
 
+static void reply_why(Request *request)
+{
+    const Report *report = agenda_board(request->workspace->agenda)->report;
+    json_t *json = encode_report(request->workspace, report, FALSE);
+
+    json_object_set_new(json, "suspects", encode_suspects(report, request->params.formula));
+    request_reply(request, json);
+}
+
+static void start_why(Request *request)
+{
+    request_await(request, UNTIL_RECALLED, reply_why);
+}
+
 static void start_status(Request *request)
 {
     if (request->params.given & PARAM_WAIT)
@@ -375,7 +389,7 @@ static const Method methods[] = {
     {METHOD_SUBSCRIBE, start_subscribe, PARAM_DIR, .find = FIND_ANY},
     {METHOD_UNSUBSCRIBE, start_unsubscribe, PARAM_DIR, .find = FIND_ANY},
     {METHOD_FIXES, start_fresh_report, PARAM_DIR, .find = FIND_ANY},
-    {METHOD_WHY, start_fresh_report, PARAM_DIR, .find = FIND_ANY},
+    {METHOD_WHY, start_why, PARAM_DIR, PARAM_FORMULA, .find = FIND_ANY},
     {METHOD_DOCTOR, start_doctor, PARAM_DIR, PARAM_ENV, .find = FIND_ANY},
     {METHOD_SHOW, start_show, PARAM_DIR, PARAM_ID, .find = FIND_ANY},
     {METHOD_APPLY, start_apply, PARAM_DIR, PARAM_ID, .find = FIND_ANY},

@@ -66,6 +66,16 @@ static gboolean read_until(const json_t *value, gpointer out)
     return FALSE;
 }
 
+static gboolean read_formula(const json_t *value, gpointer out)
+{
+    for (Formula formula = 0; formula < FORMULAS; formula++) {
+        *(Formula *)out = formula;
+        if (g_strcmp0(json_string_value(value), formula_names[formula]) == 0)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 typedef struct {
     ParamSet bit;
     const char *name;
@@ -88,6 +98,7 @@ static const Param all_params[] = {
     {PARAM_TIMEOUT, MEMBER(timeout), read_seconds, "a number of seconds"},
     {PARAM_FIRST, MEMBER(first), read_flag, "true or false"},
     {PARAM_PROGRESS, MEMBER(progress), read_flag, "true or false"},
+    {PARAM_FORMULA, MEMBER(formula), read_formula, "ochiai, tarantula or jaccard"},
 };
 
 static const Param *find_param(const char *name, ParamSet among)

@@ -17,6 +17,7 @@ typedef enum {
     PARAM_TIMEOUT = 1 << 8,
     PARAM_FIRST = 1 << 9,
     PARAM_PROGRESS = 1 << 10,
+    PARAM_FORMULA = 1 << 11,
 } ParamSet;
 
 /* What was not given is zero. */
@@ -26,6 +27,7 @@ typedef struct {
     char *dir, *test, *id;
     GStrv env, paths;
     Until wait;
+    Formula formula;
     GTimeSpan timeout;
     gboolean first, progress;
 } Params;

@@ -26,6 +26,7 @@ const KEYWORDS = {
 };
 
 function check(schema, value, at) {
+  if (value === null && [schema.type].flat().includes('null')) return true;
   for (const [keyword, argument] of Object.entries(schema)) {
     const holds = KEYWORDS[keyword](argument, value, at, schema);
     assert.ok(holds, `${at} breaks "${keyword}": ${JSON.stringify(value)}`);

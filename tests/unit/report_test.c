@@ -14,8 +14,20 @@ static Report *full_report(void)
     *report_add_failure(report) =
         (Failure){FAILURE_FLAKY, g_strdup("caf\xe9"), {NULL, 12, 13}, g_strdup("")};
     report_add_problem(report, "a.js", 14, 15, "odd");
-    *report_add_suspect(report) = (Suspect){
-        {g_strdup("b.js"), 16, 17}, g_strdup("x++"), 0.5, 0.25, 18, 19, TRUE, FALSE, TRUE};
+    *report_add_suspect(report) = (Suspect){{g_strdup("b.js"), 16, 17},
+                                            g_strdup("x++"),
+                                            0.5,
+                                            0.25,
+                                            18,
+                                            19,
+                                            TRUE,
+                                            FALSE,
+                                            TRUE,
+                                            0.75,
+                                            0.125,
+                                            FORMULA_JACCARD};
+    report->testing = (Progress){21, 22, 23, 24};
+    report->confirming = (Progress){25, 26, 27, 28};
 
     g_autoptr(GBytes) before = g_bytes_new_static("a\0<b", 4);
     g_autoptr(GBytes) after = g_bytes_new_static("a\0<=b", 5);
@@ -52,6 +64,9 @@ static void assert_full(const Report *report)
     const Suspect *suspect = report->suspects->pdata[0];
     assert_true(suspect->ochiai == 0.25 && suspect->passing == 19);
     assert_true(suspect->edited && !suspect->on_stack && suspect->hinted);
+    assert_true(suspect->jaccard == 0.125 && suspect->formula == FORMULA_JACCARD);
+    assert_memory_equal(&report->testing, &model->testing, sizeof model->testing);
+    assert_memory_equal(&report->confirming, &model->confirming, sizeof model->confirming);
 
     const Fix *fix = report->fixes->pdata[0];
     assert_true(fix->partial && !fix->likely && fix->found_ms == 20);
