@@ -26,6 +26,9 @@
 #define METHOD_UNDO "undo"
 #define METHOD_DISMISS "dismiss"
 #define METHOD_WHY "why"
+#define METHOD_COVERAGE "coverage"
+#define METHOD_CFG "cfg"
+#define METHOD_MUTANTS "mutants"
 #define METHOD_DOCTOR "doctor"
 #define METHOD_STOP "stop"
 

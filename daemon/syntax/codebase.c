@@ -162,9 +162,9 @@ static guint32 first_probe(Codebase *codebase, const Region *region)
 {
     Range *range = g_hash_table_lookup(codebase->ranges, HASH_KEY(region->key));
 
-    if (range == NULL || range->count != region->blocks) {
+    if (range == NULL || range->count != region->probes) {
         range = g_new(Range, 1);
-        *range = (Range){codebase->spots->len, region->blocks};
+        *range = (Range){codebase->spots->len, region->probes};
         g_array_set_size(codebase->spots, range->base + range->count);
         g_hash_table_insert(codebase->ranges, HASH_KEY(region->key), range);
     }
@@ -175,7 +175,7 @@ static guint32 first_probe(Codebase *codebase, const Region *region)
 static void mark_probes(Codebase *codebase, const Unit *unit, const Unit *owner)
 {
     for (guint32 i = 0; unit->bases != NULL && i < unit->source->regions->len; i++) {
-        guint32 blocks = g_array_index(unit->source->regions, Region, i).blocks;
+        guint32 blocks = g_array_index(unit->source->regions, Region, i).probes;
 
         for (guint32 block = 0; block < blocks; block++)
             g_array_index(codebase->spots, Spot, unit->bases[i] + block) = (Spot){owner, i, block};

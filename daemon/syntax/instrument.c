@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "model/each.h"
+#include "syntax/branches.h"
 
 typedef struct {
     const Source *source;
@@ -74,6 +75,23 @@ static void copy_up_to(Writer *writer, guint offset)
 static void write_probe(Writer *writer, const char *template, const Node *node)
 {
     FILL(writer->out, template, NUMBER(writer->bases[node->region] + node->block));
+}
+
+/* The node's branch with this outcome, if it has a probe to be written. */
+static const Branch *own_branch(const Writer *writer, const Node *node, gboolean outcome)
+{
+    const Branch *branch = writer->sites == NULL ? branch_at(writer->source, node, outcome) : NULL;
+
+    return branch != NULL && !branch->shares_probe ? branch : NULL;
+}
+
+static void write_branch_probe(Writer *writer, const char *template, const Branch *branch)
+{
+    if (branch != NULL) {
+        guint id = writer->bases[branch->node->region] + branch->probe;
+
+        FILL(writer->out, template, NUMBER(id), NUMBER(id + 1));
+    }
 }
 
 static void open_site(Writer *writer, const Site *site)
@@ -162,8 +180,14 @@ static void write_inside(Writer *writer, const Node *node)
 {
     if (node_is(node, IS(DECLARATION)) && node_has(node, NODE_CONSTANT))
         unfreeze_constant(writer, node);
-    EACH_CHILD (child, node)
+    EACH_CHILD (child, node) {
+        if (node_is(child, IS(CASE)) && !node_is(node_previous(child), IS(CASE))) {
+            copy_up_to(writer, child->start);
+            write_branch_probe(writer, writer->spelling->unmatched,
+                               own_branch(writer, node, FALSE));
+        }
         write_node(writer, child);
+    }
 
     /* A list that has no statement for its probe to precede. */
     if (node_has(node, NODE_PROBED) && node_is(node, IS(BLOCK) | IS(MODULE)) &&
@@ -173,6 +197,21 @@ static void write_inside(Writer *writer, const Node *node)
         write_probe(writer, writer->spelling->probe, node);
     }
     copy_up_to(writer, node->end);
+    if (node_is(node, IS(LOOP)))
+        write_branch_probe(writer, writer->spelling->probe, own_branch(writer, node, FALSE));
+}
+
+static void write_value(Writer *writer, const Node *node)
+{
+    const Instrumentation *spelling = writer->spelling;
+    const Branch *fork = node_has(node, NODE_VALUE) ? own_branch(writer, node, TRUE) : NULL;
+    gboolean presence = fork != NULL && fork->decision == DECISION_PRESENCE;
+
+    write_branch_probe(writer, presence ? spelling->presence_open : spelling->fork_open, fork);
+    open_site(writer, site_at(writer, node, SITE_VALUE));
+    write_inside(writer, node);
+    close_site(writer, site_at(writer, node, SITE_VALUE));
+    write_branch_probe(writer, spelling->fork_close, fork);
 }
 
 static void write_statement(Writer *writer, const Node *node)
@@ -211,9 +250,7 @@ static void write_node(Writer *writer, const Node *node)
 
     if (probed)
         write_probe(writer, writer->spelling->probe_open, node);
-    open_site(writer, site_at(writer, node, SITE_VALUE));
-    write_inside(writer, node);
-    close_site(writer, site_at(writer, node, SITE_VALUE));
+    write_value(writer, node);
     if (probed)
         g_string_append(writer->out, writer->spelling->probe_close);
 }

@@ -28,5 +28,6 @@ gboolean site_fits(const Node *node, SiteKind kind);
  * declarator. Switching a site there initializes the variable anew, so no reload is needed. */
 const Node *site_resettable(const Source *source, const Node *node);
 
-/* `bases` has the id of each region's first probe. `sites` holds Sites, or is NULL. */
+/* `bases` has the id of each region's first probe. `sites` holds Sites, or is NULL. Screening has
+ * no use for the branches' own probes, so a file with sites goes without them. */
 GBytes *instrument(const Source *source, const guint32 *bases, const GPtrArray *sites);

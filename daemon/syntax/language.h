@@ -120,6 +120,11 @@ typedef struct {
     const char *lens;                     /* %1 is the site, %2 the captured names */
     const char *variable_keyword;         /* in place of a constant's */
     const char *reset_open, *reset_close; /* %1 lists its sites; %2 is the variable */
+
+    /* Each of these may be NULL, and the branches that need it then go unmeasured. */
+    const char *fork_open, *fork_close; /* around a condition: probe %1 if true, and else %2 */
+    const char *presence_open;          /* likewise, for whether a value is there at all */
+    const char *unmatched; /* a first case, for when no other matches; %1 is its probe */
 } Instrumentation;
 
 /* What detection is given. */

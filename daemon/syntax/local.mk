@@ -1,7 +1,11 @@
 noinst_LIBRARIES += libsyntax.a
 libsyntax_a_SOURCES =
+libsyntax_a_SOURCES += daemon/syntax/branches.c
+libsyntax_a_SOURCES += daemon/syntax/branches.h
 libsyntax_a_SOURCES += daemon/syntax/expression.c
 libsyntax_a_SOURCES += daemon/syntax/expression.h
+libsyntax_a_SOURCES += daemon/syntax/flow.c
+libsyntax_a_SOURCES += daemon/syntax/flow.h
 libsyntax_a_SOURCES += daemon/syntax/instrument.c
 libsyntax_a_SOURCES += daemon/syntax/instrument.h
 libsyntax_a_SOURCES += daemon/syntax/language.h

@@ -125,7 +125,7 @@ GArray *regions_list(const Source *source)
 
         Region *region = &g_array_index(regions, Region, node->region);
 
-        region->blocks = MAX(region->blocks, node->block + 1);
+        region->probes = MAX(region->probes, node->block + 1);
     }
     for (guint i = 0; i < regions->len; i++) {
         Progress *progress = &g_array_index(walk, Progress, i);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "syntax/branches.h"
 #include "syntax/parse.h"
 #include "syntax/regions.h"
 
@@ -43,6 +44,7 @@ Source *source_new(const Language *language, const char *path, GBytes *bytes, GB
     source->tree = tree != NULL ? g_bytes_ref(tree) : parse(source);
     source->root = g_bytes_get_data(source->tree, NULL);
     source->regions = regions_list(source);
+    source->branches = branches_list(source);
     return source;
 }
 
@@ -59,6 +61,7 @@ static void source_clear(gpointer data)
     g_bytes_unref(source->bytes);
     g_bytes_unref(source->tree);
     g_array_unref(source->regions);
+    g_array_unref(source->branches);
     g_array_unref(source->line_starts);
 }
 

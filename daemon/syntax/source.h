@@ -15,7 +15,7 @@
 typedef struct {
     const Node *node; /* the function or module */
     Hash key;         /* of its file, its place among the functions there, and its own text */
-    guint blocks;
+    guint probes;     /* of its blocks, then of the branches that need their own */
 } Region;
 
 struct Source {
@@ -28,6 +28,7 @@ struct Source {
     GBytes *tree;
     const Node *root;
     GArray *regions;     /* of Region; the module's comes first */
+    GArray *branches;    /* of Branch; see branches.h */
     GArray *line_starts; /* of guint32 */
 };
 

@@ -20,7 +20,7 @@ struct Agenda {
 typedef struct {
     Agenda *agenda;
     Ticket ticket;
-    Job job; /* owns `paths` and `rerun`, the only pointers set */
+    Job job; /* owns `errand`, `paths` and `rerun`, the only pointers set */
     Task *task;
     gint64 submitted;
     gboolean ordered;  /* a user waits for it */
@@ -61,6 +61,7 @@ static Entry *append(Agenda *agenda, const Job *job)
     entry->agenda = agenda;
     entry->ticket = ++agenda->issued;
     entry->job = *job;
+    entry->job.errand = job->errand ? errand_ref(job->errand) : NULL;
     entry->job.paths = g_strdupv(job->paths);
     entry->job.rerun = g_strdup(job->rerun);
     g_queue_push_tail(&agenda->line, entry);
@@ -80,6 +81,7 @@ static void drop(Entry *entry)
 {
     g_queue_remove(&entry->agenda->line, entry);
     g_clear_pointer(&entry->task, task_cancel);
+    g_clear_pointer(&entry->job.errand, errand_unref);
     g_strfreev(entry->job.paths);
     g_free(entry->job.rerun);
     g_free(entry);
@@ -304,7 +306,8 @@ void agenda_release(Agenda *agenda, Ticket ticket, gboolean abandoned)
         gboolean is_in_the_way = link->next && ((Entry *)link->next->data)->ordered;
 
         entry->ordered = FALSE;
-        if (link->prev || is_in_the_way || (abandoned && !runs_unasked(agenda))) {
+        if (link->prev || is_in_the_way ||
+            (abandoned && (entry->job.errand || !runs_unasked(agenda)))) {
             drop(entry);
             advance(agenda);
         }
@@ -350,6 +353,11 @@ gboolean agenda_reached(const Agenda *agenda, Ticket ticket, Until until)
 const Board *agenda_board(const Agenda *agenda)
 {
     return &agenda->board;
+}
+
+Pipeline *agenda_pipeline(const Agenda *agenda)
+{
+    return worker_pipeline(agenda->worker);
 }
 
 Agenda *agenda_new(const Services *services, const Subject *subject, LoopCall notify, gpointer data)

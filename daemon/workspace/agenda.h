@@ -42,6 +42,7 @@ Agenda *agenda_new(const Services *services, const Subject *subject, LoopCall no
 void agenda_free(Agenda *agenda);
 
 const Board *agenda_board(const Agenda *agenda);
+Pipeline *agenda_pipeline(const Agenda *agenda); /* for pipeline_consult() only */
 
 /* Starts again, on a new version or after a pause. `started` is the time of the save. */
 void agenda_restart(Agenda *agenda, gint64 started);
@@ -59,7 +60,8 @@ void agenda_check(Agenda *agenda, gint64 started);
  * folder searches on. */
 void agenda_drop_dismissed(Agenda *agenda);
 
-/* Runs a job for a user. Only its kind, paths, rerun, first, started and deadline are read. */
+/* Runs a job for a user. Only its kind, errand, paths, rerun, first, started and deadline are read.
+ */
 Ticket agenda_order(Agenda *agenda, const Job *job);
 
 /* Says that nobody waits for an order any more. If it is running it goes on as background work,

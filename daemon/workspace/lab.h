@@ -20,6 +20,11 @@ typedef struct {
     Hash environment;
     Hash tested; /* the digest of the version that opaque tests last ran on, or are due for */
 
+    /* A thread that only consults the lab holds this, and may while `settled` is its version's
+     * digest. The pipeline's own thread holds it to change that, or anything while that stands. */
+    GMutex lock;
+    Hash settled;
+
     GHashTable *untried; /* paths of the files that no run has loaded since they changed */
     gint64 updated;      /* the real time of the last update */
 } Lab;

@@ -61,6 +61,8 @@ static gboolean passes_apart(const Hearing *hearing, TestFile *file, gboolean ba
 
         g_autoptr(GBytes) gained = hits_without(again->hits, test->hits);
 
+        g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&hearing->lab->lock);
+
         hits_add(&file->loaded, gained);
     }
     return passes;

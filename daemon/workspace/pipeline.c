@@ -29,24 +29,36 @@ typedef struct {
     Budget budget;
     GPtrArray *scope; /* of TestFile */
     guint ran;
+    gboolean unsearched; /* it has left failures for the next job to search on */
     Report *progress;
     gint64 progress_shown;
 } Run;
 
 Pipeline *pipeline_new(const char *root, Cache *cache, const char *data_dir, const char *cache_dir)
 {
-    Pipeline *pipeline = g_new0(Pipeline, 1);
+    Pipeline *pipeline = g_atomic_rc_box_new0(Pipeline);
 
     pipeline->lab = lab_new(root, cache, data_dir, cache_dir);
     pipeline->history = history_new();
     return pipeline;
 }
 
-void pipeline_free(Pipeline *pipeline)
+Pipeline *pipeline_ref(Pipeline *pipeline)
 {
+    return g_atomic_rc_box_acquire(pipeline);
+}
+
+static void pipeline_clear(gpointer data)
+{
+    Pipeline *pipeline = data;
+
     lab_free(pipeline->lab);
     history_free(pipeline->history);
-    g_free(pipeline);
+}
+
+void pipeline_unref(Pipeline *pipeline)
+{
+    g_atomic_rc_box_release_full(pipeline, pipeline_clear);
 }
 
 static void publish(const Run *run, Report *report, Phase phase)
@@ -175,6 +187,25 @@ static Report *recall_search(const Run *run, const Report *verdict)
     return g_steal_pointer(&earlier);
 }
 
+static Case case_of(Run *run)
+{
+    const Lab *lab = run->lab;
+
+    return (Case){
+        .codebase = lab->codebase,
+        .ledger = lab->ledger,
+        .scope = run->scope,
+        .pools = lab->pools,
+        .cache = lab->cache,
+        .context = hash_add(hash_add(lab_key(lab, "verdicts"), lab->context), lab->environment),
+        .dismissed = (const char *const *)run->job->dismissed,
+        .budget = run->budget,
+        .started = run->job->started,
+        .publish = publish_search,
+        .data = run,
+    };
+}
+
 static Report *search(Run *run, const Report *verdict, GError **error)
 {
     Lab *lab = run->lab;
@@ -189,25 +220,14 @@ static Report *search(Run *run, const Report *verdict, GError **error)
     gboolean committed;
     g_autoptr(GHashTable) green =
         history_green_texts(run->pipeline->history, lab, job->cancel, &committed);
-    Case sought = {
-        .codebase = lab->codebase,
-        .ledger = lab->ledger,
-        .scope = run->scope,
-        .pools = lab->pools,
-        .cache = lab->cache,
-        .context = hash_add(hash_add(lab_key(lab, "verdicts"), lab->context), lab->environment),
-        .green = green,
-        .green_is_commit = committed,
-        .dismissed = (const char *const *)job->dismissed,
-        .localize_only = job->kind == JOB_SAVE && job->rerun == NULL && !lab->settings->background,
-        .forget = job->rerun != NULL,
-        .first = job->first,
-        .budget = run->budget,
-        .started = job->started,
-        .publish = publish_search,
-        .data = run,
-    };
+    Case sought = case_of(run);
 
+    sought.green = green;
+    sought.green_is_commit = committed;
+    sought.localize_only =
+        job->kind == JOB_SAVE && job->rerun == NULL && !lab->settings->background;
+    sought.forget = job->rerun != NULL;
+    sought.first = job->first;
     if (job->kind == JOB_SAVE)
         sought.budget.deadline =
             g_get_monotonic_time() + lab->settings->budget_seconds * G_TIME_SPAN_SECOND;
@@ -275,6 +295,33 @@ static Report *follow_green(Run *run, Report *verdict, GError **error)
     return report_ref(verdict);
 }
 
+/* The verdict is published first, with the fixes that an earlier search found. */
+static Report *run_errand(Run *run, Report *verdict, GError **error)
+{
+    g_autoptr(Report) report = verdict->state == STATE_GREEN ? follow_green(run, verdict, error)
+                               : verdict->state == STATE_RED ? recall_search(run, verdict)
+                                                             : report_ref(verdict);
+
+    run->unsearched = report == NULL && verdict->state == STATE_RED;
+    if (run->unsearched)
+        report = report_ref(verdict);
+    if (report == NULL || !lab_equip(run->lab, run->job, &run->budget, error))
+        return NULL;
+    publish(run, report_copy(report), PHASE_SEARCHING);
+
+    Case sought = case_of(run);
+
+    errand_run(run->job->errand, &sought);
+    return g_steal_pointer(&report);
+}
+
+static void settle(Lab *lab, const Version *version)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lab->lock);
+
+    lab->settled = version_digest(version);
+}
+
 static Report *answer(Run *run, GError **error)
 {
     if (!test(run, error))
@@ -284,6 +331,10 @@ static Report *answer(Run *run, GError **error)
 
     verdict->tests.ran = run->ran;
     run->pipeline->loads = verdict->state == STATE_GREEN || verdict->state == STATE_RED;
+    if (verdict->state != STATE_BROKEN && run->job->paths == NULL)
+        settle(run->lab, run->job->version);
+    if (verdict->state != STATE_BROKEN && run->job->kind == JOB_ERRAND)
+        return run_errand(run, verdict, error);
     if (verdict->state == STATE_GREEN)
         return follow_green(run, verdict, error);
     if (verdict->state != STATE_RED)
@@ -332,10 +383,18 @@ static void run_job(Run *run)
     g_autoptr(GError) error = NULL;
     g_autoptr(Report) report = NULL;
 
-    if (lab_update(run->lab, job, &error)) {
-        if (job->kind == JOB_SAVE && job->rerun == NULL && !job->search_on &&
-            run->pipeline->answered == conditions(run))
-            return;
+    g_mutex_lock(&run->lab->lock);
+
+    gboolean updated = lab_update(run->lab, job, &error);
+    gboolean stands = updated && job->kind == JOB_SAVE && job->rerun == NULL && !job->search_on &&
+                      run->pipeline->answered == conditions(run);
+
+    if (!stands)
+        run->lab->settled = 0;
+    g_mutex_unlock(&run->lab->lock);
+    if (stands)
+        return;
+    if (updated) {
         run->pipeline->answered = 0;
         report = answer(run, &error);
     }
@@ -345,7 +404,8 @@ static void run_job(Run *run)
         give_up(run, error);
     } else if (!cancel_requested(job->cancel)) {
         publish(run, report_ref(report), PHASE_IDLE);
-        remember(run, report);
+        if (!run->unsearched)
+            remember(run, report);
     }
     if (run->ran > 0)
         lab_save(run->lab);
@@ -374,6 +434,19 @@ void pipeline_run(Pipeline *pipeline, const Job *job)
     if (pipeline->lab->pools != NULL)
         EACH (Pool, pool, pipeline->lab->pools)
             pool_tidy(pool);
+}
+
+void pipeline_consult(Pipeline *pipeline, const Version *version, Errand *errand)
+{
+    Lab *lab = pipeline->lab;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lab->lock);
+
+    if (lab->settled == 0 || lab->settled != version_digest(version))
+        return;
+    errand_run(errand, &(Case){.codebase = lab->codebase,
+                               .ledger = lab->ledger,
+                               .scope = lab->ledger->files,
+                               .cache = lab->cache});
 }
 
 /* Loading the tests once brings in their packages and fills the loaders' caches. */

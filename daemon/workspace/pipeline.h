@@ -9,6 +9,7 @@
 #include "model/report.h"
 #include "model/version.h"
 #include "store/cache.h"
+#include "workspace/errand.h"
 
 /* How the problem starts of a report that has no verdict only because nobody has asked for one. */
 #define UNTESTED_NOTE "no tests have run on these files"
@@ -16,11 +17,13 @@
 typedef enum {
     JOB_SAVE,   /* a watched folder changed: test, then search within the background budget */
     JOB_REPAIR, /* the user asked: test, then search until the deadline */
+    JOB_ERRAND, /* the user asked a question: test, then answer it, and search for nothing */
     JOB_RECALL, /* run nothing: publish the report that the cache holds for this version, if any */
 } JobKind;
 
 typedef struct {
     JobKind kind;
+    Errand *errand; /* of a JOB_ERRAND */
     Version *version;
     GStrv env;
     GStrv lost_env;  /* names of variables that a restart lost; NULL if none */
@@ -42,12 +45,17 @@ typedef struct Pipeline Pipeline;
 
 /* Cheap. `data_dir` is where the runners are installed, and `cache_dir` darn's cache folder. */
 Pipeline *pipeline_new(const char *root, Cache *cache, const char *data_dir, const char *cache_dir);
-void pipeline_free(Pipeline *pipeline);
+Pipeline *pipeline_ref(Pipeline *pipeline);
+void pipeline_unref(Pipeline *pipeline);
 
 /* Publishes reports as the work goes on. The last one is PHASE_IDLE, unless the job is cancelled.
  * A JOB_SAVE that finds nothing changed since the last finished job, not even among the ignored
  * files that tests read, publishes nothing, and that job's report stands. */
 void pipeline_run(Pipeline *pipeline, const Job *job);
+
+/* Runs an errand that needs no runners, if all the tests have a verdict on this version. Unlike the
+ * other calls it may overlap with a job, and does not wait for a search. */
+void pipeline_consult(Pipeline *pipeline, const Version *version, Errand *errand);
 
 /* Starts and warms runners for the next job. For a watched folder, when a job has finished. */
 void pipeline_prepare(Pipeline *pipeline, Cancel *cancel);

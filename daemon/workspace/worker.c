@@ -43,6 +43,7 @@ static void end_task(gpointer data)
     if (task->handlers)
         task->handlers->ended(task->data);
     g_clear_pointer(&task->job.version, version_unref);
+    g_clear_pointer(&task->job.errand, errand_unref);
     g_strfreev(task->job.env);
     g_strfreev(task->job.lost_env);
     g_strfreev(task->job.paths);
@@ -121,6 +122,7 @@ Task *worker_submit(Worker *worker, const Job *job, const TaskHandlers *handlers
     task->data = data;
     task->job = *job;
     task->job.version = version_ref(job->version);
+    task->job.errand = job->errand ? errand_ref(job->errand) : NULL;
     task->job.env = g_strdupv(job->env);
     task->job.lost_env = g_strdupv(job->lost_env);
     task->job.paths = g_strdupv(job->paths);
@@ -131,9 +133,14 @@ Task *worker_submit(Worker *worker, const Job *job, const TaskHandlers *handlers
     task->job.data = task;
     stop_preparing(worker);
     loop_offload(worker->loop, worker->lane, run_job, end_task, task);
-    if (job->kind == JOB_REPAIR || job->rerun)
+    if (job->kind == JOB_REPAIR || job->kind == JOB_ERRAND || job->rerun)
         keep_awake(worker);
     return task;
+}
+
+Pipeline *worker_pipeline(const Worker *worker)
+{
+    return worker->pipeline;
 }
 
 Report *worker_standing_report(const Worker *worker, const Version *version)
@@ -187,7 +194,7 @@ Worker *worker_new(const Services *services, const char *root)
 
 static void free_pipeline(gpointer data)
 {
-    pipeline_free(((Worker *)data)->pipeline);
+    pipeline_unref(((Worker *)data)->pipeline);
 }
 
 static void free_worker(gpointer data)

@@ -28,6 +28,9 @@ Task *worker_submit(Worker *worker, const Job *job, const TaskHandlers *handlers
 gboolean task_has_begun(const Task *task);
 void task_cancel(Task *task); /* no handler is called afterwards */
 
+/* For pipeline_consult() only. */
+Pipeline *worker_pipeline(const Worker *worker);
+
 /* The last report of the last job that ran all the tests, if that was on this version. It is the
  * one that stands when a JOB_SAVE publishes nothing. */
 Report *worker_standing_report(const Worker *worker, const Version *version);

@@ -40,4 +40,5 @@ check_PROGRAMS += tests/unit/detect_test
 EXTRA_DIST += tests/unit/code.h
 check_PROGRAMS += tests/unit/hits_test
 check_PROGRAMS += tests/unit/syntax_test
+check_PROGRAMS += tests/unit/branches_test
 check_PROGRAMS += tests/unit/operators_test

@@ -33,6 +33,10 @@ static const Instrumentation instrumentation = {
     .variable_keyword = "let",
     .reset_open = ";$darnReset([%1],()=>{%2=",
     .reset_close = "});",
+    .fork_open = " $darnFork(%1,(",
+    .presence_open = " $darnHas(%1,(",
+    .fork_close = "))",
+    .unmatched = "default:$darnHit(%1);break;",
 };
 
 static const char *const test_files[] = {

@@ -46,11 +46,22 @@ function runDry() {
 }
 
 /** @param {number} id */
-function hit(id) {
+function mark(id) {
   if (id >> 5 >= bits.length) grow(id >> 5);
   bits[id >> 5] |= 1 << id;
+}
+
+/** @param {number} id */
+function hit(id) {
+  mark(id);
   if (--tank.left < 0) runDry();
 }
+
+/** @type {(id: number, value: unknown) => unknown} */
+const fork = (id, value) => (mark(value ? id : id + 1), value);
+
+/** @type {typeof fork} */
+const has = (id, value) => (mark(value !== undefined && value !== null ? id : id + 1), value);
 
 /**
  * @param {number} fuel 0 for no limit.
@@ -157,9 +168,12 @@ const realm = { Function: /** @type {(...parts: string[]) => any} */ (Function) 
  */
 function install(run = runInThisContext) {
   if (run('typeof $darnHit') === 'undefined')
-    run('let $darnHit, $darnSite, $darnLens, $darnReset;');
+    run('let $darnHit, $darnSite, $darnLens, $darnReset, $darnFork, $darnHas;');
   const define = run(`
-    (...parts) => { [$darnHit, $darnSite, $darnLens, $darnReset] = parts; return Function; }`);
+    (...parts) => {
+      [$darnHit, $darnSite, $darnLens, $darnReset, $darnFork, $darnHas] = parts;
+      return Function;
+    }`);
   compiled.clear();
   realm.Function = define(
     hit,
@@ -168,6 +182,8 @@ function install(run = runInThisContext) {
     /** @type {(numbers: number[], reset: () => void) => void} */ (numbers, reset) => {
       for (const number of numbers) resets.set(number, reset);
     },
+    fork,
+    has,
   );
 }
 

@@ -1,0 +1,16 @@
+noinst_LIBRARIES += libamplify.a
+libamplify_a_SOURCES =
+libamplify_a_SOURCES += daemon/amplify/coverage.c
+libamplify_a_SOURCES += daemon/amplify/fates.c
+libamplify_a_SOURCES += daemon/amplify/graph.c
+libamplify_a_SOURCES += daemon/amplify/judge.c
+libamplify_a_SOURCES += daemon/amplify/mutant.h
+libamplify_a_SOURCES += daemon/amplify/mutants.c
+libamplify_a_SOURCES += daemon/amplify/mutators.c
+libamplify_a_SOURCES += daemon/amplify/question.h
+libamplify_a_SOURCES += daemon/amplify/reach.c
+libamplify_a_SOURCES += daemon/amplify/reach.h
+libamplify_a_SOURCES += daemon/amplify/sweep.c
+libamplify_a_SOURCES += daemon/amplify/sweep.h
+libamplify_a_SOURCES += daemon/amplify/target.c
+libamplify_a_SOURCES += daemon/amplify/target.h

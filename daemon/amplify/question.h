@@ -1,0 +1,26 @@
+/* Questions about how well the tests cover the code, and what answers them.
+ *
+ * An answerer blocks, and returns the result of its method in proto/socket.md. Its Case has a
+ * verdict on every test, and no `green` texts. */
+#pragma once
+
+#include <jansson.h>
+
+#include "repair/repair.h"
+
+typedef struct {
+    char *root;
+    char *folder;      /* where the user stands */
+    GStrv targets;     /* as typed, and never NULL; see target.h */
+    char *test;        /* keeps to the tests whose names contain this; may be NULL */
+    char *id;          /* of a suggested test; may be NULL */
+    GTimeSpan timeout; /* 0 for the usual */
+} Question;
+
+typedef json_t *(*Answerer)(const Case *sought, const Question *question, GError **error);
+
+/* These two run nothing, and need no pools. */
+json_t *answer_coverage(const Case *sought, const Question *question, GError **error);
+json_t *answer_graph(const Case *sought, const Question *question, GError **error);
+
+json_t *answer_mutants(const Case *sought, const Question *question, GError **error);
