@@ -1,23 +1,31 @@
 # One Makefile for the whole tree. Each folder lists its files in its own local.mk.
 
 AM_CPPFLAGS = -D_GNU_SOURCE -include build-aux/config.h -I$(srcdir) -I$(srcdir)/daemon \
-	$(JANSSON_CFLAGS) $(DAEMON_CFLAGS) $(CMOCKA_CFLAGS)
+	$(JANSSON_CFLAGS) $(DAEMON_CFLAGS) $(SYSTEMD_CFLAGS) $(CMOCKA_CFLAGS)
 AM_CFLAGS = -std=gnu11 -pthread -Wall -Wextra $(WERROR) $(SANITIZERS)
 AM_LDFLAGS = -Wl,--as-needed
 
 bin_PROGRAMS =
 pkglibexec_PROGRAMS =
 check_PROGRAMS =
+noinst_PROGRAMS =
 noinst_LIBRARIES =
 CLEANFILES =
 EXTRA_DIST = CHANGELOG.md COPYING README.md docs $(wildcard $(srcdir)/proto/*.json $(srcdir)/proto/*.md)
 dist_js_DATA =
 jsdir = $(pkgdatadir)/js
 
+# Fills in a template, with the folders as make has them.
+substitute = sed -e 's|@VERSION[@]|$(VERSION)|' -e 's|@bindir[@]|$(bindir)|' \
+	-e 's|@docdir[@]|$(docdir)|'
+
 include build-aux/local.mk
 include proto/local.mk
 include client/local.mk
+include client/man/local.mk
+include client/shell/local.mk
 include daemon/local.mk
+include systemd/local.mk
 include tests/unit/local.mk
 include tests/e2e/local.mk
 include tests/bench/local.mk

@@ -21,6 +21,11 @@ PKG_CHECK_MODULES([DAEMON], [glib-2.0 >= 2.74 libevent_core >= 2.1 libevent_pthr
 AC_CHECK_LIB([inotifytools], [inotifytools_initialize],
              [DAEMON_LIBS="$DAEMON_LIBS -linotifytools"],
              [AC_MSG_ERROR([libinotifytools is missing; build-aux/setup installs it])])
+PKG_CHECK_MODULES([SYSTEMD], [libsystemd],
+                  [AC_DEFINE([HAVE_SYSTEMD], [1], [Whether systemd can start the daemon.])
+                   DAEMON_LIBS="$DAEMON_LIBS $SYSTEMD_LIBS"],
+                  [AC_MSG_NOTICE([libsystemd is missing; there will be no user service])])
+AM_CONDITIONAL([HAVE_SYSTEMD], [test -n "$SYSTEMD_LIBS"])
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [],
                   [AC_MSG_NOTICE([cmocka is missing; only "make check" needs it])])
 

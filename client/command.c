@@ -11,14 +11,16 @@
 extern const Command repair_command, watch_command, status_command, fixes_command, show_command,
     apply_command, undo_command, dismiss_command, why_command, rerun_command, list_command,
     pause_command, resume_command, unwatch_command, doctor_command, log_command, stop_command;
+extern const Command prompt_command, init_command, complete_command;
 
 const Command *const commands[] = {
-    &repair_command, &watch_command,   &status_command,
-    &fixes_command,  &show_command,    &apply_command,
-    &undo_command,   &dismiss_command, &why_command,
-    &rerun_command,  &list_command,    &pause_command,
-    &resume_command, &unwatch_command, &doctor_command,
-    &log_command,    &stop_command,    NULL,
+    &repair_command, &watch_command,    &status_command,
+    &fixes_command,  &show_command,     &apply_command,
+    &undo_command,   &dismiss_command,  &why_command,
+    &rerun_command,  &list_command,     &pause_command,
+    &resume_command, &unwatch_command,  &doctor_command,
+    &log_command,    &stop_command,     &prompt_command,
+    &init_command,   &complete_command, NULL,
 };
 
 const Command *command_find(const char *name)
@@ -57,7 +59,7 @@ static bool add_dir(const Invocation *invocation, json_t *params, json_t **error
     return true;
 }
 
-static json_t *pack_environment(void)
+json_t *command_environment(void)
 {
     json_t *variables = must(json_array());
 
@@ -75,7 +77,7 @@ static bool fill_params(const Invocation *invocation, json_t *params, json_t **e
         json_object_set_new(params, command->operand_param,
                             protocol_pack_bytes(invocation->operands[0]));
     if (command->sends_env)
-        json_object_set_new(params, "env", pack_environment());
+        json_object_set_new(params, "env", command_environment());
     if (command->reports_progress)
         json_object_set_new(params, "progress", json_true());
     if (invocation->options[OPTION_TIMEOUT])
@@ -118,6 +120,8 @@ ExitStatus command_run(const Invocation *invocation, json_t **error)
 {
     const Command *command = invocation->command;
 
+    if (command->run)
+        return command->run(invocation, error);
     if (command->perform) {
         json_auto_t *result = command->perform(error);
 

@@ -36,8 +36,9 @@ struct Command {
     const char *name;
     const char *operands; /* for the usage line; NULL if it takes none */
     int min_operands, max_operands;
-    unsigned options; /* TAKES() each of its own */
-    const char *summary;
+    const char *choices; /* for completion: the words that its operand can be, split by `|` */
+    unsigned options;    /* TAKES() each of its own */
+    const char *summary; /* NULL for one that only scripts call, which no list shows */
     const char *details; /* lines for `--help`; may be NULL */
 
     const char *method;
@@ -51,6 +52,9 @@ struct Command {
     /* Gets the result in place of the request, for a command that needs no running daemon. */
     json_t *(*perform)(json_t **error);
 
+    /* Does all the work, printing included, in place of every member from `method` on. */
+    ExitStatus (*run)(const Invocation *invocation, json_t **error);
+
     void (*render)(const Invocation *invocation, const json_t *result);
     ExitStatus (*outcome)(const json_t *result); /* NULL: any result is a success */
 };
@@ -58,6 +62,9 @@ struct Command {
 extern const Command *const commands[]; /* ends with NULL */
 
 const Command *command_find(const char *name); /* NULL if there is none */
+
+/* This process's environment, as the protocol's `env`. */
+json_t *command_environment(void);
 
 /* The status means nothing if *error is set. */
 ExitStatus command_run(const Invocation *invocation, json_t **error);

@@ -5,7 +5,7 @@
 
 enum { COMMAND_WIDTH = 18, OPTION_WIDTH = 23 };
 
-static char *spell_option(const Option *option)
+char *help_spell_option(const Option *option)
 {
     if (option->implied)
         return format("%s[=%s]", option->name, option->value);
@@ -15,7 +15,7 @@ static char *spell_option(const Option *option)
                          : format("%s", option->name);
 }
 
-static char *spell_command(const Command *command)
+char *help_spell_command(const Command *command)
 {
     return command->operands ? format("%s %s", command->name, command->operands)
                              : format("%s", command->name);
@@ -31,7 +31,7 @@ static void put_options(const Command *command)
 {
     put_heading("Options:");
     for (OptionName name = 0; name < OPTION_COUNT; name++) {
-        AUTO_FREE char *spelling = spell_option(&options[name]);
+        AUTO_FREE char *spelling = help_spell_option(&options[name]);
 
         if (options_takes(command, name) && !(command && name == OPTION_VERSION))
             put_line(STYLE_PLAIN, "  %-*s  %s", OPTION_WIDTH, spelling, options[name].help);
@@ -47,9 +47,10 @@ static void put_overview(void)
              "", NO_LIMIT);
     put_heading("Commands:");
     for (const Command *const *command = commands; *command; command++) {
-        AUTO_FREE char *spelling = spell_command(*command);
+        AUTO_FREE char *spelling = help_spell_command(*command);
 
-        put_line(STYLE_PLAIN, "  %-*s  %s", COMMAND_WIDTH, spelling, (*command)->summary);
+        if ((*command)->summary)
+            put_line(STYLE_PLAIN, "  %-*s  %s", COMMAND_WIDTH, spelling, (*command)->summary);
     }
     put_options(NULL);
     new_paragraph();
@@ -60,12 +61,12 @@ static void put_overview(void)
 
 void help_print(const Command *command)
 {
-    if (!command) {
+    if (!command || !command->summary) {
         put_overview();
         return;
     }
 
-    AUTO_FREE char *spelling = spell_command(command);
+    AUTO_FREE char *spelling = help_spell_command(command);
 
     put_line(STYLE_PLAIN, "Usage: darn %s [OPTION...]", spelling);
     new_paragraph();

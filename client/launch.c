@@ -61,18 +61,23 @@ static bool run(char *program, int complaints, json_t **error)
                      (int)strcspn(reason, "\n"), reason);
 }
 
-bool launch_daemon(json_t **error)
+char *launch_beside(const char *name)
 {
     AUTO_FREE char *self = realpath("/proc/self/exe", NULL);
 
+    return format("%s/%s", self ? dirname(self) : "/proc/self/exe/..", name);
+}
+
+bool launch_daemon(json_t **error)
+{
     /* Unlike a pipe, a file needs no reader, and has no end to wait for. */
-    const int complaints = self ? memfd_create("darnd-stderr", MFD_CLOEXEC) : -1;
+    const int complaints = memfd_create("darnd-stderr", MFD_CLOEXEC);
 
     if (complaints < 0)
         return error_set(error, RPC_FAILED, "cannot start the daemon: %s; run `darnd --detach`",
                          strerror(errno));
 
-    AUTO_FREE char *program = format("%s/darnd", dirname(self));
+    AUTO_FREE char *program = launch_beside("darnd");
     const bool started = run(program, complaints, error);
 
     close(complaints);

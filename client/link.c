@@ -1,6 +1,7 @@
 #include "client/link.h"
 
 #include "client/launch.h"
+#include "client/member.h"
 #include "proto/places.h"
 
 #include <errno.h>
@@ -114,7 +115,17 @@ static bool read_more(Link *link, int timeout_ms, json_t **error)
     return true;
 }
 
-json_t *link_receive(Link *link, int timeout_ms, json_t **error)
+int link_last_id(const Link *link)
+{
+    return link->requests;
+}
+
+int link_descriptor(const Link *link)
+{
+    return link->fd;
+}
+
+json_t *link_read(Link *link, int timeout_ms, json_t **error)
 {
     const char *end;
 
@@ -125,12 +136,19 @@ json_t *link_receive(Link *link, int timeout_ms, json_t **error)
     }
 
     const size_t length = (size_t)(end - link->buffer) + 1;
-    json_auto_t *message = json_loadb(link->buffer, length, JSON_ALLOW_NUL, NULL);
+    json_t *message = json_loadb(link->buffer, length, JSON_ALLOW_NUL, NULL);
 
     link->used -= length;
     link->searched = 0;
     memmove(link->buffer, link->buffer + length, link->used);
-    if (json_object_get(message, "result") || json_object_get(message, "method"))
+    return message ? message : json_null();
+}
+
+json_t *link_receive(Link *link, int timeout_ms, json_t **error)
+{
+    json_auto_t *message = link_read(link, timeout_ms, error);
+
+    if (!message || json_object_get(message, "result") || json_object_get(message, "method"))
         return json_incref(message);
     *error = json_incref(json_object_get(message, "error"));
     if (!*error)
@@ -159,11 +177,34 @@ bool link_await_end(Link *link, json_t **error)
     return link->ended || give_up(link, error);
 }
 
-static bool shake_hands(Link *link, json_t **error)
+json_t *link_greet(Link *link, json_t **error)
 {
-    json_auto_t *greeting =
-        link_call(link, METHOD_HELLO, json_pack("{s:i}", "protocol", PROTOCOL_VERSION), error);
+    return link_call(link, METHOD_HELLO, json_pack("{s:i}", "protocol", PROTOCOL_VERSION), error);
+}
 
+/* A service manager would only start its own daemon again, however old. */
+static bool is_outdated(const json_t *daemon)
+{
+    if (!daemon || member_flag(daemon, "replaced"))
+        return daemon != NULL;
+    return !member_flag(daemon, "managed") &&
+           (member_int(daemon, "protocol") < PROTOCOL_VERSION ||
+            strverscmp(member_text(daemon, "version"), PACKAGE_VERSION) < 0);
+}
+
+/* Whether this is a daemon to work with. If not, and there is no error, it has gone. */
+static bool meet(Link *link, json_t **error)
+{
+    json_auto_t *problem = NULL;
+    json_auto_t *greeting = link_greet(link, &problem);
+
+    if (is_outdated(greeting ? greeting : json_object_get(problem, "data"))) {
+        link_send(link, METHOD_STOP, json_object(), &problem);
+        link_await_end(link, error);
+        return false;
+    }
+    if (!link->ended) /* One that has ended was on its way out. */
+        *error = json_incref(problem);
     return greeting != NULL;
 }
 
@@ -171,12 +212,8 @@ Link *link_open(json_t **error)
 {
     Link *link = link_connect(error);
 
-    if (link && shake_hands(link, error))
+    if (link && meet(link, error))
         return link;
-    if (link && link->ended) { /* It was on its way out. */
-        json_decref(*error);
-        *error = NULL;
-    }
     link_close(&link);
     if (*error || !launch_daemon(error))
         return NULL;
@@ -184,7 +221,10 @@ Link *link_open(json_t **error)
     link = link_connect(error);
     if (!link && !*error)
         error_set(error, RPC_FAILED, "the daemon stopped as soon as it started; see `darn log`");
-    if (link && !shake_hands(link, error))
+
+    json_auto_t *greeting = link ? link_greet(link, error) : NULL;
+
+    if (!greeting)
         link_close(&link);
     return link;
 }

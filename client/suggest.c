@@ -66,7 +66,8 @@ const char *suggest_command(const char *word)
         if (strcmp(word, synonyms[i].word) == 0)
             return synonyms[i].command;
     for (const Command *const *command = commands; *command; command++)
-        suggest_consider(&suggestion, (*command)->name);
+        if ((*command)->summary)
+            suggest_consider(&suggestion, (*command)->name);
     suggest_consider(&suggestion, "help");
     return suggestion.best;
 }

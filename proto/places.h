@@ -26,6 +26,9 @@ bool places_address(struct sockaddr_un *address);
 /* Whether the other end of a connected socket runs as this user. */
 bool places_peer_is_user(int fd);
 
+/* Whether a daemon holds the lock. Unlike connecting, asking this makes systemd start none. */
+bool places_daemon_is_running(void);
+
 /* A blocking, close-on-exec connection to the user's daemon, or -1 and errno: ENOENT or
  * ECONNREFUSED if none is running, EPERM if another user's process answered. */
 int places_connect(void);

@@ -26,10 +26,16 @@ void client_reply(Client *client, json_t *id, json_t *result)
     send_answer(client, id, "result", result);
 }
 
+void client_refuse_with(Client *client, json_t *id, RpcCode code, const char *message, json_t *data)
+{
+    send_answer(
+        client, id, "error",
+        json_pack("{si so so*}", "code", code, "message", encode_text(message), "data", data));
+}
+
 void client_refuse(Client *client, json_t *id, RpcCode code, const char *message)
 {
-    send_answer(client, id, "error",
-                json_pack("{si so}", "code", code, "message", encode_text(message)));
+    client_refuse_with(client, id, code, message, NULL);
 }
 
 void client_notify(Client *client, const char *method, const Workspace *workspace,

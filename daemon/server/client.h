@@ -21,6 +21,8 @@ void client_free(Client *client);
 
 /* A NULL id is a notification's, which gets no answer. These take the result's reference. */
 void client_reply(Client *client, json_t *id, json_t *result);
+void client_refuse_with(Client *client, json_t *id, RpcCode code, const char *message,
+                        json_t *data);
 void client_refuse(Client *client, json_t *id, RpcCode code, const char *message);
 
 /* Sends the workspace's report as this notification, unless *revision says it has been sent. */

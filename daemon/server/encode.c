@@ -1,8 +1,11 @@
 #include "server/encode.h"
 
+#include "model/diff.h"
 #include "model/each.h"
+#include "proto/protocol.h"
 
 #include <math.h>
+#include <string.h>
 
 static const char *const state_names[] = {
     [STATE_UNKNOWN] = "unknown",
@@ -65,6 +68,38 @@ static json_t *placed(const Place *place, json_t *object)
     return object;
 }
 
+static json_t *encode_lines(const Lines *lines, guint start, guint end)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+
+    lines_append(lines, start, end, text);
+    return strlen(text->str) == text->len ? protocol_pack_bytes(text->str) : NULL;
+}
+
+/* Empty where a changed line holds a NUL, which `bytes` cannot. */
+static json_t *encode_edits(const Patch *patch)
+{
+    json_auto_t *edits = json_array();
+
+    EACH (const Change, change, patch) {
+        g_autoptr(Lines) old = lines_new(change->before);
+        g_autoptr(Lines) new = lines_new(change->after);
+        g_autoptr(GArray) hunks = diff_lines(old, new);
+
+        for (guint i = 0; i < hunks->len; i++) {
+            const Hunk *hunk = &g_array_index(hunks, Hunk, i);
+            json_t *edit = json_pack("{so si so so}", "file", encode_text(change->path), "line",
+                                     hunk->old_start + 1, "old",
+                                     encode_lines(old, hunk->old_start, hunk->old_end), "new",
+                                     encode_lines(new, hunk->new_start, hunk->new_end));
+
+            if (json_array_append_new(edits, edit) != 0)
+                return json_array();
+        }
+    }
+    return json_incref(edits);
+}
+
 /* One member to a line reads better than a filled paragraph. */
 /* clang-format off */
 
@@ -101,7 +136,7 @@ json_t *encode_fix(const Fix *fix)
     g_autofree char *diff = patch_to_diff(fix->patch);
     g_autofree char *display = patch_to_display(fix->patch);
 
-    return placed(&fix->place, json_pack("{so so so ss sb so so so so si}",
+    return placed(&fix->place, json_pack("{so so so ss sb so so so so so si}",
         "id", encode_string(fix->id),
         "description", encode_string(fix->description),
         "family", encode_string(fix->family),
@@ -111,6 +146,7 @@ json_t *encode_fix(const Fix *fix)
         "evidence", encode_strings(fix->evidence),
         "diff", encode_string(diff),
         "display", encode_string(display),
+        "edits", encode_edits(fix->patch),
         "found_ms", fix->found_ms));
 }
 
@@ -157,8 +193,13 @@ static json_t *encode_search(const Report *report)
 /* What a workspace's summary and its report have in common. */
 static json_t *encode_heading(const Workspace *workspace, const Report *report)
 {
-    return json_pack("{so sb sb sI ss ss sb}",
+    char digest[2 * sizeof(Hash) + 1];
+
+    g_snprintf(digest, sizeof digest, "%016" G_GINT64_MODIFIER "x",
+               version_digest(workspace->subject.version));
+    return json_pack("{so ss sb sb sI ss ss sb}",
         "root", encode_text(workspace->subject.root),
+        "digest", digest,
         "watched", workspace->subject.mode != MODE_UNWATCHED,
         "paused", workspace->subject.mode == MODE_PAUSED,
         "generation", (json_int_t)agenda_board(workspace->agenda)->generation,

@@ -2,6 +2,7 @@
 
 #include "model/error.h"
 #include "proto/places.h"
+#include "server/manager.h"
 #include "workspace/loop.h"
 
 #include <errno.h>
@@ -19,6 +20,7 @@ struct Listener {
     struct sockaddr_un address;
     struct stat identity; /* of the socket's file */
     int fd, inotify;
+    gboolean managed;
     struct event *incoming, *retry, *touched;
     const ListenerHandlers *handlers;
     gpointer data;
@@ -50,17 +52,26 @@ static int take_lock(const char *path, int flags, GError **error)
     return fd;
 }
 
-static Listener *listen_at(const struct sockaddr_un *address, GError **error)
+static int open_socket(const struct sockaddr_un *address)
 {
-    Listener listener = {.address = *address};
+    int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+
+    unlink(address->sun_path);
+    return fd < 0 || bind(fd, (const struct sockaddr *)address, sizeof *address) < 0 ||
+                   chmod(address->sun_path, 0600) < 0 || listen(fd, SOMAXCONN) < 0
+               ? -1
+               : fd;
+}
+
+/* `given` is a service manager's socket at that address, or -1. */
+static Listener *listen_at(const struct sockaddr_un *address, int given, GError **error)
+{
+    Listener listener = {.address = *address, .managed = given >= 0};
     const char *path = address->sun_path;
 
-    unlink(path);
-    listener.fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
-    if (listener.fd < 0 ||
-        bind(listener.fd, (const struct sockaddr *)address, sizeof *address) < 0 ||
-        chmod(path, 0600) < 0 || stat(path, &listener.identity) < 0 ||
-        listen(listener.fd, SOMAXCONN) < 0) {
+    listener.fd = listener.managed ? given : open_socket(address);
+    if (listener.fd < 0 || stat(path, &listener.identity) < 0 ||
+        evutil_make_socket_nonblocking(listener.fd) < 0) {
         fail(error, DARN_ERROR_FAILED, "cannot listen at %s: %s", path, g_strerror(errno));
         return NULL;
     }
@@ -94,12 +105,13 @@ Listener *listener_claim(GError **error)
     if (turn < 0)
         return NULL;
 
-    int other = places_connect();
+    int given = manager_take_socket();
+    int other = given < 0 ? places_connect() : -1;
 
     if (other >= 0)
         close(other);
     else if (take_lock(lock, O_RDWR | O_CREAT, error) >= 0)
-        listener = listen_at(&address, error);
+        listener = listen_at(&address, given, error);
     close(turn);
     return listener;
 }
@@ -159,9 +171,14 @@ void listener_start(Listener *listener, struct event_base *base, const ListenerH
     event_add(listener->touched, NULL);
 }
 
+gboolean listener_is_managed(const Listener *listener)
+{
+    return listener->managed;
+}
+
 void listener_close(Listener *listener)
 {
-    if (owns_path(listener))
+    if (!listener->managed && owns_path(listener))
         unlink(listener->address.sun_path);
     g_clear_pointer(&listener->incoming, event_free);
     g_clear_pointer(&listener->retry, event_free);

@@ -22,5 +22,8 @@ typedef struct {
 void listener_start(Listener *listener, struct event_base *base, const ListenerHandlers *handlers,
                     gpointer data);
 
-/* Removes the socket. The lock stays until the process exits. */
+/* Whether the socket is a service manager's, which starts a daemon for the next client. */
+gboolean listener_is_managed(const Listener *listener);
+
+/* Removes the socket, unless it is managed. The lock stays until the process exits. */
 void listener_close(Listener *listener);

@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* Steps that several methods share */
@@ -35,12 +36,24 @@ static void take_env(Request *request)
 
 /* The daemon */
 
+/* After an upgrade, the runners on disk are not those that this program was built with. */
+static gboolean is_program_replaced(void)
+{
+    struct stat program;
+
+    return stat("/proc/self/exe", &program) == 0 && program.st_nlink == 0;
+}
+
 static void start_hello(Request *request)
 {
+    const Listener *listener = request->client->server->listener;
+
+    request->result = json_pack("{si ss si sb sb}", "protocol", PROTOCOL_VERSION, "version",
+                                PACKAGE_VERSION, "pid", getpid(), "replaced", is_program_replaced(),
+                                "managed", listener && listener_is_managed(listener));
     request->client->greeted = request->params.protocol == PROTOCOL_VERSION;
     if (request->client->greeted)
-        request_reply(request, json_pack("{si ss si}", "protocol", PROTOCOL_VERSION, "version",
-                                         PACKAGE_VERSION, "pid", getpid()));
+        reply_result(request);
     else
         request_refuse(request, RPC_WRONG_VERSION,
                        "the running daemon is version " PACKAGE_VERSION
@@ -377,6 +390,7 @@ static void start_undo(Request *request)
 static const Method methods[] = {
     {METHOD_HELLO, start_hello, PARAM_PROTOCOL, .before_hello = TRUE},
     {METHOD_STOP, start_stop, .before_hello = TRUE},
+    {"glance", reply_workspace, PARAM_DIR, .find = FIND_AS_SPELT, .before_hello = TRUE},
     {METHOD_LIST, start_list, .required = 0},
     {METHOD_WATCH, start_watch, PARAM_DIR, PARAM_ENV, .find = FIND_CLAIM},
     {METHOD_UNWATCH, start_unwatch, PARAM_DIR, .find = FIND_WATCHED},

@@ -53,7 +53,8 @@ void request_reply(Request *request, json_t *result)
 
 void request_refuse(Request *request, RpcCode code, const char *message)
 {
-    client_refuse(request->client, request->id, code, message);
+    client_refuse_with(request->client, request->id, code, message,
+                       code == RPC_WRONG_VERSION ? g_steal_pointer(&request->result) : NULL);
     end(request, FALSE);
 }
 
@@ -229,7 +230,8 @@ void request_start(Client *client, json_t *id, const Method *method, json_t *par
         request_fail(request, error);
     else if (!request->params.dir)
         method->start(request);
-    else if (registry_recall(client->server->registry, request->params.dir, &request->location))
+    else if (registry_recall(client->server->registry, request->params.dir, method->find,
+                             &request->location))
         enter_workspace(request);
     else
         request_offload(request, locate, enter_workspace);

@@ -2,6 +2,7 @@
 
 #include "proto/places.h"
 #include "server/client.h"
+#include "server/manager.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -17,6 +18,7 @@ void server_stop(Server *server, const char *reason)
     if (!server->listener)
         return;
     g_message("stopping: %s", reason);
+    manager_notify("STOPPING=1");
     g_clear_pointer(&server->listener, listener_close);
     event_base_loopbreak(server->services.base);
 }
@@ -142,6 +144,7 @@ void server_run(Server *server)
     Services *services = &server->services;
 
     g_message("darnd " PACKAGE_VERSION " started as process %d", getpid());
+    manager_notify("READY=1");
     event_base_dispatch(services->base);
     server_stop(server, "the event loop failed");
     while (server->clients.head)

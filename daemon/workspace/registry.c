@@ -98,11 +98,12 @@ static Workspace *find_exactly(const Registry *registry, const char *root)
     return NULL;
 }
 
-gboolean registry_recall(const Registry *registry, const char *folder, Location *location)
+gboolean registry_recall(const Registry *registry, const char *folder, Find find,
+                         Location *location)
 {
     const Workspace *workspace = find_exactly(registry, folder);
 
-    if (!workspace || workspace->subject.mode == MODE_UNWATCHED)
+    if (find != FIND_AS_SPELT && (!workspace || workspace->subject.mode == MODE_UNWATCHED))
         return FALSE;
     *location = (Location){.folder = g_strdup(folder), .project = g_strdup(folder)};
     return TRUE;
@@ -165,6 +166,9 @@ static Workspace *claim(Registry *registry, const Location *location, Workspace 
 
 Workspace *registry_find(Registry *registry, const Location *location, Find find, GError **error)
 {
+    if (find == FIND_AS_SPELT)
+        find = FIND_WATCHED;
+
     Workspace *around = find_around(registry, location->folder, find);
 
     if (location->error && !(around && find == FIND_WATCHED)) {

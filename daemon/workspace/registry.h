@@ -13,9 +13,10 @@ void registry_free(Registry *registry);
 GPtrArray *registry_watched(const Registry *registry);
 
 typedef enum {
-    FIND_WATCHED, /* the innermost watched workspace around the folder, which need not exist */
-    FIND_ANY,     /* the innermost claimed workspace, else the project */
-    FIND_CLAIM,   /* the inner of those two, else the folder itself */
+    FIND_WATCHED,  /* the innermost watched workspace around the folder, which need not exist */
+    FIND_AS_SPELT, /* the same, without following links, and so without the disk */
+    FIND_ANY,      /* the innermost claimed workspace, else the project */
+    FIND_CLAIM,    /* the inner of those two, else the folder itself */
 } Find;
 
 /* Where a folder lies on disk. */
@@ -25,8 +26,9 @@ typedef struct {
     GError *error; /* why the folder cannot be used */
 } Location;
 
-/* Fills in a location from memory, which works for the root of a watched workspace. */
-gboolean registry_recall(const Registry *registry, const char *folder, Location *location);
+/* Fills in a location from memory, which works for FIND_AS_SPELT and for a watched root. */
+gboolean registry_recall(const Registry *registry, const char *folder, Find find,
+                         Location *location);
 
 /* Fills in a location from the disk. It blocks, and so is for any thread but the loop's. */
 void location_find(Location *location, const char *folder, Find find, Cache *cache);
