@@ -25,6 +25,7 @@ liblang_a_SOURCES += daemon/lang/js/vocabulary.c
 dist_js_DATA += daemon/lang/js/runner/build.js
 dist_js_DATA += daemon/lang/js/runner/channel.js
 dist_js_DATA += daemon/lang/js/runner/child.js
+dist_js_DATA += daemon/lang/js/runner/commonjs.js
 dist_js_DATA += daemon/lang/js/runner/effects.js
 dist_js_DATA += daemon/lang/js/runner/failure.js
 dist_js_DATA += daemon/lang/js/runner/imports.mjs

@@ -37,6 +37,15 @@ const PROJECTS = {
     '.mocharc.yml': 'spec: spec\nrecursive: true\nrequire: ./hooks.js\nfile: setup.js\n',
     'package.json': manifest('mocha --grep slow --invert --bail'),
   },
+  'a library that changes how Node wraps modules': {
+    ...AGE,
+    'test/age.js': `${ASSERT}const Module = require('node:module');
+      const [head] = Module.wrapper;
+      Module.wrapper[0] = head + 'module.exports.wrapped = true;';
+      const { isAdult, wrapped } = require('../src/age');
+      Module.wrapper[0] = head;
+      it('is wrapped', () => assert.ok(wrapped));\n${CASES}`,
+  },
   'a module that Node preloads': {
     'src/age.mjs': SOURCE,
     'setup.mjs': "import { isAdult } from './src/age.mjs';\nglobalThis.isAdult = isAdult;\n",

@@ -6,6 +6,7 @@ const Module = require('node:module');
 const path = require('node:path');
 const v8 = require('node:v8');
 const vm = require('node:vm');
+const { PARAMETERS, compileWith } = require('./commonjs.js');
 
 /** An `import()` outside comments and strings. Cached code has lost the loader that it needs. */
 const DYNAMIC_IMPORT = /^[^*/'"`\n]*\bimport\s*\(/m;
@@ -82,26 +83,20 @@ class CodeCache {
    * @param {() => Promise<T>} work
    */
   async during(work) {
-    const cache = this;
     let serving = true;
     const loader = /** @type {any} */ (Module);
-    const { prototype, _resolveFilename: resolveFilename } = loader;
-    const { _compile: compile } = prototype;
+    const { _resolveFilename: resolveFilename } = loader;
     /** @type {(name: string, parent: any, isMain: boolean, options?: any) => string} */
     loader._resolveFilename = (name, parent, isMain, options) => {
       const resolve = () => resolveFilename.call(loader, name, parent, isMain, options);
       const plain = serving && isInstalled(parent?.filename ?? '') && options?.paths === undefined;
       return plain ? this.resolve(parent.filename, name, resolve) : resolve();
     };
-    /** @type {(this: NodeJS.Module, source: string, file: string, ...rest: unknown[]) => unknown} */
-    prototype._compile = function (source, file, ...rest) {
-      const code = `(function(exports,require,module,__filename,__dirname){\n${source}\n})`;
-      const script = serving && isInstalled(file) ? cache.compile(file, code) : undefined;
-      if (script === undefined) return compile.call(this, source, file, ...rest);
-      const load = Object.assign(this.require.bind(this), Module.createRequire(file));
-      const { exports } = this;
-      return script.runInThisContext().call(exports, exports, load, this, file, path.dirname(file));
-    };
+    compileWith((source, file) =>
+      serving && isInstalled(file)
+        ? this.compile(file, `(function(${PARAMETERS}){\n${source}\n})`)?.runInThisContext()
+        : undefined,
+    );
     try {
       const result = await work();
       this.save();

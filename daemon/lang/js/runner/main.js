@@ -4,6 +4,7 @@
 const { checkNode, expandArguments } = require('./environment.js');
 const { Refusal, receive, send } = require('./channel.js');
 const { build } = require('./build.js');
+const { reuseFunctions } = require('./commonjs.js');
 const effects = require('./effects.js');
 const failure = require('./failure.js');
 const { stayAlive } = require('./idle.js');
@@ -58,6 +59,7 @@ async function open(start) {
   checkNode();
   expandArguments(start);
   runtime.install();
+  reuseFunctions(modules.isOwn);
   const adapter = await FRAMEWORKS[start.framework]().create(start);
   effects.watch();
   return new Session(adapter, start);

@@ -20,7 +20,6 @@ const { Streak, alike } = require('./streak.js');
  * @property {{names: string[], tested: boolean}[]} lenses
  * @property {import('./types.js').Variant[]} variants
  * @property {Trial[]} trials
- 
  */
 
 const STACK_FRAMES = 24;
@@ -207,9 +206,12 @@ class Screening {
     const usualPath = trial.fails ? undefined : runtime.takeHits();
     const streak = new Streak(control);
 
-    for (let set of sets) {
-      while (set.length > 0) {
+    for (const whole of sets) {
+      /** @type {Result[]} */
+      const results = [];
+      for (let set = whole; set.length > 0;) {
         const [result, variants] = await this.runSet(at, set);
+        results.push(result);
         const settled = new Set(variants);
         if (usualPath !== undefined) this.paths.compare(variants, usualPath, runtime.takeHits());
         this.report(variants, at, outcomeOf(result, control, trial));
@@ -221,7 +223,24 @@ class Screening {
         this.loaded = '';
         sets.push(...streak.takeVictims());
       }
+      if (trial.fails && (await this.isDisturbed(at, whole, results, control))) {
+        sets.push(...whole.map((member) => [member]));
+      }
     }
+  }
+
+  /**
+   * Whether evaluating a set's followers had effects after all, as through a getter or a proxy.
+   * @param {number} at
+   * @param {Member[]} set
+   * @param {Result[]} results Of the runs that it shared.
+   * @param {Result | undefined} control
+   */
+  async isDisturbed(at, set, results, control) {
+    if (control === undefined || set.length < 2 * results.length) return false;
+    if (results.some((result) => result.status === 'passed' || same(result, control))) return false;
+    const [alone] = await this.runSet(at, set.slice(0, 1));
+    return !same(alone, results[0]);
   }
 
   /** @param {number} at */
@@ -247,6 +266,13 @@ class Screening {
     return control;
   }
 }
+
+/**
+ * @param {Result} a
+ * @param {Result} b
+ */
+const same = (a, b) =>
+  a.status === b.status && failure.message(a.error) === failure.message(b.error);
 
 /**
  * How far into its test a failure came.
