@@ -66,15 +66,18 @@ static void join_clauses(Proposer *proposer, const Node *node, const char *token
     Expression old = expression_of(proposer, node);
 
     EACH_CLAUSE (clause, proposer, most) {
+        double odds = prior * order_odds(proposer, old.text, token, clause->text, in_front);
+
+        if (is_withheld(proposer, odds * clause->weight) ||
+            tests_already(proposer, node, clause->text + (*clause->text == *proposer->words->not )))
+            continue;
+
         Expression added = expression_hole(proposer, *clause);
 
-        if (!tests_already(proposer, node,
-                           clause->text + (*clause->text == *proposer->words->not )))
-            propose_expression(proposer, node,
-                               in_front ? expression_join(proposer, added, token, old)
-                                        : expression_join(proposer, old, token, added),
-                               prior *
-                                   order_odds(proposer, old.text, token, clause->text, in_front));
+        propose_expression(proposer, node,
+                           in_front ? expression_join(proposer, added, token, old)
+                                    : expression_join(proposer, old, token, added),
+                           odds);
     }
 }
 
@@ -216,6 +219,9 @@ static void guard_insertion(Proposer *proposer, const Node *statement, SiteKind 
                             const char *body, guint most, double prior)
 {
     EACH_CLAUSE (clause, proposer, most) {
+        if (is_withheld(proposer, prior * clause->weight))
+            continue;
+
         Edit edit = edit_inserting(
             proposer, statement, side,
             guarded(proposer, statement, expression_hole(proposer, *clause).text, body));
@@ -243,11 +249,14 @@ void add_guard(Proposer *proposer, const Node *statement)
         return;
 
     const char *body = keep(proposer, source_text(proposer->source, statement));
+    double wrapping = node_is(statement, IS(LOOP)) ? 0.3 : 1;
 
     EACH_CLAUSE (clause, proposer, G_MAXUINT)
-        propose_text(proposer, statement->start, statement->end,
-                     guarded(proposer, statement, expression_hole(proposer, *clause).text, body),
-                     clause->traits, (node_is(statement, IS(LOOP)) ? 0.3 : 1) * clause->weight);
+        if (!is_withheld(proposer, wrapping * clause->weight))
+            propose_text(
+                proposer, statement->start, statement->end,
+                guarded(proposer, statement, expression_hole(proposer, *clause).text, body),
+                clause->traits, wrapping * clause->weight);
 }
 
 void propose_conditional(Proposer *proposer, const Candidate *candidate)

@@ -6,6 +6,8 @@
 #define IS_LIST (IS(ARGUMENTS) | IS(ARRAY) | IS(OBJECT))
 #define PLACED (NODE_VALUE | NODE_TARGET)
 
+#define UNLIKELY (1 / 13.0) /* of its family's prior */
+
 /* In brackets, the operators of the mutation literature that each family has within it. */
 const Family families[] = {
     /* Few statements hold one, and many faults are in one. */
@@ -93,7 +95,7 @@ static double dilution(double mass, double own)
     return share + (1 - share) * 0.6 * pow(MIN(own, 1), 2);
 }
 
-void family_propose(const Family *family, Proposer *proposer)
+double family_propose(const Family *family, Portion portion, Proposer *proposer)
 {
     enum { MOST_NODES = 400, MOST_CANDIDATES = 20 * 1000, LONGEST_LIST = 600 /* nodes */ };
     g_autoptr(GHashTable) before = g_hash_table_new(NULL, NULL);
@@ -103,6 +105,9 @@ void family_propose(const Family *family, Proposer *proposer)
 
     proposer->family = family->name;
     proposer->family_prior = family->prior;
+    proposer->least = portion == PORTION_LIKELIER ? UNLIKELY : 0;
+    proposer->most = portion == PORTION_REST ? UNLIKELY : G_MAXDOUBLE;
+    proposer->withheld = 0;
     EACH_OWN (node, proposer->suspicion->node) {
         if (node_is(node, IS(NAME) | IS(FIELD) | IS(SELF)))
             add_words(before, source_text(proposer->source, node));
@@ -117,7 +122,10 @@ void family_propose(const Family *family, Proposer *proposer)
         proposer->flags = 0;
         family->mutate(proposer, node);
     }
-    double mass = 0;
+    proposer->least = 0;
+    proposer->most = G_MAXDOUBLE;
+
+    double mass = proposer->withheld;
 
     for (guint i = first; i < proposer->out->len; i++)
         mass += ((Candidate *)proposer->out->pdata[i])->prior / family->prior;
@@ -128,4 +136,7 @@ void family_propose(const Family *family, Proposer *proposer)
         candidate->prior *= similarity(candidate, before, brought) *
                             dilution(mass, candidate->prior / family->prior);
     }
+    return portion == PORTION_LIKELIER && proposer->withheld > 0
+               ? family->prior * UNLIKELY * dilution(mass, UNLIKELY)
+               : 0;
 }

@@ -22,7 +22,12 @@ extern const Family families[];
 /* The priority of a family's best candidates: its prior, or more if they scout. */
 double family_urgency(const Family *family);
 
-void family_propose(const Family *family, Proposer *proposer);
+/* A wide family has thousands of candidates for one statement, and most searches end before the
+ * unlikely ones are due. */
+typedef enum { PORTION_ALL, PORTION_LIKELIER, PORTION_REST } Portion;
+
+/* Returns the highest prior that a candidate of the rest can have, if any was left for later. */
+double family_propose(const Family *family, Portion portion, Proposer *proposer);
 
 /* Candidates that undo some of what was edited since the last green version. */
 void propose_undoing(Proposer *proposer, GBytes *green);

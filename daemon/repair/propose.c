@@ -22,6 +22,7 @@ void proposer_init(Proposer *proposer, Suspicion *suspicion, const Test *lead, P
         .lead = lead,
         .pantry = pantry,
         .larder = pantry_larder(pantry, suspicion->unit),
+        .most = G_MAXDOUBLE,
         .out = out,
         .strings = g_string_chunk_new(4096),
     };
@@ -261,8 +262,18 @@ static void open_hole(Edit *edit)
     memmove(open, open + 2, strlen(open + 1));
 }
 
+gboolean is_withheld(Proposer *proposer, double prior)
+{
+    if (prior >= proposer->least && prior < proposer->most)
+        return FALSE;
+    proposer->withheld += prior;
+    return TRUE;
+}
+
 Candidate *propose_edit(Proposer *proposer, const Edit *given, guint traits, double prior)
 {
+    if (is_withheld(proposer, prior))
+        return NULL;
     g_autofree char *text = g_strdup(given->text);
     Edit edit = *given;
 

@@ -16,8 +16,10 @@ typedef struct {
     const Larder *larder;
     const char *family;
     double family_prior;
-    guint flags;    /* for the candidates proposed from now on */
-    GPtrArray *out; /* of Candidate */
+    double least, most; /* only candidates whose own prior is in this range are made */
+    double withheld;    /* the sum of the others' */
+    guint flags;        /* for the candidates proposed from now on */
+    GPtrArray *out;     /* of Candidate */
     GStringChunk *strings;
 } Proposer;
 
@@ -82,6 +84,9 @@ const char *statement_text(Proposer *proposer, const char *text);
 
 /* Proposing. `prior` is relative to the family's, and is at most 1. Each returns the candidate,
  * which belongs to `out`, or NULL if the edit is not allowed or changes nothing. */
+
+/* Whether a candidate would be left out for its prior. Asking first spares spelling it. */
+gboolean is_withheld(Proposer *proposer, double prior);
 
 Candidate *propose_text(Proposer *proposer, guint start, guint end, const char *text, guint traits,
                         double prior);

@@ -23,6 +23,7 @@ typedef struct {
     Suspicion *suspicion;
     const Family *family;
     gboolean hot; /* the suspicion was, when this was queued */
+    Portion portion;
 } Entry;
 
 struct Queue {
@@ -74,8 +75,10 @@ static double weight_of(const Queue *queue, const Suspicion *suspicion)
 static void push_family(Queue *queue, Suspicion *suspicion, const Family *family)
 {
     if (family->name != NULL)
-        push(queue, (Entry){weight_of(queue, suspicion) * family_urgency(family), NULL, suspicion,
-                            family, suspicion->hot});
+        push(queue,
+             (Entry){weight_of(queue, suspicion) * family_urgency(family), NULL, suspicion, family,
+                     suspicion->hot,
+                     family->needs_values && !suspicion->hot ? PORTION_LIKELIER : PORTION_ALL});
 }
 
 static gboolean is_resettable(const Suspicion *suspicion)
@@ -299,12 +302,13 @@ static void expand(Queue *queue, Entry entry)
 {
     GPtrArray *proposed = candidates_new();
     g_auto(Proposer) proposer;
+    double rest = 0;
 
     if (entry.family->needs_values && is_unobserved(entry.suspicion))
         observe_from(queue, entry.suspicion);
     proposer_init(&proposer, entry.suspicion, queue->lead, queue->pantry, proposed);
     if (technique_is_on(entry.family->name))
-        family_propose(entry.family, &proposer);
+        rest = family_propose(entry.family, entry.portion, &proposer);
     for (guint i = queue->base == NULL && technique_is_on("twins") ? proposed->len : 0; i-- > 0;) {
         const Candidate *candidate = proposed->pdata[i];
 
@@ -312,7 +316,11 @@ static void expand(Queue *queue, Entry entry)
             propose_twins(&proposer, candidate, TWIN_ODDS);
     }
     push_all(queue, proposed);
-    push_family(queue, entry.suspicion, entry.family + 1);
+    if (rest > 0)
+        push(queue, (Entry){weight_of(queue, entry.suspicion) * rest, NULL, entry.suspicion,
+                            entry.family, entry.hot, PORTION_REST});
+    if (entry.portion != PORTION_REST)
+        push_family(queue, entry.suspicion, entry.family + 1);
 }
 
 Candidate *queue_next(Queue *queue, double least, gboolean may_observe)

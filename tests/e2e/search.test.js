@@ -47,6 +47,14 @@ const SLIPS = {
       ['f([undefined, { size: 2 }])', '12'],
     ],
   ],
+  'a missing clause, where a getter counts its calls': [
+    'function f(item, box) {\n  if (⟦|item && ⟧box.ready) return box.size;\n  return box.reads;\n}',
+    [
+      ['f(null, { reads: 0, size: 5, get ready() { return ++this.reads; } })', '0'],
+      ['f({}, { ready: true, size: 5 })', '5'],
+      ['f({}, { ready: false, reads: 2 })', '2'],
+    ],
+  ],
   'a missing default': [
     'function f(table, key) {\n  return table[key]⟦| || []⟧;\n}',
     [

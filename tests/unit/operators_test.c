@@ -50,7 +50,7 @@ static void propose_at(Proposals *all, const Node *node, const char *green)
         return;
     }
     for (const Family *family = families; family->name != NULL; family++)
-        family_propose(family, &proposer);
+        family_propose(family, PORTION_ALL, &proposer);
 }
 
 static Proposals propose_all(const char *path, const char *text, const char *green)

@@ -14,6 +14,7 @@ const { Streak, alike } = require('./streak.js');
  * @typedef {import('./session.js').Result & {fuel: number}} Result
  * @typedef {import('./convoy.js').Compiled} Compiled
  * @typedef {import('./convoy.js').Member} Member
+ * @typedef {{set: Member[], result: Result}} Run Led by the first of its set.
  *
  * @typedef {object} Request
  * @property {string[]} support
@@ -207,11 +208,11 @@ class Screening {
     const streak = new Streak(control);
 
     for (const whole of sets) {
-      /** @type {Result[]} */
-      const results = [];
+      /** @type {Run[]} */
+      const runs = [];
       for (let set = whole; set.length > 0;) {
         const [result, variants] = await this.runSet(at, set);
-        results.push(result);
+        runs.push({ set, result });
         const settled = new Set(variants);
         if (usualPath !== undefined) this.paths.compare(variants, usualPath, runtime.takeHits());
         this.report(variants, at, outcomeOf(result, control, trial));
@@ -223,7 +224,7 @@ class Screening {
         this.loaded = '';
         sets.push(...streak.takeVictims());
       }
-      if (trial.fails && (await this.isDisturbed(at, whole, results, control))) {
+      if (trial.fails && (await this.isDisturbed(at, runs, control))) {
         sets.push(...whole.map((member) => [member]));
       }
     }
@@ -232,15 +233,16 @@ class Screening {
   /**
    * Whether evaluating a set's followers had effects after all, as through a getter or a proxy.
    * @param {number} at
-   * @param {Member[]} set
-   * @param {Result[]} results Of the runs that it shared.
+   * @param {Run[]} runs All that the set needed.
    * @param {Result | undefined} control
    */
-  async isDisturbed(at, set, results, control) {
-    if (control === undefined || set.length < 2 * results.length) return false;
-    if (results.some((result) => result.status === 'passed' || same(result, control))) return false;
-    const [alone] = await this.runSet(at, set.slice(0, 1));
-    return !same(alone, results[0]);
+  async isDisturbed(at, runs, control) {
+    if (control === undefined || runs.some(({ result }) => result.status === 'passed'))
+      return false;
+    const odd = runs.find(({ result }) => !result.looped && !same(result, control));
+    if (odd === undefined || odd.set.length === 1) return false;
+    const [alone] = await this.runSet(at, odd.set.slice(0, 1));
+    return !same(alone, odd.result);
   }
 
   /** @param {number} at */
