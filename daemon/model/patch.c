@@ -30,7 +30,9 @@ void patch_add(Patch *patch, const char *path, GBytes *before, GBytes *after)
 {
     Change *change = g_new(Change, 1);
 
-    *change = (Change){g_strdup(path), g_bytes_ref(before), g_bytes_ref(after)};
+    *change =
+        (Change){g_strdup(path), before != NULL ? g_bytes_ref(before) : g_bytes_new_static("", 0),
+                 g_bytes_ref(after), before == NULL};
     g_ptr_array_add(patch, change);
 }
 
@@ -106,7 +108,10 @@ static void append_unified(GString *out, const Change *change)
 
     if (array->len == 0)
         return;
-    append_file_line(out, "--- ", 'a', change->path);
+    if (change->creates)
+        g_string_append(out, "--- /dev/null\n");
+    else
+        append_file_line(out, "--- ", 'a', change->path);
     append_file_line(out, "+++ ", 'b', change->path);
     for (guint first = 0, i = 0; i < array->len; i++) {
         if (i + 1 == array->len || hunks[i + 1].old_start - hunks[i].old_end > 2 * CONTEXT_LINES) {
@@ -199,16 +204,20 @@ char *patch_to_display(const Patch *patch)
     return g_utf8_make_valid(out->str, (gssize)out->len);
 }
 
+/* Paths are relative, so a slash before one is free to mark a new file. */
 GVariant *patch_to_variant(const Patch *patch)
 {
     GVariantBuilder builder;
 
     g_variant_builder_init(&builder, G_VARIANT_TYPE(PATCH_VARIANT));
-    EACH (const Change, change, patch)
+    EACH (const Change, change, patch) {
+        g_autofree char *path = g_strconcat(change->creates ? "/" : "", change->path, NULL);
+
         g_variant_builder_add(
-            &builder, "(^ay@ay@ay)", change->path,
+            &builder, "(^ay@ay@ay)", path,
             g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING, change->before, TRUE),
             g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING, change->after, TRUE));
+    }
     return g_variant_builder_end(&builder);
 }
 
@@ -224,7 +233,7 @@ Patch *patch_from_variant(GVariant *variant)
         g_autoptr(GBytes) before_bytes = g_variant_get_data_as_bytes(before);
         g_autoptr(GBytes) after_bytes = g_variant_get_data_as_bytes(after);
 
-        patch_add(patch, path, before_bytes, after_bytes);
+        patch_add(patch, path + (*path == '/'), *path == '/' ? NULL : before_bytes, after_bytes);
         g_variant_unref(before);
         g_variant_unref(after);
     }

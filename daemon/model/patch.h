@@ -6,11 +6,14 @@
 typedef struct {
     char *path; /* relative to the workspace's root */
     GBytes *before, *after;
+    gboolean creates; /* there is no such file yet, and `before` is empty */
 } Change;
 
 typedef GPtrArray Patch; /* of Change */
 
 Patch *patch_new(void);
+
+/* `before` is NULL for a new file, whose content must be UTF-8. */
 void patch_add(Patch *patch, const char *path, GBytes *before, GBytes *after);
 
 /* Valid UTF-8 that `git apply` takes: a unified diff, or a binary patch where that would not be

@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* One file of a patch, as it was found in the workspace. */
 typedef struct {
@@ -15,6 +16,8 @@ typedef struct {
     char *path;       /* absolute, with symbolic links resolved */
     struct stat status;
     GBytes *content;
+    gboolean absent; /* and yet to be made; `status` is then what it should have */
+    gboolean doomed;
     Draft *next;
     Draft *spare; /* the content again, to put back should a later file fail */
 } Target;
@@ -40,13 +43,37 @@ static gboolean changed(const Target *target, GError **error)
                 target->name);
 }
 
-static gboolean target_read(Target *target, const char *root, GError **error)
+/* Goes by the nearest folder that is there, and makes none yet. */
+static gboolean target_plan(Target *target, const char *path, const char *inside, GError **error)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *real = NULL;
+
+    while (!(real = realpath(folder, NULL)) && strlen(folder) >= strlen(inside))
+        *strrchr(folder, '/') = '\0';
+
+    g_autofree char *whole = real ? g_canonicalize_filename(path + strlen(folder) + 1, real) : NULL;
+
+    if (!whole || !g_str_has_prefix(whole, inside) || stat(real, &target->status) < 0)
+        return fail(error, DARN_ERROR_INVALID,
+                    "%s would lie outside the workspace; make the file in your editor",
+                    target->name);
+    target->path = strdup(whole);
+    target->status.st_mode &= DEFFILEMODE;
+    target->content = g_bytes_new_static("", 0);
+    target->absent = TRUE;
+    return TRUE;
+}
+
+static gboolean target_read(Target *target, const char *root, gboolean may_lack, GError **error)
 {
     g_autofree char *path = g_build_filename(root, target->name, NULL);
     g_autofree char *inside = g_strconcat(root, "/", NULL);
     char *content;
     gsize size;
 
+    if (may_lack && lstat(path, &target->status) < 0)
+        return target_plan(target, path, inside, error);
     target->path = realpath(path, NULL);
     if (!target->path || stat(target->path, &target->status) < 0)
         return fail(error, errno == ENOENT ? DARN_ERROR_STALE : DARN_ERROR_FAILED,
@@ -75,7 +102,7 @@ static GPtrArray *read_targets(const char *root, const Patch *patch, GError **er
 
         target->name = change->path;
         g_ptr_array_add(targets, target);
-        if (!target_read(target, root, error))
+        if (!target_read(target, root, change->creates, error))
             return NULL;
     }
     return g_steal_pointer(&targets);
@@ -86,6 +113,11 @@ static gboolean target_draft(Target *target, GBytes *content, gboolean is_last, 
 {
     if (g_bytes_equal(content, target->content))
         return TRUE;
+
+    g_autofree char *folder = g_path_get_dirname(target->path);
+
+    if (target->absent) /* a failure here shows in the draft's */
+        g_mkdir_with_parents(folder, ACCESSPERMS);
     target->next = draft_new(target->path, &target->status, content, error);
     if (!target->next || is_last)
         return target->next != NULL;
@@ -99,13 +131,20 @@ static gboolean target_commit(Target *target, GError **error)
     g_autofree char *content = NULL;
     gsize size;
 
-    if (!target->next)
+    if (!target->next && !target->doomed)
         return TRUE;
+    if (target->absent)
+        return draft_create(target->next, error);
     if (!g_file_get_contents(target->path, &content, &size, NULL) ||
         size != g_bytes_get_size(target->content) ||
         memcmp(content, g_bytes_get_data(target->content, NULL), size) != 0)
         return changed(target, error);
-    return draft_commit(target->next, error);
+    if (!target->doomed)
+        return draft_commit(target->next, error);
+    return unlink(target->path) == 0 ||
+           fail(error, DARN_ERROR_FAILED,
+                "cannot remove %s: %s; check the permissions of its folder", target->name,
+                g_strerror(errno));
 }
 
 /* Puts back the files before `failed`. */
@@ -149,7 +188,7 @@ gboolean apply_patch(Decisions *decisions, const char *root, const char *label, 
         const Change *change = patch->pdata[i];
         Target *target = targets->pdata[i];
 
-        if (!g_bytes_equal(target->content, change->before))
+        if (!g_bytes_equal(target->content, change->before) || change->creates != target->absent)
             return changed(target, error);
         if (!target_draft(target, change->after, i + 1 == patch->len, error))
             return FALSE;
@@ -177,16 +216,18 @@ static Patch *draft_reversal(const Patch *applied, const GPtrArray *targets, GEr
         g_autoptr(GBytes) restored =
             merge_texts(change->after, target->content, change->before, &line);
 
-        if (!restored) {
+        /* What the user has added to a new file would not stand by itself. */
+        if (!restored || (change->creates && g_bytes_get_size(restored) > 0)) {
             fail(error, DARN_ERROR_STALE,
                  "%s:%u was edited after the fix was applied, so nothing was undone; "
                  "revert that edit and try again, or take the fix out in your editor",
                  change->path, line);
             return NULL;
         }
-        if (!target_draft(target, restored, i + 1 == applied->len, error))
+        target->doomed = change->creates && !target->absent && g_bytes_get_size(restored) == 0;
+        if (!target->doomed && !target_draft(target, restored, i + 1 == applied->len, error))
             return NULL;
-        if (target->next)
+        if (target->next || target->doomed)
             patch_add(reversal, change->path, target->content, restored);
     }
     return g_steal_pointer(&reversal);

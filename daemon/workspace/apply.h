@@ -4,7 +4,8 @@
  * Both calls block, so they are for any thread but the loop's; they take turns among themselves.
  * Either every file of a patch changes or none does. Each file is replaced atomically and keeps
  * its mode and owner. A symbolic link stays a link and its target changes, provided that the
- * target is inside the workspace. */
+ * target is inside the workspace. A new file takes after its folder, and must be the last of its
+ * patch. */
 #pragma once
 
 #include "model/patch.h"

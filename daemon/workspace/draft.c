@@ -112,16 +112,26 @@ void draft_free(Draft *draft)
     g_free(draft);
 }
 
-gboolean draft_commit(Draft *draft, GError **error)
+static gboolean take_name(Draft *draft)
 {
     g_autofree char *self = g_strdup_printf("/proc/self/fd/%d", draft->fd);
 
     /* linkat() never replaces a file, hence the temporary name. */
-    if (!draft->named && linkat(AT_FDCWD, self, AT_FDCWD, draft->temporary, AT_SYMLINK_FOLLOW) < 0)
-        return cannot("replace", draft, error);
-    draft->named = TRUE;
-    if (rename(draft->temporary, draft->path) < 0)
+    draft->named =
+        draft->named || linkat(AT_FDCWD, self, AT_FDCWD, draft->temporary, AT_SYMLINK_FOLLOW) == 0;
+    return draft->named;
+}
+
+gboolean draft_commit(Draft *draft, GError **error)
+{
+    if (!take_name(draft) || rename(draft->temporary, draft->path) < 0)
         return cannot("replace", draft, error);
     draft->named = FALSE;
     return TRUE;
+}
+
+gboolean draft_create(Draft *draft, GError **error)
+{
+    return (take_name(draft) && link(draft->temporary, draft->path) == 0) ||
+           cannot("create", draft, error);
 }

@@ -18,3 +18,6 @@ void draft_free(Draft *draft);
 
 /* Replaces the file, atomically. */
 gboolean draft_commit(Draft *draft, GError **error);
+
+/* Likewise makes the file, unless there is one. */
+gboolean draft_create(Draft *draft, GError **error);

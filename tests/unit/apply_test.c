@@ -223,6 +223,37 @@ static void a_draft_has_no_name_for_a_crash_to_leave(G_GNUC_UNUSED void **state)
         close(probe);
 }
 
+static int create(const char *path, const char *content)
+{
+    g_autoptr(GPtrArray) patch = patch_new();
+    g_autoptr(GBytes) after = text_of(content);
+    g_autoptr(GError) error = NULL;
+
+    patch_add(patch, path, NULL, after);
+    return apply_patch(decisions, root, "new", patch, &error) ? DONE : error->code;
+}
+
+static void a_new_file_is_made_and_taken_back(G_GNUC_UNUSED void **state)
+{
+    struct stat status;
+
+    assert_int_equal(create("test/deep/a", "1\n"), DONE);
+    expect("test/deep/a", "1\n");
+    assert_int_equal(stat("test/deep/a", &status), 0);
+    assert_int_equal(status.st_mode & ALLPERMS, 0644);
+    assert_int_equal(create("test/deep/a", "2\n"), DARN_ERROR_STALE);
+
+    save("test/deep/a", "1\nmine\n");
+    undo_refuses(DARN_ERROR_STALE, "was edited");
+    save("test/deep/a", "1\n");
+    undo("new", 1);
+    assert_int_equal(rmdir("test/deep"), 0);
+
+    assert_int_equal(symlink("..", "up"), 0);
+    assert_int_equal(create("up/fresh/a", "1\n"), DARN_ERROR_INVALID);
+    assert_false(g_file_test("../fresh", G_FILE_TEST_EXISTS));
+}
+
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void)
@@ -232,6 +263,7 @@ int main(void)
         TEST(mode_owner_and_attributes_stay),
         TEST(one_stale_file_stops_them_all),
         TEST(a_late_change_rolls_back_what_was_written),
+        TEST(a_new_file_is_made_and_taken_back),
         TEST(a_link_stays_a_link),
         TEST(nothing_outside_the_workspace_is_written),
         TEST(undo_keeps_edits_to_other_lines),
