@@ -11,16 +11,15 @@
 extern const Command repair_command, watch_command, status_command, fixes_command, show_command,
     apply_command, undo_command, dismiss_command, why_command, rerun_command, list_command,
     pause_command, resume_command, unwatch_command, doctor_command, log_command, stop_command;
+extern const Command coverage_command, cfg_command, mutants_command;
 extern const Command prompt_command, init_command, complete_command;
 
 const Command *const commands[] = {
-    &repair_command, &watch_command,    &status_command,
-    &fixes_command,  &show_command,     &apply_command,
-    &undo_command,   &dismiss_command,  &why_command,
-    &rerun_command,  &list_command,     &pause_command,
-    &resume_command, &unwatch_command,  &doctor_command,
-    &log_command,    &stop_command,     &prompt_command,
-    &init_command,   &complete_command, NULL,
+    &repair_command, &watch_command,   &status_command,   &fixes_command, &show_command,
+    &apply_command,  &undo_command,    &dismiss_command,  &why_command,   &coverage_command,
+    &cfg_command,    &mutants_command, &rerun_command,    &list_command,  &pause_command,
+    &resume_command, &unwatch_command, &doctor_command,   &log_command,   &stop_command,
+    &prompt_command, &init_command,    &complete_command, NULL,
 };
 
 const Command *command_find(const char *name)
@@ -67,6 +66,17 @@ json_t *command_environment(void)
         if (**variable != '=' && strchr(*variable, '='))
             json_array_append_new(variables, protocol_pack_bytes(*variable));
     return variables;
+}
+
+void command_add_targets(const Invocation *invocation, json_t *params)
+{
+    json_t *targets = must(json_array());
+
+    for (int i = 0; i < invocation->operand_count; i++)
+        json_array_append_new(targets, protocol_pack_bytes(invocation->operands[i]));
+    json_object_set_new(params, "targets", targets);
+    if (invocation->options[OPTION_TEST])
+        json_object_set_new(params, "test", protocol_pack_bytes(invocation->options[OPTION_TEST]));
 }
 
 static bool fill_params(const Invocation *invocation, json_t *params, json_t **error)
@@ -135,5 +145,7 @@ ExitStatus command_run(const Invocation *invocation, json_t **error)
 
     if (result && invocation->options[OPTION_FOLLOW])
         return follow(invocation, link, dir, error);
+    if (result && command->amend && !command->amend(invocation, result, error))
+        return EXIT_TROUBLE;
     return present(invocation, result);
 }

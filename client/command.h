@@ -12,6 +12,10 @@ typedef enum {
     OPTION_FIRST,
     OPTION_FOLLOW,
     OPTION_FORMULA,
+    OPTION_TEST,
+    OPTION_LCOV,
+    OPTION_DOT,
+    OPTION_SVG,
     OPTION_DIR, /* every command takes the rest */
     OPTION_JSON,
     OPTION_HELP,
@@ -55,6 +59,9 @@ struct Command {
     /* Does all the work, printing included, in place of every member from `method` on. */
     ExitStatus (*run)(const Invocation *invocation, json_t **error);
 
+    /* Adds to the result before it is shown. */
+    bool (*amend)(const Invocation *invocation, json_t *result, json_t **error);
+
     void (*render)(const Invocation *invocation, const json_t *result);
     ExitStatus (*outcome)(const json_t *result); /* NULL: any result is a success */
 };
@@ -65,6 +72,9 @@ const Command *command_find(const char *name); /* NULL if there is none */
 
 /* This process's environment, as the protocol's `env`. */
 json_t *command_environment(void);
+
+/* For `add_params`: the operands become `targets`, and --test becomes `test`. */
+void command_add_targets(const Invocation *invocation, json_t *params);
 
 /* The status means nothing if *error is set. */
 ExitStatus command_run(const Invocation *invocation, json_t **error);

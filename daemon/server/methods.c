@@ -3,6 +3,7 @@
 #include "model/each.h"
 #include "model/error.h"
 #include "server/encode.h"
+#include "server/questions.h"
 #include "workspace/apply.h"
 
 #include <errno.h>
@@ -386,6 +387,7 @@ static void start_undo(Request *request)
 }
 
 #define WAITING (PARAM_TIMEOUT | PARAM_PROGRESS)
+#define ASKING (PARAM_ENV | PARAM_TARGETS | PARAM_PROGRESS)
 
 static const Method methods[] = {
     {METHOD_HELLO, start_hello, PARAM_PROTOCOL, .before_hello = TRUE},
@@ -404,6 +406,11 @@ static const Method methods[] = {
     {METHOD_UNSUBSCRIBE, start_unsubscribe, PARAM_DIR, .find = FIND_ANY},
     {METHOD_FIXES, start_fresh_report, PARAM_DIR, .find = FIND_ANY},
     {METHOD_WHY, start_why, PARAM_DIR, PARAM_FORMULA, .find = FIND_ANY},
+    {METHOD_COVERAGE, questions_start_coverage, PARAM_DIR, ASKING | PARAM_TEST, .find = FIND_ANY},
+    {METHOD_CFG, questions_start_cfg, PARAM_DIR | PARAM_TARGETS, ASKING | PARAM_TEST | PARAM_ID,
+     .find = FIND_ANY},
+    {METHOD_MUTANTS, questions_start_mutants, PARAM_DIR, ASKING | PARAM_TIMEOUT, .find = FIND_ANY,
+     .times_itself = TRUE},
     {METHOD_DOCTOR, start_doctor, PARAM_DIR, PARAM_ENV, .find = FIND_ANY},
     {METHOD_SHOW, start_show, PARAM_DIR, PARAM_ID, .find = FIND_ANY},
     {METHOD_APPLY, start_apply, PARAM_DIR, PARAM_ID, .find = FIND_ANY},

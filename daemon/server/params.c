@@ -91,6 +91,7 @@ static const Param all_params[] = {
     {PARAM_DIR, MEMBER(dir), read_path, "an absolute path"},
     {PARAM_ENV, MEMBER(env), read_list, "a list of NAME=value strings"},
     {PARAM_PATHS, MEMBER(paths), read_list, "a list of paths"},
+    {PARAM_TARGETS, MEMBER(targets), read_list, "a list of files, functions or lines"},
     {PARAM_TEST, MEMBER(test), read_bytes, "a string"},
     {PARAM_ID, MEMBER(id), read_word, "the id of a fix"},
     {PARAM_WAIT, MEMBER(wait), read_until, "tests, fix or idle"},
@@ -142,4 +143,5 @@ void params_clear(Params *params)
     g_free(params->id);
     g_strfreev(params->env);
     g_strfreev(params->paths);
+    g_strfreev(params->targets);
 }

@@ -18,6 +18,7 @@ typedef enum {
     PARAM_FIRST = 1 << 9,
     PARAM_PROGRESS = 1 << 10,
     PARAM_FORMULA = 1 << 11,
+    PARAM_TARGETS = 1 << 12,
 } ParamSet;
 
 /* What was not given is zero. */
@@ -25,7 +26,7 @@ typedef struct {
     ParamSet given;
     guint64 protocol, after;
     char *dir, *test, *id;
-    GStrv env, paths;
+    GStrv env, paths, targets;
     Until wait;
     Formula formula;
     GTimeSpan timeout;

@@ -15,6 +15,8 @@ static void clear_request(gpointer data)
     g_free(request->root);
     g_clear_pointer(&request->report, report_unref);
     g_clear_pointer(&request->version, version_unref);
+    g_clear_pointer(&request->errand, errand_unref);
+    g_clear_pointer(&request->pipeline, pipeline_unref);
     g_clear_error(&request->error);
     json_decref(request->result);
     json_decref(request->id);
@@ -195,7 +197,7 @@ static void locate(Request *request)
 static void enter_workspace(Request *request)
 {
     const Method *method = request->method;
-    gboolean has_timeout = request->params.given & PARAM_TIMEOUT;
+    gboolean has_timeout = request->params.given & PARAM_TIMEOUT && !method->times_itself;
     g_autoptr(GError) error = NULL;
 
     request->workspace =

@@ -18,6 +18,7 @@ typedef struct {
     Find find;         /* how `dir` leads to the workspace */
     GTimeSpan timeout; /* where none is given; 0 for none */
     gboolean before_hello;
+    gboolean times_itself; /* `timeout` is the method's to keep, and does not end the request */
 } Method;
 
 /* Methods may use the members down to `error`. */
@@ -35,6 +36,9 @@ struct Request {
     Report *report;
     Version *version;
     const Fix *fix; /* in `report` */
+    Errand *errand;
+    Pipeline *pipeline;
+    guint64 generation; /* of the board, when `version` was taken */
     json_t *result;
     GError *error;
 

@@ -1,0 +1,40 @@
+#include "client/render/graph.h"
+
+static void render(const Invocation *invocation, const json_t *graph)
+{
+    const char *picture = json_string_value(json_object_get(graph, "picture"));
+
+    if (picture)
+        fputs(picture, stdout);
+    else
+        render_graph(invocation, graph);
+}
+
+static bool add_picture(const Invocation *invocation, json_t *graph, json_t **error)
+{
+    if (!invocation->options[OPTION_SVG] && !invocation->options[OPTION_DOT])
+        return true;
+    if (invocation->options[OPTION_SVG] && invocation->options[OPTION_DOT])
+        return error_set(error, RPC_INVALID_PARAMS, "choose --dot or --svg; see `darn help cfg`");
+
+    AUTO_FREE char *picture =
+        invocation->options[OPTION_SVG] ? graph_to_svg(graph, error) : graph_to_dot(graph);
+
+    return picture && json_object_set_new(graph, "picture", json_string(picture)) == 0;
+}
+
+const Command cfg_command = {
+    .name = "cfg",
+    .operands = "FILE:FUNCTION",
+    .min_operands = 1,
+    .max_operands = 1,
+    .options = TAKES(OPTION_DOT) | TAKES(OPTION_SVG) | TAKES(OPTION_TEST),
+    .summary = "Show a function's control-flow graph and its coverage",
+    .details = "FILE:LINE names the function around that line, and FILE alone its top level.",
+    .method = METHOD_CFG,
+    .sends_env = true,
+    .reports_progress = true,
+    .add_params = command_add_targets,
+    .amend = add_picture,
+    .render = render,
+};

@@ -1,0 +1,8 @@
+/* The methods that put a question to the lab; see amplify/question.h. */
+#pragma once
+
+#include "server/request.h"
+
+void questions_start_coverage(Request *request);
+void questions_start_cfg(Request *request);
+void questions_start_mutants(Request *request);
