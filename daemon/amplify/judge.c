@@ -1,6 +1,5 @@
 /* Judges mutants in batches: all by a sweep, and those that leaves in doubt one by one. */
-#include "amplify/reach.h"
-#include "amplify/sweep.h"
+#include "amplify/replay.h"
 #include "exec/suite.h"
 #include "model/each.h"
 #include "model/error.h"
@@ -117,16 +116,6 @@ static gboolean try_alone(const Case *sought, guint project, Mutant *mutant)
     return results != NULL;
 }
 
-/* Code that fills a cache runs once, and a switch in it may never be passed. A kill in the same
- * block shows that the code runs anew. */
-static gboolean surely_ran(const Entrant *batch, guint count, const Mutant *mutant)
-{
-    for (guint i = 0; i < count; i++)
-        if (batch[i].mutant->killer != NULL && batch[i].mutant->probe == mutant->probe)
-            return TRUE;
-    return mutant->held == 0;
-}
-
 static gboolean runs_at_load(const Case *sought, const Mutant *mutant)
 {
     EACH (const TestFile, file, sought->scope)
@@ -143,7 +132,6 @@ static void add_reach_of(Mutant *mutant, const Test *test)
 
 static void conclude(const Case *sought, Mutant *mutant, gboolean doubted)
 {
-    g_autoptr(GBytes) own = hits_of_probe(mutant->probe);
     gboolean heard = TRUE;
 
     mutant->held = doubted && mutant->fate == FATE_PENDING ? 0 : mutant->held;
@@ -151,7 +139,7 @@ static void conclude(const Case *sought, Mutant *mutant, gboolean doubted)
         heard &= !budget_spent(&sought->budget) && try_alone(sought, i, mutant);
     if (mutant->fate == FATE_PENDING && heard)
         mutant->fate = FATE_SURVIVED;
-    hits_add(&mutant->reached, own);
+    hits_add(&mutant->reached, mutant->gate);
     if (mutant->killer != NULL)
         add_reach_of(mutant, mutant->killer);
     else
@@ -167,9 +155,9 @@ static void judge_batch(const Case *sought, Entrant *batch, guint count)
     for (guint project = 0; project < sought->pools->len; project++)
         sweep(sought, project, batch, count);
     for (guint i = 0; i < count; i++)
-        batch[i].doubted |=
-            batch[i].mutant->fate == FATE_PENDING &&
-            (runs_at_load(sought, batch[i].mutant) || !surely_ran(batch, count, batch[i].mutant));
+        batch[i].doubted |= runs_at_load(sought, batch[i].mutant);
+    for (guint project = 0; project < sought->pools->len; project++)
+        replay_doubt(sought, project, batch, count);
     for (guint i = 0; i < count; i++)
         conclude(sought, batch[i].mutant, batch[i].doubted);
 }
@@ -190,7 +178,7 @@ static gboolean is_covered(const Case *sought, const Mutant *mutant)
     EACH (const TestFile, file, sought->scope)
         EACH (const Test, test, file->tests)
             if (test->status == STATUS_PASSED && test_is_oracle(test) &&
-                test_reaches(test, mutant->probe))
+                (hits_meet(test->hits, mutant->gate) || mutant_loads_with(mutant, file)))
                 return TRUE;
     return FALSE;
 }

@@ -18,7 +18,7 @@ typedef struct {
     const char *mutator; /* static */
     char *replacement;
     Candidate *candidate;       /* has the same effect, in a form that suits a switch */
-    guint32 probe;              /* of its block */
+    Hits *gate;                 /* see reach_gate() */
     Hits *agreeing, *differing; /* for a forced condition: the original's branches, or NULL */
     char id[9];
 

@@ -41,6 +41,7 @@ static void mutant_free(gpointer data)
 
     g_free(mutant->replacement);
     candidate_unref(mutant->candidate);
+    g_bytes_unref(mutant->gate);
     g_clear_pointer(&mutant->agreeing, g_bytes_unref);
     g_clear_pointer(&mutant->differing, g_bytes_unref);
     g_clear_pointer(&mutant->reached, g_bytes_unref);
@@ -63,7 +64,7 @@ static Mutant *add_edit(Maker *maker, const char *mutator, const Node *node,
     mutant->candidate = candidate_new(mutator, &mutant->site, 1);
     /* A lens that misread a name would pass for a kill, so the text is compiled in place. */
     mutant->candidate->traits = TRAIT_ROOTED;
-    mutant->probe = unit_probe(maker->unit, node);
+    mutant->gate = reach_gate(maker->unit, node);
     if (!candidate_add(mutant->candidate, edit) ||
         !g_hash_table_add(maker->seen, HASH_KEY(mutant->candidate->id))) {
         mutant_free(mutant);
@@ -157,9 +158,6 @@ static void force(Maker *maker, const Node *node, gboolean outcome)
     if (mutant == NULL || node_has(node, TRAIT_EFFECTS) ||
         !expression_is_tested(maker->source, node))
         return;
-    EACH_UNDER (inner, node)
-        if (node_has(inner, NODE_BINDS | NODE_FROZEN) || node_is(inner, IS(BOOLEAN)))
-            return;
     mutant->agreeing = reach_exits(maker->unit, node, outcome);
     mutant->differing = reach_exits(maker->unit, node, !outcome);
 }
@@ -291,12 +289,12 @@ gboolean mutant_faces(const Mutant *mutant, const Test *test)
 {
     /* Forcing a condition changes nothing where it comes out that way anyhow. */
     return test->status == STATUS_PASSED && test_is_oracle(test) &&
-           hits_has(test->hits, mutant->probe) &&
+           hits_meet(test->hits, mutant->gate) &&
            (mutant->differing == NULL || hits_meet(test->hits, mutant->differing) ||
             !hits_meet(test->hits, mutant->agreeing));
 }
 
 gboolean mutant_loads_with(const Mutant *mutant, const TestFile *file)
 {
-    return hits_has(file->loaded, mutant->probe);
+    return hits_meet(file->loaded, mutant->gate);
 }

@@ -94,13 +94,43 @@ Hits *reach_exits(const Unit *unit, const Node *condition, gboolean outcome)
     g_autoptr(GPtrArray) exits = g_ptr_array_new();
     Hits *probes = NULL;
 
-    branch_exits(unit->source, condition, outcome, exits);
+    if (!branch_exits(unit->source, condition, outcome, exits))
+        return NULL;
     EACH (const Branch, branch, exits) {
         g_autoptr(GBytes) probe = hits_of_probe(branch_probe(unit, branch));
 
         hits_add(&probes, probe);
     }
     return probes;
+}
+
+static Hits *gate_of_operand(const Unit *unit, const Node *node)
+{
+    const Source *source = unit->source;
+    const Node *parent = node_parent(node);
+    const Node *left = node_child(parent, SLOT_LEFT);
+
+    if (node_is(parent, IS(TERNARY)) && node->slot != SLOT_CONDITION)
+        return reach_exits(unit, node_child(parent, SLOT_CONDITION), node->slot == SLOT_THEN);
+    if (node->slot != SLOT_RIGHT)
+        return NULL;
+    if (branch_is_junction(source, parent))
+        return reach_exits(
+            unit, left, text_is(source_token(source, parent), source->language->vocabulary->and));
+    if (branch_is_fallback(source, parent) && branch_at(source, left, FALSE) != NULL)
+        return hits_of_probe(branch_probe(unit, branch_at(source, left, FALSE)));
+    return NULL;
+}
+
+Hits *reach_gate(const Unit *unit, const Node *node)
+{
+    Hits *gate = NULL;
+
+    for (const Node *at = node;
+         gate == NULL && at->up != 0 && !node_has(at, NODE_STATEMENT) && at->slot != SLOT_BODY;
+         at = node_parent(at))
+        gate = gate_of_operand(unit, at);
+    return gate != NULL ? gate : hits_of_probe(unit_probe(unit, node));
 }
 
 gboolean node_counts_as_line(const Node *node)

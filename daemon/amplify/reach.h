@@ -29,8 +29,12 @@ static inline guint32 branch_probe(const Unit *unit, const Branch *branch)
 /* The set of one probe. */
 Hits *hits_of_probe(guint32 probe);
 
-/* The probes of the branches by which a whole condition comes out this way. */
+/* The probes of the branches by which a whole condition comes out this way. NULL unless each way
+ * has one. */
 Hits *reach_exits(const Unit *unit, const Node *condition, gboolean outcome);
+
+/* The probes of which one is hit whenever a node runs, and seldom otherwise. */
+Hits *reach_gate(const Unit *unit, const Node *node);
 
 /* Whether this is a statement, or the like, whose first line counts as a line of code. */
 gboolean node_counts_as_line(const Node *node);

@@ -221,20 +221,31 @@ Text branch_text(const Source *source, const Node *node)
                 end = MIN(child->start, source_line_end(source, node->start));
                 break;
             }
-    return text_trim(source_slice(source, node->start, end));
+
+    Text text = text_trim(source_slice(source, node->start, end));
+
+    if (end < node->end && text.size > 1 && text.data[text.size - 1] == '{')
+        text.size--;
+    return text_trim(text);
 }
 
-void branch_exits(const Source *source, const Node *condition, gboolean outcome, GPtrArray *exits)
+gboolean branch_exits(const Source *source, const Node *condition, gboolean outcome,
+                      GPtrArray *exits)
 {
     const Node *node = node_unwrap(condition);
+    const Branch *branch = branch_at(source, node, outcome);
 
     if (branch_is_junction(source, node)) {
-        if (text_is(source_token(source, node), source->language->vocabulary->or) == outcome)
+        gboolean whole =
+            text_is(source_token(source, node), source->language->vocabulary->or) != outcome ||
             branch_exits(source, node_child(node, SLOT_LEFT), outcome, exits);
-        branch_exits(source, node_child(node, SLOT_RIGHT), outcome, exits);
-    } else if (node_is(node, IS(UNARY)) && is_composite(source, node)) {
-        branch_exits(source, node_child(node, SLOT_OPERAND), !outcome, exits);
-    } else if (branch_at(source, node, outcome) != NULL) {
-        g_ptr_array_add(exits, (gpointer)branch_at(source, node, outcome));
+
+        return branch_exits(source, node_child(node, SLOT_RIGHT), outcome, exits) && whole;
     }
+    if (node_is(node, IS(UNARY)) && is_composite(source, node))
+        return branch_exits(source, node_child(node, SLOT_OPERAND), !outcome, exits);
+    if (branch == NULL || branch->decision != DECISION_CONDITION)
+        return FALSE;
+    g_ptr_array_add(exits, (gpointer)branch);
+    return TRUE;
 }

@@ -48,5 +48,7 @@ gboolean branch_is_junction(const Source *source, const Node *node);
 /* Whether it is `a ?? b`, or the like. */
 gboolean branch_is_fallback(const Source *source, const Node *node);
 
-/* Adds to `exits` the Branches by which a whole condition comes out this way. */
-void branch_exits(const Source *source, const Node *condition, gboolean outcome, GPtrArray *exits);
+/* Adds to `exits` the Branches by which a whole condition comes out this way. FALSE if some
+ * way has none. */
+gboolean branch_exits(const Source *source, const Node *condition, gboolean outcome,
+                      GPtrArray *exits);

@@ -6,7 +6,15 @@
 
 const { parseArgs } = require('node:util');
 
-const BENCHMARKS = ['live', 'screening', 'selection', 'seeded', 'watchers', 'techniques'];
+const BENCHMARKS = [
+  'live',
+  'screening',
+  'selection',
+  'seeded',
+  'watchers',
+  'techniques',
+  'mutants',
+];
 
 const USAGE = `usage: run.js [BENCHMARK...] [--quick] [--seed N] [--fault N]
   BENCHMARK  ${BENCHMARKS.join(', ')}; all by default

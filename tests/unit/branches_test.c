@@ -60,7 +60,7 @@ static void each_operand_decides(void **state G_GNUC_UNUSED)
 
 static void cases_and_catches_are_branches(void **state G_GNUC_UNUSED)
 {
-    assert_branches("switch (a) { case 1: case 2: b(); }", "switch (a) { F | case 2: t");
+    assert_branches("switch (a) { case 1: case 2: b(); }", "switch (a) F | case 2: t");
     assert_branches("switch (a) { default: case 2: b(); }", "case 2: t");
     assert_branches("try { a(); } catch (e) { }", "catch (e) t");
 }

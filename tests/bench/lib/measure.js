@@ -7,6 +7,8 @@ const { setTimeout: sleep } = require('node:timers/promises');
 /** Longer than any pause between a file's change and the work that it causes. */
 const QUIET_MS = 300;
 const MOST_WINDOWS = 400;
+const SAMPLE_MS = 25;
+const TICKS_A_SECOND = 100;
 
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 
@@ -62,4 +64,17 @@ async function quiet(pid) {
   throw new Error(`process ${pid} never came to rest`);
 }
 
-module.exports = { median, quiet, sum, timed };
+/**
+ * `{seconds, value}` of an async function: all the CPU time that a process and its descendants have
+ * used by its end. It is sampled, since nobody is told what a killed process had used.
+ */
+async function metered(pid, work) {
+  const ticks = new Map();
+  const sample = () => family(pid).forEach((member) => ticks.set(member.pid, member.ticks));
+  const timer = setInterval(sample, SAMPLE_MS);
+  const value = await work().finally(() => clearInterval(timer));
+  sample();
+  return { seconds: sum([...ticks.values()]) / TICKS_A_SECOND, value };
+}
+
+module.exports = { metered, median, quiet, sum, timed };

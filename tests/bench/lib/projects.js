@@ -23,6 +23,7 @@ const DEBIAN_RELEASE = 'bookworm';
  * - `test`: the framework's command, which stops at the first failure if it can
  */
 const PROJECTS = {
+  judges: {}, // StrykerJS and c8
   single: { code: 'test', test: ['mocha', '--bail'] },
   'markdown-it': {
     debian: 'node-markdown-it',

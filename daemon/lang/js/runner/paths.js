@@ -4,6 +4,8 @@
 class Paths {
   /** @type {Map<number, {changed: number, usual: Int32Array, taken: Int32Array}>} */
   #records = new Map();
+  /** What any variant has reached. @type {number[]} */
+  reached = [];
 
   /**
    * @param {number[]} variants
@@ -13,6 +15,7 @@ class Paths {
   compare(variants, usual, taken) {
     const changed = usual.some((word, i) => word !== taken[i]);
     const { length } = usual;
+    for (let i = 0; i < taken.length; i++) this.reached[i] |= taken[i];
     for (const variant of variants) {
       let record = this.#records.get(variant);
       if (record === undefined) {

@@ -326,6 +326,7 @@ async function screen(session, request) {
     seen.variant = { sites: [] };
   }
   steady &&= screening.controls.failed <= screening.controls.run / 2;
+  runtime.addHits(screening.paths.reached);
   const hits = runtime.encodeHits(runtime.takeHits());
   return { runs: screening.runs, hits, steady, paths: screening.paths.summarize(screening.out) };
 }
