@@ -8,6 +8,7 @@ enum {
     MOST_CLAUSES = 500,
     MOST_SUBJECTS = 28,
     MOST_PAIRED = 10,
+    MOST_RANGES = 6,
     MOST_RENAMINGS = 6,
     LARGEST_SIBLING = 16
 };
@@ -179,6 +180,59 @@ static void borrow_siblings(Enumeration *enumeration)
     }
 }
 
+static Expression number(Proposer *proposer, gint64 value)
+{
+    return expression_atom(format(proposer, "%" G_GINT64_FORMAT, value), KIND_NUMBER);
+}
+
+/* That `list[at]` exists, or that it does not. */
+static void check_range(Enumeration *enumeration, const Node *list, const Node *at, double weight)
+{
+    Proposer *proposer = enumeration->proposer;
+    const Source *source = proposer->source;
+    const Node *offset = node_child(at, SLOT_RIGHT);
+    Expression index = expression_of(proposer, at);
+
+    if (node_is(offset, IS(NUMBER)) && text_is(source_token(source, at), "-")) {
+        Expression base = expression_of(proposer, at + 1);
+        gint64 least = g_ascii_strtoll(keep(proposer, source_text(source, offset)), NULL, 10);
+
+        add(enumeration, expression_join(proposer, base, ">", number(proposer, least - 1)), weight);
+        add(enumeration, expression_join(proposer, base, "<", number(proposer, least)), weight);
+        return;
+    }
+    EACH_IDIOM (idiom, proposer->words->wrappers) {
+        if (idiom->gives != KIND_NUMBER || !(idiom->takes & KIND_LIST))
+            continue;
+
+        Expression size =
+            expression_idiom(proposer, idiom, expression_of(proposer, list), (Expression){0});
+
+        size.weight = 1;
+        add(enumeration, expression_join(proposer, index, "<", size), weight);
+        add(enumeration, expression_join(proposer, index, ">=", size), weight);
+    }
+}
+
+/* For each element that the statement takes, or the code that it governs does. */
+static void check_ranges(Enumeration *enumeration)
+{
+    Proposer *proposer = enumeration->proposer;
+    const Terms *terms = terms_of(proposer->suspicion);
+    guint checked = 0;
+
+    EACH_UNDER (node, proposer->suspicion->node) {
+        const Node *at = node_is(node, IS(INDEX)) ? node + 1 + node[1].size : NULL;
+
+        if (at == NULL || !node_holds(node, at) || node_has(node, TRAIT_EFFECTS) ||
+            node_is(at, IS(STRING)) || kinds_of(proposer, node + 1) == KIND_OBJECT ||
+            terms_stranger(terms, proposer->source, node) != NULL)
+            continue;
+        if (checked++ < MOST_RANGES)
+            check_range(enumeration, node + 1, at, 0.4 * crash_odds(proposer));
+    }
+}
+
 static Text without_negation(Proposer *proposer, Text text)
 {
     return *text.data == *proposer->words->not ? (Text){text.data + 1, text.size - 1} : text;
@@ -231,6 +285,7 @@ const GArray *clauses_for(Proposer *proposer)
         }
     }
     borrow_siblings(&enumeration);
+    check_ranges(&enumeration);
     g_array_sort(all, by_weight);
 
     terms->clauses = g_array_new(FALSE, FALSE, sizeof(Expression));

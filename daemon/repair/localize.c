@@ -5,6 +5,7 @@
 
 #include "model/each.h"
 #include "repair/edited.h"
+#include "repair/spread.h"
 #include "repair/terms.h"
 
 /* How much each kind of evidence multiplies the odds. */
@@ -13,8 +14,6 @@
 #define THREW_HERE 5.0
 #define ON_STACK 1.5
 #define HINTED 8.0
-#define READ_BY_SUSPECT 0.7
-#define DEFINES_FOR_SUSPECT 0.4
 #define UNREAD 0.15
 #define ONLY_AT_LOAD 0.3
 
@@ -31,7 +30,6 @@ typedef struct {
     const Test *lead;
     guint failures;
     guint32 *failing; /* by probe */
-    GHashTable *read; /* from a name to the weightiest Suspicion that reads it */
     GPtrArray *suspicions;
 } Inquiry;
 
@@ -270,51 +268,6 @@ static GPtrArray *reached_units(const Codebase *codebase, const Test *lead)
     return units;
 }
 
-static void note_reads(Inquiry *inquiry, Suspicion *suspicion)
-{
-    EACH_OWN (node, suspicion->node) {
-        if (!node_is(node, IS(NAME) | IS(FIELD)) || node_has(node, NODE_BINDS))
-            continue;
-
-        Text name = source_text(suspicion->unit->source, node);
-        gpointer key = HASH_KEY(hash_data(name.data, name.size));
-        const Suspicion *other = g_hash_table_lookup(inquiry->read, key);
-
-        if (other == NULL || other->weight < suspicion->weight)
-            g_hash_table_insert(inquiry->read, key, suspicion);
-    }
-}
-
-static double odds_of_feeding(const Suspicion *definition, const Suspicion *reader)
-{
-    if (definition->node->region == 0)
-        return READ_BY_SUSPECT * (reader->unit == definition->unit ? 1 : 0.4);
-    return reader->unit == definition->unit && reader->node->region == definition->node->region
-               ? DEFINES_FOR_SUSPECT
-               : 0;
-}
-
-/* A table, a constant or a variable is nearly as suspect as the code that reads it. */
-static void inherit_from_readers(Inquiry *inquiry, Suspicion *suspicion)
-{
-    EACH_OWN (node, suspicion->node) {
-        gboolean defines = node_has(node, NODE_BINDS | NODE_TARGET) ||
-                           (node_is(node, IS(FIELD)) && !node_has(node_parent(node), NODE_VALUE));
-
-        if (!defines)
-            continue;
-
-        Text name = source_text(suspicion->unit->source, node);
-        const Suspicion *reader =
-            g_hash_table_lookup(inquiry->read, HASH_KEY(hash_data(name.data, name.size)));
-        double odds = reader != NULL ? odds_of_feeding(suspicion, reader) : 0;
-
-        if (reader != NULL && reader != suspicion && reader->weight * odds > suspicion->weight) {
-            suspicion->weight = reader->weight * odds;
-        }
-    }
-}
-
 static int by_weight(const void *a, const void *b)
 {
     double first = (*(const Suspicion *const *)a)->weight;
@@ -328,11 +281,10 @@ GPtrArray *localize(const Spectrum *spectrum, const Test *lead, const GPtrArray 
     const Codebase *codebase = spectrum->sought->codebase;
     guint32 limit = codebase_probe_limit(codebase);
     g_autofree guint32 *counts = g_new0(guint32, limit);
-    g_autoptr(GHashTable) read = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) units = reached_units(codebase, lead);
     g_autoptr(GPtrArray) one = g_ptr_array_new();
-    Inquiry inquiry = {spectrum, lead, failing->len,
-                       counts,   read, g_ptr_array_new_with_free_func(suspicion_free)};
+    Inquiry inquiry = {spectrum, lead, failing->len, counts,
+                       g_ptr_array_new_with_free_func(suspicion_free)};
     GPtrArray *suspicions = inquiry.suspicions;
 
     g_ptr_array_set_size(one, 1);
@@ -345,18 +297,7 @@ GPtrArray *localize(const Spectrum *spectrum, const Test *lead, const GPtrArray 
             if (may_edit(unit, node) && test_reaches(lead, unit_probe(unit, node)))
                 suspect(&inquiry, unit, node);
 
-    EACH (Suspicion, suspicion, suspicions)
-        if (suspicion->node->region != 0)
-            note_reads(&inquiry, suspicion);
-    /* Backwards, because a constant is defined before those that are built from it. */
-    for (guint i = suspicions->len; i-- > 0;) {
-        Suspicion *suspicion = suspicions->pdata[i];
-
-        inherit_from_readers(&inquiry, suspicion);
-        if (suspicion->node->region == 0)
-            note_reads(&inquiry, suspicion);
-    }
-
+    spread_suspicion(suspicions);
     g_ptr_array_sort(suspicions, by_weight);
     for (guint i = suspicions->len; i-- > 0;)
         ((Suspicion *)suspicions->pdata[i])->weight /= ((Suspicion *)suspicions->pdata[0])->weight;

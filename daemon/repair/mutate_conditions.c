@@ -92,6 +92,10 @@ void add_clause(Proposer *proposer, const Node *node)
     for (gsize i = 0; i < G_N_ELEMENTS(tokens); i++) {
         double prior = i == 0 ? 1 : 0.8;
 
+        /* The chain outside the parentheses takes it without more of them. */
+        if (node_is(parent, IS(PARENTHESES)) && is_logical(source, node_parent(parent)) &&
+            text_is(source_token(source, node_parent(parent)), tokens[i]))
+            continue;
         /* A chain of one operator grows at its ends, and an operand of the other gets a partner. */
         if (!is_logical(source, parent)) {
             join_clauses(proposer, node, tokens[i], FALSE, G_MAXUINT, prior);

@@ -209,6 +209,9 @@ void supply_default(Proposer *proposer, const Node *node)
                  : 0.01;
     guint kinds = value.kinds & ~KIND_NOTHING;
 
+    if (kinds == 0 && expression_is(source, parent, OPERATOR_ARITHMETIC))
+        kinds = kinds_of(proposer, parent);
+
     EACH_IDIOM (idiom, proposer->words->constants)
         propose_expression(
             proposer, node,

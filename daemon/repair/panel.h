@@ -4,6 +4,6 @@
 #include "repair/repair.h"
 
 /* Some of `failing` and `passing` that reach the Findings in `vetted`, in the order to run them.
- * `passing` has its best killers first. */
+ * `passing` starts with `killers` tests that have failed a candidate, the best first. */
 GPtrArray *panel_choose(const Case *sought, const Test *lead, const GPtrArray *failing,
-                        const GPtrArray *passing, const GPtrArray *vetted);
+                        const GPtrArray *passing, guint killers, const GPtrArray *vetted);

@@ -21,6 +21,7 @@ struct Screener {
     const Case *sought;
     const GPtrArray *failing;
     GPtrArray *passing; /* best killers first, then the quickest */
+    guint killers;
     GMutex lock;
     guint runs;
     gint64 time;
@@ -93,8 +94,12 @@ void screener_free(Screener *screener)
 
 void screener_credit(Screener *screener, const Test *killer)
 {
-    if (g_ptr_array_remove(screener->passing, (gpointer)killer))
-        g_ptr_array_insert(screener->passing, 0, (gpointer)killer);
+    guint at;
+
+    if (!g_ptr_array_find(screener->passing, killer, &at))
+        return;
+    screener->killers += at >= screener->killers;
+    g_ptr_array_insert(screener->passing, 0, g_ptr_array_steal_index(screener->passing, at));
 }
 
 guint screener_runs(const Screener *screener)
@@ -116,6 +121,9 @@ static void record(const Round *round, guint variant, guint trial, Outcome outco
     Finding *finding = round->findings[variant];
     const Test *test = round->tests->pdata[trial];
 
+    /* Nothing is built on two edits, and the first of them got further by itself. */
+    if (outcome == OUTCOME_FURTHER && (finding->candidate->flags & CANDIDATE_COMPOUND))
+        outcome = OUTCOME_FAILED;
     if (test == round->batch->lead)
         finding->lead = outcome;
     else if (outcome == OUTCOME_PASSED)
@@ -376,8 +384,8 @@ static void vet(const Batch *batch, const Schemata *schemata, Finding *const *fi
         return;
 
     const Screener *screener = batch->screener;
-    g_autoptr(GPtrArray) first =
-        panel_choose(screener->sought, batch->lead, screener->failing, screener->passing, vetted);
+    g_autoptr(GPtrArray) first = panel_choose(screener->sought, batch->lead, screener->failing,
+                                              screener->passing, screener->killers, vetted);
     g_autoptr(GPtrArray) rest = g_ptr_array_new();
 
     while (first->len > FIRST_ROUND && kept > SHORTLIST / 3)

@@ -55,6 +55,15 @@ const SLIPS = {
       ['f({}, { ready: false, reads: 2 })', '2'],
     ],
   ],
+  'a missing range check': [
+    'function f(list, n) {\n  if (⟦|n > 2 && ⟧list.length > 0) {\n    return list[n - 3].toFixed();\n  }\n  return "none";\n}',
+    [
+      ['f([0], 3)', '"0"'],
+      ['f([4, 6], 4)', '"6"'],
+      ['f([], 5)', '"none"'],
+      ['f([4], 2)', '"none"', 'f([4, 5], 0)', '"none"'],
+    ],
+  ],
   'a missing default': [
     'function f(table, key) {\n  return table[key]⟦| || []⟧;\n}',
     [

@@ -14,7 +14,6 @@ const { Streak, alike } = require('./streak.js');
  * @typedef {import('./session.js').Result & {fuel: number}} Result
  * @typedef {import('./convoy.js').Compiled} Compiled
  * @typedef {import('./convoy.js').Member} Member
- * @typedef {{set: Member[], result: Result}} Run Led by the first of its set.
  *
  * @typedef {object} Request
  * @property {string[]} support
@@ -207,16 +206,27 @@ class Screening {
     const usualPath = trial.fails ? undefined : runtime.takeHits();
     const streak = new Streak(control);
 
-    for (const whole of sets) {
-      /** @type {Run[]} */
-      const runs = [];
-      for (let set = whole; set.length > 0;) {
+    for (let set of sets) {
+      /** The ways to fail that this set's leaders have been seen to do alone too. */
+      const borneOut = new Set(['passed', 'looped', 'timeout']);
+      while (set.length > 0) {
         const [result, variants] = await this.runSet(at, set);
-        runs.push({ set, result });
-        const settled = new Set(variants);
-        if (usualPath !== undefined) this.paths.compare(variants, usualPath, runtime.takeHits());
-        this.report(variants, at, outcomeOf(result, control, trial));
+        const outcome = outcomeOf(result, control, trial);
 
+        // A getter or a proxy can give effects to the followers' evaluation.
+        if (set.length > 1 && !borneOut.has(outcome) && !(control && same(result, control))) {
+          const [alone] = await this.runSet(at, set.slice(0, 1));
+          if (!same(alone, result)) {
+            if (usualPath !== undefined) runtime.takeHits();
+            sets.push(...set.map((member) => [member]));
+            break;
+          }
+          borneOut.add(outcome);
+        }
+        if (usualPath !== undefined) this.paths.compare(variants, usualPath, runtime.takeHits());
+        this.report(variants, at, outcome);
+
+        const settled = new Set(variants);
         const members = set.filter(({ index }) => settled.has(index));
         set = set.filter(({ index }) => !settled.has(index));
         if (!trial.fails || this.loaded === '' || !streak.grows(result, members)) continue;
@@ -224,25 +234,7 @@ class Screening {
         this.loaded = '';
         sets.push(...streak.takeVictims());
       }
-      if (trial.fails && (await this.isDisturbed(at, runs, control))) {
-        sets.push(...whole.map((member) => [member]));
-      }
     }
-  }
-
-  /**
-   * Whether evaluating a set's followers had effects after all, as through a getter or a proxy.
-   * @param {number} at
-   * @param {Run[]} runs All that the set needed.
-   * @param {Result | undefined} control
-   */
-  async isDisturbed(at, runs, control) {
-    if (control === undefined || runs.some(({ result }) => result.status === 'passed'))
-      return false;
-    const odd = runs.find(({ result }) => !result.looped && !same(result, control));
-    if (odd === undefined || odd.set.length === 1) return false;
-    const [alone] = await this.runSet(at, odd.set.slice(0, 1));
-    return !same(alone, odd.result);
   }
 
   /** @param {number} at */
