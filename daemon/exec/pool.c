@@ -260,20 +260,18 @@ void pool_stock(Pool *pool, Use use, const Scene *scene, json_t *warm_up)
 
 guint pool_muster(Pool *pool, guint wanted, const Scene *scene, json_t *warm_up, Cancel *cancel)
 {
-    guint idle = 0;
+    g_autoptr(GPtrArray) idle = g_ptr_array_new();
     guint ready = 0;
 
-    for (guint i = pool->members->len; i-- > 0;) {
-        Member *member = pool->members->pdata[i];
+    for (Member *member; (member = claim_idle(pool, USE_SCREEN)) != NULL;)
+        g_ptr_array_add(idle, member);
+    EACH (Member, member, idle) {
         Budget glance = {cancel, g_get_monotonic_time() + G_TIME_SPAN_MILLISECOND / 2};
 
-        if (suits(member, USE_SCREEN)) {
-            idle++;
-            ready += runner_settle(member->runner, &glance, NULL);
-            release(pool, member);
-        }
+        ready += runner_settle(member->runner, &glance, NULL);
+        release(pool, member);
     }
-    if (idle < wanted)
+    if (idle->len < wanted)
         warm_and_release(pool, claim_new(pool, USE_VERDICT, NULL), scene, warm_up);
     return ready;
 }
@@ -312,15 +310,21 @@ void pool_tidy(Pool *pool)
 
 void pool_drain(Pool *pool)
 {
-    g_ptr_array_set_size(pool->members, 0);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&pool->lock);
+
+    for (guint i = pool->members->len; i-- > 0;)
+        if (!((const Member *)pool->members->pdata[i])->busy)
+            g_ptr_array_remove_index(pool->members, i);
 }
 
 void pool_retire(Pool *pool, Use use)
 {
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&pool->lock);
+
     for (guint i = pool->members->len; i-- > 0;) {
         const Member *member = pool->members->pdata[i];
 
-        if (member->use == use && member->warm)
+        if (!member->busy && member->use == use && member->warm)
             g_ptr_array_remove_index(pool->members, i);
     }
 }

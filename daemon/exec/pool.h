@@ -51,7 +51,8 @@ void pool_stock(Pool *pool, Use use, const Scene *scene, json_t *warm_up);
  * pool_stock() does, for a later call to find ready. */
 guint pool_muster(Pool *pool, guint wanted, const Scene *scene, json_t *warm_up, Cancel *cancel);
 
-/* Waits for the idle runners to be ready, and freezes them. */
+/* Waits for the idle runners to be ready, and freezes them. For this and pool_tidy(), no runner
+ * may be taken. */
 void pool_settle(Pool *pool, const Budget *budget);
 
 /* Stops the idle runners that the next save could not trust, and all but one of each other kind. */

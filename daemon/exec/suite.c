@@ -93,6 +93,36 @@ void picks_complete(GPtrArray *picks, const Ledger *ledger, guint project, gbool
     }
 }
 
+double picks_measure(const GPtrArray *picks, const Ledger *ledger, guint project,
+                     Progress *progress)
+{
+    gboolean known = progress->all_files == 0 || progress->all_tests > 0;
+    double ms = 0;
+
+    EACH (const Pick, pick, picks) {
+        const TestFile *file = ledger_find(ledger, project, pick->path);
+        guint count = pick->names != NULL ? pick->names->len : file->tests->len;
+        double whole = 0;
+
+        if (pick->names != NULL && count == 0)
+            continue;
+        EACH (const Test, test, file->tests)
+            whole += test->ms;
+        ms += whole * count / MAX(file->tests->len, 1);
+        known &= count > 0 || file->hash != 0;
+        progress->all_tests += count;
+        progress->all_files++;
+    }
+    progress->all_tests = known ? progress->all_tests : 0;
+    return ms;
+}
+
+void progress_count(Progress *progress, const Test *test)
+{
+    progress->tests++;
+    progress->files = MIN(progress->files + (test->file->tests->len == 1), progress->all_files);
+}
+
 static json_t *request_for(const char *op, const GPtrArray *picks)
 {
     json_t *files = json_array();
@@ -359,6 +389,22 @@ static GPtrArray *take_picks(Shared *shared)
     return taken;
 }
 
+static void finish_files(Shift *shift, const GPtrArray *picks)
+{
+    const SuiteRun *run = shift->shared->run;
+
+    EACH (const Pick, pick, picks) {
+        g_mutex_lock(&shift->shared->lock);
+
+        TestFile *file = file_named(shift, pick->path);
+
+        file->unfinished = shift->shared->enough;
+        g_mutex_unlock(&shift->shared->lock);
+        if (!file->unfinished && run->finished != NULL)
+            run->finished(file, run->data);
+    }
+}
+
 static void work_shift(guint index G_GNUC_UNUSED, gpointer data)
 {
     Shared *shared = data;
@@ -372,7 +418,9 @@ static void work_shift(guint index G_GNUC_UNUSED, gpointer data)
 
         if (picks->len == 0)
             break;
-        if (!run_together(&shift, picks, &error)) {
+        if (run_together(&shift, picks, &error)) {
+            finish_files(&shift, picks);
+        } else {
             g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&shared->lock);
 
             if (shared->error == NULL)
@@ -385,24 +433,33 @@ static void work_shift(guint index G_GNUC_UNUSED, gpointer data)
     g_free(shift.test);
 }
 
-Ledger *suite_run(const SuiteRun *run, const GPtrArray *picks, GError **error)
+gboolean suite_run_into(const SuiteRun *run, const GPtrArray *picks, Ledger *ledger, GError **error)
 {
-    g_autoptr(Ledger) ledger = ledger_new();
     Shared shared = {.run = run, .picks = picks, .ledger = ledger};
     guint width = 1;
 
     if (pool_project(run->pool)->isolated && run->use != USE_GRANTED)
         width = CLAMP(picks->len / FILES_FOR_EACH_RUNNER, 1, pool_width(run->pool));
-    EACH (const Pick, pick, picks)
-        ledger_add(ledger, run->project, pick->path);
+    EACH (const Pick, pick, picks) {
+        TestFile *file = ledger_add(ledger, run->project, pick->path);
+
+        g_ptr_array_set_size(file->tests, 0);
+        g_clear_pointer(&file->loaded, g_bytes_unref);
+        file->unfinished = TRUE;
+    }
     g_mutex_init(&shared.lock);
     parallel(width, work_shift, &shared);
     g_mutex_clear(&shared.lock);
-    if (shared.error != NULL) {
+    if (shared.error != NULL)
         g_propagate_error(error, shared.error);
-        return NULL;
-    }
-    return g_steal_pointer(&ledger);
+    return shared.error == NULL;
+}
+
+Ledger *suite_run(const SuiteRun *run, const GPtrArray *picks, GError **error)
+{
+    g_autoptr(Ledger) ledger = ledger_new();
+
+    return suite_run_into(run, picks, ledger, error) ? g_steal_pointer(&ledger) : NULL;
 }
 
 GPtrArray *suite_discover(const SuiteRun *run, gboolean *typed, GError **error)

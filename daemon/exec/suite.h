@@ -23,6 +23,14 @@ Pick *picks_add_load(GPtrArray *picks, const char *path);
  * files, and puts the picks in the project's own order. */
 void picks_complete(GPtrArray *picks, const Ledger *ledger, guint project, gboolean all);
 
+/* Adds the picks to the totals of a Progress, and returns how many milliseconds their tests last
+ * took. Once a file has no results in `ledger`, the total of tests stays 0. */
+double picks_measure(const GPtrArray *picks, const Ledger *ledger, guint project,
+                     Progress *progress);
+
+/* Counts a result that a SuiteRun has just heard. */
+void progress_count(Progress *progress, const Test *test);
+
 /* How long a test may take, in milliseconds. 0 is the usual. */
 typedef struct {
     guint most;      /* whatever its framework allows */
@@ -42,11 +50,20 @@ typedef struct {
     /* Either may be NULL. They are called on any thread, one call at a time. */
     void (*progress)(const Test *test, gpointer data);
     gboolean (*is_enough)(const Test *failed, gpointer data); /* whether to stop at this failure */
+
+    /* For each file that has run to its end, on its runner's thread, which it may hold up. Calls
+     * may overlap. May be NULL. */
+    void (*finished)(const TestFile *file, gpointer data);
     gpointer data;
 } SuiteRun;
 
 /* A ledger of just the tests that ran; its `reads` have no stamps. */
 Ledger *suite_run(const SuiteRun *run, const GPtrArray *picks, GError **error);
+
+/* The same into a ledger, whose files start afresh if they are picked. However the run ends, those
+ * that are not `unfinished` have all their results. */
+gboolean suite_run_into(const SuiteRun *run, const GPtrArray *picks, Ledger *ledger,
+                        GError **error);
 
 /* The project's test files, in order. *typed is whether its test command checks types. */
 GPtrArray *suite_discover(const SuiteRun *run, gboolean *typed, GError **error);

@@ -6,6 +6,10 @@
 typedef struct Cancel Cancel;
 
 Cancel *cancel_new(void);
+
+/* One that also counts as requested when `parent` is, which must outlive it. */
+Cancel *cancel_new_under(const Cancel *parent);
+
 void cancel_free(Cancel *cancel);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Cancel, cancel_free)
 

@@ -70,6 +70,21 @@ TestFile *ledger_add(Ledger *ledger, guint project, const char *path)
     return file;
 }
 
+void ledger_move(Ledger *ledger, TestFile *file, Ledger *to)
+{
+    guint index;
+
+    if (g_ptr_array_find(ledger->files, file, &index))
+        g_ptr_array_add(to->files, g_ptr_array_steal_index(ledger->files, index));
+}
+
+Ledger *ledger_copy(const Ledger *ledger)
+{
+    g_autoptr(GVariant) variant = g_variant_ref_sink(ledger_to_variant(ledger));
+
+    return ledger_from_variant(variant);
+}
+
 Test *test_file_find(const TestFile *file, const char *name)
 {
     EACH (Test, test, file->tests)
@@ -90,6 +105,30 @@ Test *test_file_add(TestFile *file, const char *name)
     test->frames = g_array_new(FALSE, FALSE, sizeof(Place));
     g_array_set_clear_func(test->frames, place_clear);
     g_ptr_array_add(file->tests, test);
+    return test;
+}
+
+Test *test_file_add_copy(TestFile *file, const Test *model)
+{
+    Test *test = test_file_add(file, model->name);
+
+    test->status = model->status;
+    test->flags = model->flags;
+    test->ms = model->ms;
+    test->fuel = model->fuel;
+    test->hits = model->hits != NULL ? g_bytes_ref(model->hits) : NULL;
+    if (model->status == STATUS_PASSED)
+        return test;
+    test_set_message(test, model->message);
+    g_free(test->expected);
+    g_free(test->actual);
+    test->expected = g_strdup(model->expected);
+    test->actual = g_strdup(model->actual);
+    for (guint i = 0; i < model->frames->len; i++) {
+        const Place *frame = &g_array_index(model->frames, Place, i);
+
+        test_add_frame(test, frame->file, frame->line, frame->column);
+    }
     return test;
 }
 

@@ -53,10 +53,11 @@ typedef struct {
 
 struct TestFile {
     char *path;
-    guint project;    /* which of the workspace's runs it */
-    Hash hash;        /* of the content that its tests are for; 0 if it has to run */
-    gboolean support; /* the project's other test files need it loaded */
-    gboolean typed;   /* the test command checks the types of what it loads */
+    guint project;       /* which of the workspace's runs it */
+    Hash hash;           /* of the content that its tests are for; 0 if it has to run */
+    gboolean support;    /* the project's other test files need it loaded */
+    gboolean typed;      /* the test command checks the types of what it loads */
+    gboolean unfinished; /* some results have yet to come; never so in a verdict's ledger */
     Order order;
     Hits *loaded; /* reached outside any test, and so on behalf of all */
     GPtrArray *tests;
@@ -74,8 +75,15 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Ledger, ledger_free)
 TestFile *ledger_find(const Ledger *ledger, guint project, const char *path);
 TestFile *ledger_add(Ledger *ledger, guint project, const char *path); /* or finds it */
 
+/* Moves one of its files to another ledger. */
+void ledger_move(Ledger *ledger, TestFile *file, Ledger *to);
+Ledger *ledger_copy(const Ledger *ledger);
+
 Test *test_file_find(const TestFile *file, const char *name);
 Test *test_file_add(TestFile *file, const char *name);
+
+/* Adds a test with the name and the result of one from another ledger. */
+Test *test_file_add_copy(TestFile *file, const Test *model);
 
 /* Gives `test` the result of `newer`, which is left with the old one. */
 void test_swap_result(Test *test, Test *newer);

@@ -9,6 +9,8 @@ typedef struct {
     const Test *lead;
     Confirmation found;
     gboolean refuted;
+    Ledger *kept; /* the whole files that have run on this patch, now or before */
+    Progress progress;
 } Hearing;
 
 Scene *confirm_scene(const Case *sought, const Patch *patch)
@@ -48,6 +50,12 @@ static void pick_files(const Case *sought, const Candidate *candidate, guint pro
         if (file->project != project || fails != failing)
             continue;
 
+        if (file->unfinished) {
+            if (!sought->foray->defers)
+                picks_add_file(picks, file->path);
+            continue;
+        }
+
         gboolean reached = reaches_file(candidate, file);
 
         if (reached && !confined)
@@ -64,8 +72,6 @@ static GPtrArray *pick(const Case *sought, const Candidate *candidate, guint pro
 
     pick_files(sought, candidate, project, TRUE, picks);
     pick_files(sought, candidate, project, FALSE, picks);
-    if (picks->len > 0 && !pool_project(sought->pools->pdata[project])->isolated)
-        picks_complete(picks, sought->ledger, project, TRUE);
     return picks;
 }
 
@@ -96,6 +102,10 @@ static gboolean refutes(const Test *failed, gpointer data)
         ledger_find(hearing->sought->ledger, failed->file->project, failed->file->path);
     const Test *before = file != NULL ? test_file_find(file, failed->name) : NULL;
 
+    if (file != NULL && file->unfinished && (before == NULL || before->status == STATUS_SKIPPED)) {
+        hearing->sought->foray->stranger = file;
+        hearing->found.undecided = hearing->refuted = TRUE;
+    }
     if (before != NULL && before->status == STATUS_PASSED && test_is_oracle(before))
         hearing->found.killer = before;
     /* A failure that is new refutes it too: a file that no longer loads, or a subtest now reached.
@@ -135,6 +145,11 @@ static void compare_file(Hearing *hearing, const Pick *picked, const TestFile *r
         g_hash_table_insert(results, test->name, test);
         hearing->found.passed += test->status == STATUS_PASSED;
         hearing->refuted |= !loaded_before && test->status == STATUS_FAILED;
+        /* Whether the sandbox stops it without the patch too, nobody knows yet. */
+        if (known->unfinished && test->status == STATUS_BLOCKED) {
+            hearing->sought->foray->stranger = known;
+            hearing->found.undecided = hearing->refuted = TRUE;
+        }
     }
     EACH (const Test, test, known->tests)
         if (test_is_oracle(test) &&
@@ -142,33 +157,124 @@ static void compare_file(Hearing *hearing, const Pick *picked, const TestFile *r
             compare_test(hearing, test, g_hash_table_lookup(results, test->name), rerun);
 }
 
-static void hear_project(Hearing *hearing, const Scene *scene, guint project)
+static void tell_progress(const Hearing *hearing)
+{
+    if (hearing->sought->confirming != NULL)
+        hearing->sought->confirming(&hearing->progress, hearing->sought->data);
+}
+
+static void count_test(const Test *test, gpointer data)
+{
+    Hearing *hearing = data;
+
+    progress_count(&hearing->progress, test);
+    tell_progress(hearing);
+}
+
+/* Judges the picks that have run on this patch before, and leaves the others. */
+static void hear_kept(Hearing *hearing, GPtrArray *picks, guint project)
+{
+    for (guint i = picks->len; i-- > 0;) {
+        const Pick *picked = picks->pdata[i];
+        const TestFile *rerun = ledger_find(hearing->kept, project, picked->path);
+
+        if (rerun == NULL)
+            continue;
+        EACH (const Test, test, rerun->tests)
+            if (test->status == STATUS_FAILED)
+                refutes(test, hearing);
+        compare_file(hearing, picked, rerun);
+        g_ptr_array_remove_index(picks, i);
+    }
+}
+
+static void hear_project(Hearing *hearing, const Scene *scene, guint project, GPtrArray *picks)
 {
     const Case *sought = hearing->sought;
-    g_autoptr(GPtrArray) picks = pick(sought, hearing->candidate, project);
-    SuiteRun run = {
-        sought->pools->pdata[project], project,        USE_CONFIRM, scene, &sought->budget,
-        .is_enough = refutes,          .data = hearing};
+    SuiteRun run = {sought->pools->pdata[project],
+                    project,
+                    USE_CONFIRM,
+                    scene,
+                    &sought->budget,
+                    .progress = count_test,
+                    .is_enough = refutes,
+                    .data = hearing};
     g_autoptr(GError) error = NULL;
-    g_autoptr(Ledger) rerun = picks->len > 0 ? suite_run(&run, picks, &error) : NULL;
+    g_autoptr(Ledger) rerun = ledger_new();
 
-    if (error != NULL) {
+    if (!pool_project(run.pool)->isolated)
+        picks_complete(picks, sought->ledger, project, TRUE);
+    if (!suite_run_into(&run, picks, rerun, &error)) {
         g_debug("could not confirm: %s", error->message);
         hearing->refuted = TRUE;
     }
-    EACH (const Pick, picked, picks)
+    EACH (const Pick, picked, picks) {
+        TestFile *file = ledger_find(rerun, project, picked->path);
+
         if (!hearing->refuted)
-            compare_file(hearing, picked, ledger_find(rerun, project, picked->path));
+            compare_file(hearing, picked, file);
+        if (picked->names == NULL && !file->unfinished)
+            ledger_move(rerun, file, hearing->kept);
+    }
+}
+
+static void hear_all(Hearing *hearing, const Scene *scene)
+{
+    const Case *sought = hearing->sought;
+    g_autoptr(GPtrArray) by_project =
+        g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+
+    for (guint project = 0; project < sought->pools->len; project++) {
+        GPtrArray *picks = pick(sought, hearing->candidate, project);
+
+        hear_kept(hearing, picks, project);
+        picks_measure(picks, sought->ledger, project, &hearing->progress);
+        g_ptr_array_add(by_project, picks);
+    }
+    tell_progress(hearing);
+    for (guint i = 0; i < by_project->len && !hearing->refuted; i++) {
+        guint project = (hearing->lead->file->project + i) % by_project->len;
+        GPtrArray *picks = by_project->pdata[project];
+
+        if (picks->len > 0)
+            hear_project(hearing, scene, project, picks);
+    }
+    hearing->progress = (Progress){0};
+    tell_progress(hearing);
+}
+
+/* NULL if the case keeps none. */
+static Ledger *reruns_of(const Case *sought, const Patch *patch)
+{
+    Hash hash = 0;
+
+    if (sought->reruns == NULL)
+        return NULL;
+    EACH (const Change, change, patch)
+        hash = hash_add(hash_add_string(hash, change->path), hash_bytes(change->after));
+    if (!g_hash_table_contains(sought->reruns, HASH_KEY(hash)))
+        g_hash_table_insert(sought->reruns, HASH_KEY(hash), ledger_new());
+    return g_hash_table_lookup(sought->reruns, HASH_KEY(hash));
 }
 
 Confirmation confirm(const Case *sought, const Candidate *candidate, const Patch *patch,
                      const Test *lead)
 {
     g_autoptr(Scene) scene = confirm_scene(sought, patch);
-    Hearing hearing = {sought, candidate, lead, {.repairs = g_ptr_array_new()}, FALSE};
+    g_autoptr(Ledger) fleeting = ledger_new();
+    Ledger *lasting = reruns_of(sought, patch);
+    Hearing hearing = {sought,
+                       candidate,
+                       lead,
+                       {.repairs = g_ptr_array_new()},
+                       .kept = lasting != NULL ? lasting : fleeting};
 
-    for (guint i = 0; i < sought->pools->len && !hearing.refuted; i++)
-        hear_project(&hearing, scene, (lead->file->project + i) % sought->pools->len);
+    hear_all(&hearing, scene);
+    if (sought->foray != NULL) {
+        hearing.found.undecided |= sought->foray->defers && !hearing.refuted;
+        hearing.refuted |= hearing.found.undecided;
+        sought->foray->undecided = hearing.found.undecided;
+    }
     if (hearing.refuted || !g_ptr_array_find(hearing.found.repairs, lead, NULL)) {
         g_clear_pointer(&hearing.found.repairs, g_ptr_array_unref);
         return hearing.found;

@@ -11,6 +11,7 @@ typedef struct {
     guint unheard;          /* tests that reach the edit, and that the sandbox keeps from it */
     const Test *unrepaired; /* one of those that reaches the edit */
     const Test *killer;     /* a test that passed before and does not now */
+    gboolean undecided;     /* see Foray */
 } Confirmation;
 
 /* Confirmed if it repairs `lead`, and every other test that it can reach is as it was or better. */

@@ -44,8 +44,9 @@ GPtrArray *groups_form(const Case *sought, const Spectrum *spectrum, Pantry *pan
         g_autoptr(GPtrArray) related = g_ptr_array_new();
         guint overlapping = 0;
 
+        /* A failure that runs no function is the cheapest, but cannot speak for those that do. */
         EACH (Test, test, left)
-            if (overlap(test, lead))
+            if (overlap(test, lead) && (hits_count(lead->hits) > 0 || hits_count(test->hits) == 0))
                 g_ptr_array_add(related, test);
         EACH (const Queue, queue, queues)
             overlapping += overlap(queue_lead(queue), lead);

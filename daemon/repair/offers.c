@@ -9,6 +9,9 @@
 /* What a fix's score is multiplied by if it leaves a failure that reaches the same code. */
 #define INCOMPLETE 0.003
 
+/* How many confirmations may begin after the deadline, for want of any fix. */
+enum { MOST_OVERRUNS = 3 };
+
 Report *offers_report(const Search *search)
 {
     Report *report = report_copy(search->verdict);
@@ -74,19 +77,38 @@ static void offer(Search *search, Contender *fix)
         offers_publish(search);
 }
 
-static void hear(Search *search, Contender *contender)
+static gboolean has_overtime(const Search *search)
+{
+    return search->sought->overtime && search->fixes->len == 0 &&
+           search->overruns < MOST_OVERRUNS && !cancel_requested(search->sought->budget.cancel);
+}
+
+static void reject(Search *search, Contender *contender, const Budget *budget)
 {
     const Case *sought = search->sought;
+    g_autofree char *id = contender_id(contender);
+
+    if (sought->refuted != NULL && !contender->confirmation.undecided && !budget_spent(budget))
+        sought->refuted(id, sought->data);
+    screener_credit(search->screener, contender->confirmation.killer);
+    contender_free(contender);
+}
+
+static void hear(Search *search, Contender *contender)
+{
+    Case sought = *search->sought;
     gboolean known_incomplete = contender->confirmation.unrepaired != NULL;
 
+    if (has_overtime(search))
+        sought.budget.deadline = 0;
+    search->overruns += budget_spent(&search->sought->budget);
     contender->patch = candidate_patch(contender->candidate);
     contender->confirmation =
-        confirm(sought, contender->candidate, contender->patch, contender->lead);
+        confirm(&sought, contender->candidate, contender->patch, contender->lead);
     candidate_trace(contender->candidate,
                     contender->confirmation.repairs != NULL ? "confirmed" : "refuted");
     if (contender->confirmation.repairs == NULL) {
-        screener_credit(search->screener, contender->confirmation.killer);
-        contender_free(contender);
+        reject(search, contender, &sought.budget);
     } else if (contender->confirmation.unrepaired != NULL && !known_incomplete) {
         contender->score *= INCOMPLETE;
         g_ptr_array_add(search->contenders, contender);
@@ -103,12 +125,20 @@ static gboolean is_due(const Search *search, const Contender *contender, double 
            (last_call != 0 && g_get_monotonic_time() >= last_call);
 }
 
+gboolean offers_are_enough(const Search *search)
+{
+    const Case *sought = search->sought;
+
+    return (sought->first && search->fixes->len > 0) ||
+           (sought->foray != NULL && sought->foray->undecided);
+}
+
 void offers_confirm(Search *search, double frontier)
 {
     const Case *sought = search->sought;
 
-    while (search->contenders->len > 0 && !budget_spent(&sought->budget) &&
-           !(sought->first && search->fixes->len > 0)) {
+    while (search->contenders->len > 0 && !offers_are_enough(search) &&
+           (!budget_spent(&sought->budget) || has_overtime(search))) {
         g_ptr_array_sort(search->contenders, contender_compare);
         if (!is_due(search, search->contenders->pdata[0], frontier))
             break;

@@ -316,7 +316,7 @@ static gboolean run(Search *search)
         batch.queue = most_urgent(search);
         offers_confirm(search, batch.queue != NULL ? queue_frontier(batch.queue) : 0);
         batch.queue = most_urgent(search);
-        if (budget_spent(&sought->budget) || (sought->first && search->fixes->len > 0))
+        if (budget_spent(&sought->budget) || offers_are_enough(search))
             return FALSE;
         if (batch.queue == NULL && search->contenders->len == 0)
             return TRUE;

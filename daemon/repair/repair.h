@@ -6,7 +6,16 @@
 #include "store/cache.h"
 #include "syntax/codebase.h"
 
-/* All that a search is given. It changes none of it. */
+/* For a search that starts while some files of the ledger are `unfinished`, so that any of their
+ * tests may reach an edit. It ends at the first candidate that it can neither confirm nor refute.
+ */
+typedef struct {
+    gboolean defers;          /* those files are not to be run on candidates */
+    gboolean undecided;       /* it has met such a candidate */
+    const TestFile *stranger; /* where that failed a test that has no result yet, if it did */
+} Foray;
+
+/* All that a search is given. It changes none of it but `foray` and `reruns`. */
 typedef struct {
     const Codebase *codebase;
     const Ledger *ledger;
@@ -20,11 +29,19 @@ typedef struct {
     gboolean localize_only;
     gboolean forget; /* pay no heed to remembered verdicts */
     gboolean first;  /* stop at the first fix */
+    Foray *foray;    /* NULL once the verdict is whole */
+    GHashTable
+        *reruns; /* from a patch's hash to a Ledger of the files that have run on it; or NULL */
     Budget budget;
+    gboolean overtime; /* until there is a fix, confirmation may go on past the deadline */
     gint64 started;
 
     /* Takes each report but the last. */
     void (*publish)(Report *report, gpointer data);
+
+    /* Either may be NULL. The first hears of each step of a confirmation, and zeros at its end. */
+    void (*confirming)(const Progress *progress, gpointer data);
+    void (*refuted)(const char *id, gpointer data);
     void *data;
 } Case;
 

@@ -21,6 +21,7 @@ typedef struct {
     GPtrArray *contenders, *fixes; /* of Contender, best first */
     GArray *tried;                 /* of Attempt */
     guint candidates, cached;
+    guint overruns; /* confirmations that began in overtime */
     gint64 published;
 } Search;
 
@@ -29,6 +30,9 @@ void offers_add(Search *search, const Finding *finding, const Test *lead, double
 
 /* Confirms the contenders that nothing still to be screened, at `frontier`, is likely to beat. */
 void offers_confirm(Search *search, double frontier);
+
+/* Whether the search has what it was to stop at. */
+gboolean offers_are_enough(const Search *search);
 
 /* When screening must end for the best contender to be confirmed in time; 0 for never. */
 gint64 offers_last_call(const Search *search);

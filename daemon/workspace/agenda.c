@@ -345,8 +345,13 @@ gboolean agenda_reached(const Agenda *agenda, Ticket ticket, Until until)
         return TRUE;
     if (until == UNTIL_RECALLED)
         return !head || head->job.kind != JOB_RECALL;
+    if (until == UNTIL_FIX && report->fixes->len > 0)
+        return TRUE;
+    /* The next job goes on with the tests that an order left unfinished. */
+    if (until == UNTIL_TESTS && report->testing.all_files > 0 && head)
+        return FALSE;
     if (report->phase == PHASE_SEARCHING)
-        return until == UNTIL_TESTS || (until == UNTIL_FIX && report->fixes->len > 0);
+        return until == UNTIL_TESTS;
     return report->phase == PHASE_IDLE;
 }
 

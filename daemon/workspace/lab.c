@@ -14,6 +14,7 @@ Lab *lab_new(const char *root, Cache *cache, const char *data_dir, const char *c
     lab->cache = cache;
     lab->data_dir = g_strdup(data_dir);
     lab->scratch = scratch_new(cache_dir, root);
+    lab->reruns = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)ledger_free);
     lab->untried = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     return lab;
 }
@@ -27,8 +28,28 @@ void lab_free(Lab *lab)
     g_free(lab->root);
     g_free(lab->data_dir);
     scratch_free(lab->scratch);
+    g_hash_table_unref(lab->reruns);
     g_hash_table_unref(lab->untried);
     g_free(lab);
+}
+
+Lab *lab_fork(Lab *lab)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lab->lock);
+    Lab *fork = g_memdup2(lab, sizeof *lab);
+
+    g_mutex_init(&fork->lock);
+    fork->ledger = ledger_copy(lab->ledger);
+    fork->untried = g_hash_table_new(g_str_hash, g_str_equal);
+    return fork;
+}
+
+void lab_free_fork(Lab *fork)
+{
+    g_mutex_clear(&fork->lock);
+    ledger_free(fork->ledger);
+    g_hash_table_unref(fork->untried);
+    g_free(fork);
 }
 
 Hash lab_key(const Lab *lab, const char *what)
@@ -60,6 +81,7 @@ static void forget_results(Lab *lab)
     g_clear_pointer(&lab->ledger, ledger_free);
     lab->ledger = ledger_new();
     lab->context = 0;
+    g_hash_table_remove_all(lab->reruns);
 }
 
 static void restore(Lab *lab)

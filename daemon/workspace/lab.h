@@ -25,12 +25,18 @@ typedef struct {
     GMutex lock;
     Hash settled;
 
+    GHashTable *reruns;  /* of a Case, for the version in `tested` */
     GHashTable *untried; /* paths of the files that no run has loaded since they changed */
     gint64 updated;      /* the real time of the last update */
 } Lab;
 
 Lab *lab_new(const char *root, Cache *cache, const char *data_dir, const char *cache_dir);
 void lab_free(Lab *lab);
+
+/* A lab with a copy of this one's ledger, for another thread to run tests in during one job. It
+ * borrows all else. A ledger takes in results only under its lab's lock. */
+Lab *lab_fork(Lab *lab);
+void lab_free_fork(Lab *fork);
 
 /* Takes in a job's version, settings and environment, and empties the ledger if something changed
  * that coverage cannot see. It runs nothing. */

@@ -1,18 +1,13 @@
 #include "workspace/pipeline.h"
 
-#include <string.h>
-
 #include "model/each.h"
 #include "model/error.h"
 #include "repair/repair.h"
+#include "workspace/exam.h"
 #include "workspace/history.h"
 #include "workspace/order.h"
-#include "workspace/selection.h"
 #include "workspace/summary.h"
 #include "workspace/types.h"
-#include "workspace/verdict.h"
-
-#define PROGRESS_EVERY (100 * G_TIME_SPAN_MILLISECOND)
 
 struct Pipeline {
     Lab *lab;
@@ -27,11 +22,11 @@ typedef struct {
     Lab *lab;
     const Job *job;
     Budget budget;
-    GPtrArray *scope; /* of TestFile */
-    guint ran;
+    Bulletin *bulletin;
+    Exam exam;
     gboolean unsearched; /* it has left failures for the next job to search on */
-    Report *progress;
-    gint64 progress_shown;
+    GHashTable *green;   /* see Case; NULL until it is needed */
+    gboolean green_is_commit;
 } Run;
 
 Pipeline *pipeline_new(const char *root, Cache *cache, const char *data_dir, const char *cache_dir)
@@ -63,8 +58,7 @@ void pipeline_unref(Pipeline *pipeline)
 
 static void publish(const Run *run, Report *report, Phase phase)
 {
-    report->phase = phase;
-    run->job->publish(report, run->job->data);
+    bulletin_post(run->bulletin, report, phase);
 }
 
 /* All that a finished report depends on, but for the files that tests read. */
@@ -87,92 +81,26 @@ static Report *recall(const Run *run)
     return bytes != NULL ? report_deserialize(bytes) : NULL;
 }
 
-static void show_progress(const Test *test, gpointer data)
-{
-    Run *run = data;
-    gint64 now = g_get_monotonic_time();
-
-    run->progress->tests.ran++;
-    run->progress->tests.passed += test->status == STATUS_PASSED;
-    run->progress->tests.failed += test->status == STATUS_FAILED;
-    if (now - run->progress_shown >= PROGRESS_EVERY) {
-        run->progress_shown = now;
-        publish(run, report_copy(run->progress), PHASE_TESTING);
-    }
-}
-
-static guint count_projects(const Ledger *ledger)
-{
-    guint count = 0;
-
-    EACH (TestFile, file, ledger->files)
-        count = MAX(count, file->project + 1);
-    return count;
-}
-
-typedef GPtrArray *(*Selector)(const Lab *lab, const GPtrArray *scope, guint project);
-
-static gboolean run_selected(Run *run, Selector select, GError **error)
-{
-    Lab *lab = run->lab;
-
-    for (guint project = 0; project < count_projects(lab->ledger); project++) {
-        g_autoptr(GPtrArray) picks = select(lab, run->scope, project);
-        Hearing hearing = {lab, project, &run->budget, .progress = show_progress, .data = run};
-
-        if (picks->len == 0)
-            continue;
-        if (!lab_equip(lab, run->job, &run->budget, error) ||
-            !verdict_reach(&hearing, picks, &run->ran, error))
-            return FALSE;
-        /* These results were got without some variables, and must not outlive their return. */
-        if (run->job->lost_env != NULL)
-            lab->environment = 0;
-    }
-    return TRUE;
-}
-
-static gboolean test(Run *run, GError **error)
-{
-    Lab *lab = run->lab;
-    const Job *job = run->job;
-    Hash digest = version_digest(job->version);
-    gboolean fresh = lab->context == 0;
-
-    if (fresh && !lab_equip(lab, job, &run->budget, error))
-        return FALSE;
-    run->scope = selection_scope(lab, job);
-    if (job->paths != NULL && run->scope->len == 0)
-        return fail(error, DARN_ERROR_NOT_FOUND,
-                    "no test file lies in %s; name a test file or a "
-                    "folder of them",
-                    job->paths[0]);
-    if (job->rerun != NULL && selection_force(run->scope, job->rerun) == 0 && !fresh &&
-        *job->rerun != '\0')
-        return fail(error, DARN_ERROR_NOT_FOUND,
-                    "no test's name contains `%s`; `darn rerun` runs "
-                    "them all",
-                    job->rerun);
-    if (lab->tested != digest)
-        selection_force_opaque(lab);
-    lab->tested = digest;
-    if (!run_selected(run, selection_due, error) || !run_selected(run, selection_untried, error))
-        return FALSE;
-    if (job->paths == NULL)
-        g_hash_table_remove_all(lab->untried);
-    return TRUE;
-}
-
 static void publish_search(Report *report, gpointer data)
 {
     publish(data, report, PHASE_SEARCHING);
+}
+
+static void note_confirming(const Progress *progress, gpointer data)
+{
+    bulletin_note_confirming(((Run *)data)->bulletin, progress);
+}
+
+static void withdraw(const char *id, gpointer data)
+{
+    bulletin_withdraw(((Run *)data)->bulletin, id);
 }
 
 /* The report of an earlier search of this very version, if that one left nothing undone. */
 static Report *recall_search(const Run *run, const Report *verdict)
 {
     const Job *job = run->job;
-    g_autoptr(Report) earlier = run->ran == 0 && job->paths == NULL ? recall(run) : NULL;
+    g_autoptr(Report) earlier = run->exam.ran == 0 && job->paths == NULL ? recall(run) : NULL;
 
     if (earlier == NULL || earlier->state != STATE_RED ||
         earlier->failures->len != verdict->failures->len ||
@@ -194,7 +122,7 @@ static Case case_of(Run *run)
     return (Case){
         .codebase = lab->codebase,
         .ledger = lab->ledger,
-        .scope = run->scope,
+        .scope = run->exam.scope,
         .pools = lab->pools,
         .cache = lab->cache,
         .context = hash_add(hash_add(lab_key(lab, "verdicts"), lab->context), lab->environment),
@@ -204,6 +132,28 @@ static Case case_of(Run *run)
         .publish = publish_search,
         .data = run,
     };
+}
+
+static Case case_for_fixes(gpointer data)
+{
+    Run *run = data;
+    const Job *job = run->job;
+    Case sought = case_of(run);
+
+    if (run->green == NULL)
+        run->green = history_green_texts(run->pipeline->history, run->lab, job->cancel,
+                                         &run->green_is_commit);
+    sought.green = run->green;
+    sought.green_is_commit = run->green_is_commit;
+    sought.localize_only =
+        job->kind == JOB_ERRAND ||
+        (job->kind == JOB_SAVE && job->rerun == NULL && !run->lab->settings->background);
+    sought.forget = job->rerun != NULL;
+    sought.first = job->first;
+    sought.reruns = run->lab->reruns;
+    sought.confirming = note_confirming;
+    sought.refuted = withdraw;
+    return sought;
 }
 
 static Report *search(Run *run, const Report *verdict, GError **error)
@@ -217,17 +167,10 @@ static Report *search(Run *run, const Report *verdict, GError **error)
     if (!lab_equip(lab, job, &run->budget, error))
         return NULL;
 
-    gboolean committed;
-    g_autoptr(GHashTable) green =
-        history_green_texts(run->pipeline->history, lab, job->cancel, &committed);
-    Case sought = case_of(run);
+    Case sought = case_for_fixes(run);
 
-    sought.green = green;
-    sought.green_is_commit = committed;
-    sought.localize_only =
-        job->kind == JOB_SAVE && job->rerun == NULL && !lab->settings->background;
-    sought.forget = job->rerun != NULL;
-    sought.first = job->first;
+    /* The budget is for searching, and a slow suite could spend it all on one confirmation. */
+    sought.overtime = job->kind == JOB_SAVE;
     if (job->kind == JOB_SAVE)
         sought.budget.deadline =
             g_get_monotonic_time() + lab->settings->budget_seconds * G_TIME_SPAN_SECOND;
@@ -252,7 +195,7 @@ static Report *type_errors(Run *run, const Report *verdict)
     Hash key = hash_add(lab_key(lab, "types"), conditions(run));
     gboolean whole = run->job->paths == NULL;
     g_autoptr(GBytes) bytes =
-        whole && run->ran == 0 ? cache_get(lab->cache, SHELF_REPORTS, key) : NULL;
+        whole && run->exam.ran == 0 ? cache_get(lab->cache, SHELF_REPORTS, key) : NULL;
     g_autoptr(GError) error = NULL;
 
     if (bytes != NULL)
@@ -260,7 +203,7 @@ static Report *type_errors(Run *run, const Report *verdict)
     publish(run, report_copy(verdict), PHASE_SEARCHING);
 
     Report *found = lab_equip(lab, run->job, &run->budget, &error)
-                        ? types_check(lab, run->scope, &run->budget, &error)
+                        ? types_check(lab, run->exam.scope, &run->budget, &error)
                         : NULL;
 
     if (found == NULL) {
@@ -275,7 +218,7 @@ static Report *type_errors(Run *run, const Report *verdict)
 /* The work that a green verdict does not wait for. It is published first. */
 static Report *follow_green(Run *run, Report *verdict, GError **error)
 {
-    if (types_are_enforced(run->scope)) {
+    if (types_are_enforced(run->exam.scope)) {
         g_autoptr(Report) found = type_errors(run, verdict);
 
         if (found == NULL && budget_spent(&run->budget)) {
@@ -288,7 +231,7 @@ static Report *follow_green(Run *run, Report *verdict, GError **error)
             return g_steal_pointer(&found);
         }
     }
-    if (run->job->kind == JOB_SAVE && run->ran > 0 && order_is_unknown(run->lab)) {
+    if (run->job->kind == JOB_SAVE && run->exam.ran > 0 && order_is_unknown(run->lab)) {
         publish(run, report_copy(verdict), PHASE_SEARCHING);
         order_learn(run->lab, &run->budget);
     }
@@ -324,12 +267,11 @@ static void settle(Lab *lab, const Version *version)
 
 static Report *answer(Run *run, GError **error)
 {
-    if (!test(run, error))
+    if (!exam_take(&run->exam, error))
         return NULL;
 
-    g_autoptr(Report) verdict = summary_of(run->lab, run->scope);
+    g_autoptr(Report) verdict = exam_verdict(&run->exam);
 
-    verdict->tests.ran = run->ran;
     run->pipeline->loads = verdict->state == STATE_GREEN || verdict->state == STATE_RED;
     if (verdict->state != STATE_BROKEN && run->job->paths == NULL)
         settle(run->lab, run->job->version);
@@ -370,11 +312,15 @@ static void give_up(const Run *run, const GError *error)
     if (cancel_requested(job->cancel))
         return;
 
-    g_autoptr(GError) late =
-        g_error_new_literal(DARN_ERROR, DARN_ERROR_TIMEOUT,
-                            "the tests did not finish in time; give a longer --timeout");
+    gboolean late = !run->exam.cut_short && budget_spent(&run->budget);
+    Report *report = late || run->exam.cut_short ? bulletin_so_far(run->bulletin) : NULL;
 
-    publish(run, summary_of_error(budget_spent(&run->budget) ? late : error), PHASE_IDLE);
+    if (report == NULL)
+        report = late ? report_new() : summary_of_error(error);
+    if (late)
+        report_add_problem(report, NULL, 0, 0,
+                           "the tests did not finish in time; give a longer --timeout");
+    publish(run, report, PHASE_IDLE);
 }
 
 static void run_job(Run *run)
@@ -407,20 +353,17 @@ static void run_job(Run *run)
         if (!run->unsearched)
             remember(run, report);
     }
-    if (run->ran > 0)
+    if (run->exam.ran > 0)
         lab_save(run->lab);
 }
 
 void pipeline_run(Pipeline *pipeline, const Job *job)
 {
-    g_autoptr(Report) progress = report_new();
-    Run run = {pipeline,
-               pipeline->lab,
-               job,
-               {job->cancel, job->deadline},
-               .progress = progress,
-               .progress_shown = g_get_monotonic_time()};
+    g_autoptr(Bulletin) bulletin = bulletin_new(pipeline->lab, job);
+    Run run = {pipeline, pipeline->lab, job, {job->cancel, job->deadline}, .bulletin = bulletin};
 
+    run.exam.mission =
+        (Mission){run.lab, job, bulletin, &run.budget, .case_of = case_for_fixes, .data = &run};
     if (job->kind == JOB_RECALL) {
         Report *report = recall(&run);
 
@@ -430,7 +373,8 @@ void pipeline_run(Pipeline *pipeline, const Job *job)
         return;
     }
     run_job(&run);
-    g_clear_pointer(&run.scope, g_ptr_array_unref);
+    g_clear_pointer(&run.exam.scope, g_ptr_array_unref);
+    g_clear_pointer(&run.green, g_hash_table_unref);
     if (pipeline->lab->pools != NULL)
         EACH (Pool, pool, pipeline->lab->pools)
             pool_tidy(pool);

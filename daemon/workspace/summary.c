@@ -38,7 +38,7 @@ static guint line_of_title(const Lab *lab, const Test *test)
     return best != NULL ? source_line(unit->source, best->start) : 0;
 }
 
-static void add_failure(Report *report, const Lab *lab, const Test *test, FailureKind kind)
+void summary_add_failure(Report *report, const Lab *lab, const Test *test, FailureKind kind)
 {
     enum { MOST_SEARCHED = 50 };
     Failure *failure = report_add_failure(report);
@@ -104,18 +104,18 @@ static void count_test(Report *report, const Lab *lab, Test *test)
         break;
     case STATUS_FLAKY:
         report->tests.flaky++;
-        add_failure(report, lab, test, FAILURE_FLAKY);
+        summary_add_failure(report, lab, test, FAILURE_FLAKY);
         break;
     case STATUS_BLOCKED:
         report->tests.blocked++;
-        add_failure(report, lab, test, FAILURE_BLOCKED);
+        summary_add_failure(report, lab, test, FAILURE_BLOCKED);
         break;
     case STATUS_FAILED:
         test->flags &= ~TEST_UNWRITTEN;
         test->flags |= test_is_unwritten(test, lab->codebase) ? TEST_UNWRITTEN : 0;
         report->tests.failed++;
-        add_failure(report, lab, test,
-                    test->flags & TEST_UNWRITTEN ? FAILURE_UNWRITTEN : FAILURE_FAILED);
+        summary_add_failure(report, lab, test,
+                            test->flags & TEST_UNWRITTEN ? FAILURE_UNWRITTEN : FAILURE_FAILED);
         break;
     }
 }

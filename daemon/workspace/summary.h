@@ -9,6 +9,8 @@
 /* Also marks the tests that are TEST_UNWRITTEN. */
 Report *summary_of(const Lab *lab, const GPtrArray *scope);
 
+void summary_add_failure(Report *report, const Lab *lab, const Test *test, FailureKind kind);
+
 /* The report for a job that an error stopped. */
 Report *summary_of_error(const GError *error);
 

@@ -19,8 +19,13 @@ guint verdict_fuel(const Ledger *ledger)
     return CLAMP(most * FUEL_MARGIN, LEAST_FUEL, G_MAXINT32);
 }
 
-Ledger *verdict_run(const Hearing *hearing, Use use, GPtrArray *picks, gboolean load_all,
-                    GError **error)
+static gboolean is_isolated(const Hearing *hearing)
+{
+    return pool_project(hearing->lab->pools->pdata[hearing->project])->isolated;
+}
+
+static gboolean run_into(const Hearing *hearing, Use use, GPtrArray *picks, gboolean load_all,
+                         Ledger *ledger, GError **error)
 {
     const Lab *lab = hearing->lab;
     gboolean probed = use == USE_VERDICT;
@@ -35,12 +40,21 @@ Ledger *verdict_run(const Hearing *hearing, Use use, GPtrArray *picks, gboolean 
         .patience = hearing->patience,
         .repeat = probed,
         .progress = hearing->progress,
+        .finished = hearing->finished,
         .data = hearing->data,
     };
 
     if (!pool_project(run.pool)->isolated)
         picks_complete(picks, lab->ledger, hearing->project, load_all);
-    return suite_run(&run, picks, error);
+    return suite_run_into(&run, picks, ledger, error);
+}
+
+Ledger *verdict_run(const Hearing *hearing, Use use, GPtrArray *picks, gboolean load_all,
+                    GError **error)
+{
+    g_autoptr(Ledger) run = ledger_new();
+
+    return run_into(hearing, use, picks, load_all, run, error) ? g_steal_pointer(&run) : NULL;
 }
 
 /* Whether a failure could be for want of something that another test file sets up. */
@@ -51,32 +65,61 @@ static gboolean seems_unprepared(const Test *test)
             g_str_equal(g_array_index(test->frames, Place, 0).file, test->file->path));
 }
 
-/* A test's result may depend on the tests before it. So when one that ran apart from the rest of
- * its file has a new outcome, the whole file is run. Returns whether any pick was widened. */
-static gboolean widen(const Hearing *hearing, const Ledger *run, GPtrArray *picks,
-                      gboolean *load_all)
+typedef gboolean (*PickTest)(const Hearing *hearing, const Pick *pick, const TestFile *file);
+
+/* The array borrows them. */
+static GPtrArray *picks_where(const Hearing *hearing, const GPtrArray *picks, const Ledger *run,
+                              PickTest wanted)
 {
-    gboolean widened = FALSE;
+    GPtrArray *chosen = g_ptr_array_new();
 
-    EACH (Pick, pick, picks) {
-        const TestFile *file = ledger_find(run, hearing->project, pick->path);
-        const TestFile *known = ledger_find(hearing->lab->ledger, hearing->project, pick->path);
+    EACH (Pick, pick, picks)
+        if (wanted(hearing, pick, ledger_find(run, hearing->project, pick->path)))
+            g_ptr_array_add(chosen, pick);
+    return chosen;
+}
 
-        EACH (Test, test, file->tests) {
-            if (test->status != STATUS_FAILED && test->status != STATUS_PASSED)
-                continue;
+/* A test's result may depend on the tests before it. So when one that ran apart from the rest of
+ * its file has a new outcome, the whole file is run. */
+static gboolean needs_widening(const Hearing *hearing, const Pick *pick, const TestFile *file)
+{
+    const TestFile *known = ledger_find(hearing->lab->ledger, hearing->project, pick->path);
 
-            const Test *before = pick->names != NULL ? test_file_find(known, test->name) : NULL;
+    EACH (const Test, test, file->tests) {
+        const Test *before = pick->names != NULL ? test_file_find(known, test->name) : NULL;
 
-            if (before != NULL && before->status != test->status) {
-                picks_add_file(picks, pick->path);
-                widened = TRUE;
-            }
-            *load_all |= test->status == STATUS_FAILED && !(test->flags & TEST_SYNTAX) &&
-                         (seems_unprepared(test) || (test->flags & TEST_MISSING));
-        }
+        if (before != NULL && before->status != test->status &&
+            (test->status == STATUS_FAILED || test->status == STATUS_PASSED))
+            return TRUE;
     }
-    return widened;
+    return FALSE;
+}
+
+static gboolean has_loop(const Hearing *hearing G_GNUC_UNUSED, const Pick *pick G_GNUC_UNUSED,
+                         const TestFile *file)
+{
+    EACH (const Test, test, file->tests)
+        if (test->flags & TEST_LOOPED)
+            return TRUE;
+    return FALSE;
+}
+
+static gboolean is_settled(const Hearing *hearing, const Pick *pick, const TestFile *file)
+{
+    EACH (const Test, test, file->tests)
+        if (test->status != STATUS_PASSED && test->status != STATUS_SKIPPED)
+            return FALSE;
+    return !file->unfinished && !needs_widening(hearing, pick, file);
+}
+
+static gboolean lacks_preparation(const Ledger *run)
+{
+    EACH (const TestFile, file, run->files)
+        EACH (const Test, test, file->tests)
+            if (test->status == STATUS_FAILED && !(test->flags & TEST_SYNTAX) &&
+                (seems_unprepared(test) || (test->flags & TEST_MISSING)))
+                return TRUE;
+    return FALSE;
 }
 
 static guint count_files(const Ledger *ledger, guint project)
@@ -88,24 +131,22 @@ static guint count_files(const Ledger *ledger, guint project)
     return count;
 }
 
-static Ledger *run_probed(const Hearing *hearing, GPtrArray *picks, GError **error)
+static gboolean run_probed(const Hearing *hearing, GPtrArray *picks, Ledger *run, GError **error)
 {
-    const Lab *lab = hearing->lab;
-    g_autoptr(Ledger) run = verdict_run(hearing, USE_VERDICT, picks, FALSE, error);
-    gboolean load_all = FALSE;
+    if (!run_into(hearing, USE_VERDICT, picks, FALSE, run, error))
+        return FALSE;
 
-    if (run == NULL)
-        return NULL;
-
-    gboolean widened = widen(hearing, run, picks, &load_all);
+    g_autoptr(GPtrArray) widened = picks_where(hearing, picks, run, needs_widening);
+    gboolean isolated = is_isolated(hearing);
+    gboolean load_all = !isolated && lacks_preparation(run) &&
+                        picks->len < count_files(hearing->lab->ledger, hearing->project);
     Hearing quiet = {hearing->lab, hearing->project, hearing->budget,
                      .unlimited = hearing->unlimited};
 
-    load_all &= !pool_project(lab->pools->pdata[hearing->project])->isolated &&
-                picks->len < count_files(lab->ledger, hearing->project);
-    if (!widened && !load_all)
-        return g_steal_pointer(&run);
-    return verdict_run(&quiet, USE_VERDICT, picks, load_all, error);
+    EACH (const Pick, pick, widened)
+        picks_add_file(picks, pick->path);
+    return (widened->len == 0 && !load_all) ||
+           run_into(&quiet, USE_VERDICT, isolated ? widened : picks, load_all, run, error);
 }
 
 /* Top-level code runs once for all tests, even if one of them happened to load it. */
@@ -140,6 +181,7 @@ static void record_whole(const Lab *lab, TestFile *known, TestFile *file)
         known->order = ORDER_UNKNOWN;
     known->hash = lab_file_hash(lab, known->path);
     known->support = file->support;
+    known->unfinished = FALSE;
 }
 
 static void record_some(TestFile *known, const TestFile *file)
@@ -171,6 +213,7 @@ static gboolean was_loaded(gpointer path, gpointer value G_GNUC_UNUSED, gpointer
 
 static guint record(Lab *lab, Ledger *run, const GPtrArray *picks, guint project)
 {
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lab->lock);
     guint ran = 0;
 
     share_modules(lab, run, pool_project(lab->pools->pdata[project])->isolated);
@@ -185,6 +228,7 @@ static guint record(Lab *lab, Ledger *run, const GPtrArray *picks, guint project
             record_whole(lab, known, file);
         else
             record_some(known, file);
+        known->support |= file->support;
         hits_add(&known->loaded, file->loaded);
         g_hash_table_foreach_remove(lab->untried, was_loaded,
                                     &(Loading){lab->codebase, file->loaded});
@@ -207,26 +251,34 @@ static Ledger *run_blind(const Hearing *hearing, GPtrArray *picks, GError **erro
 gboolean verdict_reach(const Hearing *hearing, GPtrArray *picks, guint *ran, GError **error)
 {
     g_autoptr(GError) failure = NULL;
-    g_autoptr(Ledger) run = run_probed(hearing, picks, &failure);
+    g_autoptr(Ledger) run = ledger_new();
     Hearing quiet = {hearing->lab, hearing->project, hearing->budget, .unlimited = FALSE};
 
-    if (run != NULL && recheck_loop_is_false(&quiet, run)) {
+    if (run_probed(hearing, picks, run, &failure) && recheck_loop_is_false(&quiet, run)) {
+        g_autoptr(GPtrArray) looped = picks_where(hearing, picks, run, has_loop);
+
         quiet.unlimited = TRUE;
-        ledger_free(run);
-        run = run_probed(&quiet, picks, &failure);
+        run_probed(&quiet, is_isolated(hearing) ? looped : picks, run, &failure);
     }
     if (g_error_matches(failure, DARN_ERROR, DARN_ERROR_BROKEN)) {
         g_clear_error(&failure);
+        ledger_free(run);
         run = run_blind(&quiet, picks, &failure);
-    } else if (run != NULL) {
+    } else if (failure == NULL) {
         recheck_failures(&quiet, run, &failure);
     }
     if (failure == NULL && budget_spent(hearing->budget))
         fail(&failure, DARN_ERROR_CANCELLED, "stopped");
-    if (failure != NULL) {
-        g_propagate_error(error, g_steal_pointer(&failure));
-        return FALSE;
+    if (failure == NULL) {
+        *ran += record(hearing->lab, run, picks, hearing->project);
+        return TRUE;
     }
-    *ran += record(hearing->lab, run, picks, hearing->project);
-    return TRUE;
+    /* A suite that takes longer than the time between saves must still get to its end. */
+    if (run != NULL && budget_spent(hearing->budget) && is_isolated(hearing)) {
+        g_autoptr(GPtrArray) settled = picks_where(hearing, picks, run, is_settled);
+
+        *ran += record(hearing->lab, run, settled, hearing->project);
+    }
+    g_propagate_error(error, g_steal_pointer(&failure));
+    return FALSE;
 }

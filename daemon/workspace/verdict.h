@@ -9,14 +9,18 @@ typedef struct {
     const Budget *budget;
     gboolean unlimited; /* no fuel limit */
     Patience patience;
-    void (*progress)(const Test *test, gpointer data); /* for each test of the first run */
+
+    /* As in a SuiteRun, for the first run only. */
+    void (*progress)(const Test *test, gpointer data);
+    void (*finished)(const TestFile *file, gpointer data);
     gpointer data;
 } Hearing;
 
 /* How much fuel a test gets before it is taken to loop. */
 guint verdict_fuel(const Ledger *ledger);
 
-/* Adds to *ran how many tests it ran. The ledger is unchanged on failure. */
+/* Adds to *ran how many tests it ran. If the budget runs out, the ledger keeps the files that
+ * had ended with nothing to recheck; on any other failure it is unchanged. */
 gboolean verdict_reach(const Hearing *hearing, GPtrArray *picks, guint *ran, GError **error);
 
 /* Runs picks with the files that they need, or with all the project's files loaded. */
