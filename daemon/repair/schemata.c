@@ -13,7 +13,8 @@
 
 typedef struct {
     guint number;
-    GHashTable *scope;  /* at its site */
+    const Node *at;
+    GHashTable *scope;  /* there */
     GHashTable *wanted; /* names */
     gboolean tested;
     Site *site;
@@ -158,6 +159,7 @@ static Lens *lens_for(Builder *builder, gpointer key, Site *site, const Edit *ed
 
         lens = g_new(Lens, 1);
         *lens = (Lens){builder->lenses->len,
+                       at,
                        scope_at(edit->unit->source, at),
                        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                        tested,
@@ -254,21 +256,32 @@ static json_t *add_candidate(Builder *builder, const Candidate *candidate)
 /* Writes the call into the lens's choice, and returns the lens as the runner is told of it. */
 static json_t *finish_lens(const Lens *lens, const Language *language)
 {
+    const Instrumentation *spelling = language->instrumentation;
     const char *self = language->vocabulary->self;
     gboolean wants_self = g_hash_table_remove(lens->wanted, self);
     g_autoptr(GList) names = g_list_sort(g_hash_table_get_keys(lens->wanted), (GCompareFunc)strcmp);
     g_autoptr(GString) captures = g_string_new(wants_self ? self : language->vocabulary->no);
+    g_autoptr(GString) late_captures = g_string_new(NULL);
     g_autoptr(GString) call = g_string_new(NULL);
     g_autofree char *number = g_strdup_printf("%u", lens->number);
     gpointer *choice = &lens->site->choices->pdata[lens->choice];
     GString *text = g_string_new(*choice);
     json_t *listed = json_pack("[s]", self);
+    json_auto_t *late = json_array();
 
     for (const GList *name = names; name != NULL; name = name->next) {
-        g_string_append_printf(captures, ",%s", (const char *)name->data);
-        json_array_append_new(listed, runner_string(name->data));
+        gboolean is_late =
+            spelling->late_capture != NULL &&
+            scope_may_be_early(g_hash_table_lookup(lens->scope, name->data), lens->at);
+
+        if (is_late)
+            FILL(late_captures, spelling->late_capture, name->data);
+        else
+            g_string_append_printf(captures, ",%s", (const char *)name->data);
+        json_array_append_new(is_late ? late : listed, runner_string(name->data));
     }
-    FILL(call, language->instrumentation->lens, number, captures->str);
+    json_array_extend(listed, late);
+    FILL(call, spelling->lens, number, captures->str, late_captures->str);
     g_string_replace(text, LENS_MARK, call->str, 1);
     g_free(*choice);
     *choice = g_string_free(text, FALSE);

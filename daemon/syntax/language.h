@@ -117,7 +117,8 @@ typedef struct {
     const char *value_close;
     const char *statement_open, *statement_choice;
     const char *statement_close;
-    const char *lens;                     /* %1 is the site, %2 the captured names */
+    const char *lens;         /* %1 is the site, %2 the captured names, %3 the late ones */
+    const char *late_capture; /* of %1, which may have no value yet; NULL if that does no harm */
     const char *variable_keyword;         /* in place of a constant's */
     const char *reset_open, *reset_close; /* %1 lists its sites; %2 is the variable */
 

@@ -49,6 +49,17 @@ static gboolean is_initialized(const Node *name, const Node *at)
                                       : node_holds(node_child(binder, SLOT_BODY), at);
 }
 
+gboolean scope_may_be_early(const Node *name, const Node *at)
+{
+    const Node *binder = scope_binder(name);
+    const Node *function = node_ancestor(name, IS(FUNCTION));
+
+    if (!node_is(binder, IS(DECLARATION) | IS(CLASS)) || node_has(binder, NODE_HOISTED) ||
+        function == node_ancestor(at, IS(FUNCTION)))
+        return FALSE;
+    return function != NULL || binder->end > at->start;
+}
+
 GHashTable *scope_at(const Source *source, const Node *node)
 {
     GHashTable *names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);

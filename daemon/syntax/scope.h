@@ -7,6 +7,10 @@
  * binds it. Names that would not be initialized yet are left out. */
 GHashTable *scope_at(const Source *source, const Node *node);
 
+/* Whether a name in scope at a node may yet be without a value there, because the node's function
+ * can be called before the declaration has run. */
+gboolean scope_may_be_early(const Node *name, const Node *at);
+
 /* The declaration, function or other statement that a NODE_BINDS name belongs to. */
 const Node *scope_binder(const Node *name);
 

@@ -64,6 +64,13 @@ const SLIPS = {
       ['f([4], 2)', '"none"', 'f([4, 5], 0)', '"none"'],
     ],
   ],
+  'a missing call, beside a constant that has no value yet': [
+    'function f(words) {\n  const tidy = (word) => {\n    return word⟦|.trim()⟧;\n  };\n  const all = words.map(tidy);\n  return all.join();\n}',
+    [
+      ['f(["a", "b"])', '"a,b"'],
+      ['f([" a ", "b "])', '"a,b"'],
+    ],
+  ],
   'a missing default': [
     'function f(table, key) {\n  return table[key]⟦| || []⟧;\n}',
     [

@@ -162,6 +162,22 @@ const compiled = new Map();
 const realm = { Function: /** @type {(...parts: string[]) => any} */ (Function) };
 
 /**
+ * @param {number} lens
+ * @param {unknown[]} values
+ * @param {(() => unknown)[]} late Give the values of names that may not be initialized yet.
+ */
+function look(lens, values, ...late) {
+  for (const get of late) {
+    try {
+      values.push(get());
+    } catch {
+      values.push(undefined);
+    }
+  }
+  return onLens(lens, values);
+}
+
+/**
  * Defines the names that instrumented code uses. They are lexical globals: a test that looks for
  * leaks cannot see them, and a `vm` context does not intercept them.
  * @param {(code: string) => any} [run] Runs a script in the realm where the tests will run.
@@ -178,7 +194,7 @@ function install(run = runInThisContext) {
   realm.Function = define(
     hit,
     sites,
-    /** @type {typeof onLens} */ (lens, values) => onLens(lens, values),
+    look,
     /** @type {(numbers: number[], reset: () => void) => void} */ (numbers, reset) => {
       for (const number of numbers) resets.set(number, reset);
     },
