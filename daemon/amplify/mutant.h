@@ -17,9 +17,10 @@ typedef struct {
     Suspicion site;      /* its unit, and the node that `replacement` stands in for */
     const char *mutator; /* static */
     char *replacement;
-    Candidate *candidate;       /* has the same effect, in a form that suits a switch */
-    Hits *gate;                 /* see reach_gate() */
-    Hits *agreeing, *differing; /* for a forced condition: the original's branches, or NULL */
+    Candidate *candidate; /* has the same effect, in a form that suits a switch */
+    Hits *gate;           /* see reach_gate() */
+    Hits *agreeing,
+        *differing; /* the condition's branches on which it is, or may not be, the same */
     char id[9];
 
     Fate fate;

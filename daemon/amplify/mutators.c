@@ -93,6 +93,17 @@ static void append_operand(const Maker *maker, GString *out, const Node *operand
                            TEXT_ARGS(source_text(maker->source, operand)));
 }
 
+/* For a mutant of a condition that gives `outcome` wherever the original does. */
+static void note_agreement(const Maker *maker, Mutant *mutant, gboolean outcome)
+{
+    const Node *node = mutant != NULL ? mutant->site.node : NULL;
+
+    if (node == NULL || !expression_is_tested(maker->source, node))
+        return;
+    mutant->agreeing = reach_exits(maker->unit, node, outcome);
+    mutant->differing = reach_exits(maker->unit, node, !outcome);
+}
+
 static void swap_operator(Maker *maker, const Node *node, const char *mutator, Text token)
 {
     const Source *source = maker->source;
@@ -115,7 +126,12 @@ static void swap_operator(Maker *maker, const Node *node, const char *mutator, T
             row->token,
             TEXT_ARGS(source_slice(source, node->token_start + node->token_size, node->end)));
     }
-    add(maker, mutator, node, text->str);
+
+    Mutant *mutant = add(maker, mutator, node, text->str);
+
+    /* `<=` is true wherever `<` is, and `<` false wherever `<=` is. */
+    if (row->class == OPERATOR_ORDER && row->token[0] == source_token(source, node).data[0])
+        note_agreement(maker, mutant, strlen(row->token) > 1);
 }
 
 static gboolean joins_text(const Node *node)
@@ -155,11 +171,8 @@ static void force(Maker *maker, const Node *node, gboolean outcome)
     Mutant *mutant =
         add(maker, "ConditionalExpression", node, outcome ? maker->words->yes : maker->words->no);
 
-    if (mutant == NULL || node_has(node, TRAIT_EFFECTS) ||
-        !expression_is_tested(maker->source, node))
-        return;
-    mutant->agreeing = reach_exits(maker->unit, node, outcome);
-    mutant->differing = reach_exits(maker->unit, node, !outcome);
+    if (!node_has(node, TRAIT_EFFECTS))
+        note_agreement(maker, mutant, outcome);
 }
 
 static void mutate_condition(Maker *maker, const Node *node)
@@ -287,7 +300,6 @@ GBytes *mutant_text(const Mutant *mutant)
 
 gboolean mutant_faces(const Mutant *mutant, const Test *test)
 {
-    /* Forcing a condition changes nothing where it comes out that way anyhow. */
     return test->status == STATUS_PASSED && test_is_oracle(test) &&
            hits_meet(test->hits, mutant->gate) &&
            (mutant->differing == NULL || hits_meet(test->hits, mutant->differing) ||

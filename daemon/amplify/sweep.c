@@ -8,6 +8,9 @@
 /* How often a mutant may be accused in vain, or lose its runner, before it is doubted. */
 enum { MOST_SETBACKS = 3 };
 
+/* How much more than a candidate a mutant gets, before it is said not to end. */
+enum { REPEAT_FUEL = 10, REPEAT_TIME = 10 };
+
 /* Where one mutant stands. It is variant 2n, and its witness, the original code, is 2n + 1. */
 typedef struct {
     Entrant *entrant;
@@ -26,6 +29,7 @@ typedef struct {
     guint count;
     const Schemata *schemata;
     Hits *reached;
+    gboolean trusting; /* no failure has been false yet, so first tries need no controls */
 
     /* Of the request under way. */
     gboolean repeats;
@@ -151,6 +155,7 @@ static void record(Sweep *sweep, guint variant, guint trial, Fate fate)
          standing->next++)
         standing->entrant->doubted = TRUE;
     if (fate == FATE_SURVIVED) {
+        sweep->trusting &= standing->charge != FATE_KILLED;
         standing->next++;
         mutant->held++;
         standing->charge = FATE_PENDING;
@@ -177,8 +182,7 @@ static guint hear(const char *event, json_t *message, gpointer data)
     if (g_str_equal(event, "trying") && json_object_get(message, "variant") != NULL) {
         sweep->trying = (int)runner_number(message, "variant");
         sweep->trial = runner_number(message, "trial");
-        return trial_patience_ms(json_array_get(sweep->trials, sweep->trial)) *
-               (sweep->repeats ? 3 : 1);
+        return trial_patience_ms(json_array_get(sweep->trials, sweep->trial));
     }
     sweep->trying = -1;
     for (gsize fate = 0; g_str_equal(event, "verdict") && fate < G_N_ELEMENTS(outcomes); fate++)
@@ -193,11 +197,7 @@ static json_t *make_variants(const Sweep *sweep)
     json_t *variants = json_array();
 
     for (guint i = 0; i < sweep->count; i++) {
-        json_t *variant = json_copy(json_array_get(schemata_variants(sweep->schemata), i));
-
-        if (sweep->repeats && sweep->standings[i].charge != FATE_KILLED)
-            json_object_set_new(variant, "patient", json_true());
-        json_array_append_new(variants, variant);
+        json_array_append(variants, json_array_get(schemata_variants(sweep->schemata), i));
         json_array_append_new(variants, json_pack("{s[]}", "sites"));
     }
     return variants;
@@ -207,6 +207,13 @@ static void enter(json_t **lists, guint test, guint variant)
 {
     lists[test] = lists[test] != NULL ? lists[test] : json_array();
     json_array_append_new(lists[test], json_integer(variant));
+}
+
+static void scale(json_t *trial, const char *limit, guint factor)
+{
+    json_t *number = json_object_get(trial, limit);
+
+    json_integer_set(number, json_integer_value(number) * factor);
 }
 
 static json_t *make_trials(Sweep *sweep)
@@ -235,6 +242,9 @@ static json_t *make_trials(Sweep *sweep)
         json_t *trial = trial_new(sweep->tests->pdata[i]);
 
         json_object_set_new(trial, "variants", lists[i]);
+        json_object_set_new(trial, "trusted", json_boolean(sweep->trusting && !sweep->repeats));
+        scale(trial, "fuel", sweep->repeats ? REPEAT_FUEL : 1);
+        scale(trial, "ms", sweep->repeats ? REPEAT_TIME : 2);
         json_array_append_new(trials, trial);
         g_array_append_val(sweep->asked, i);
     }
@@ -248,6 +258,7 @@ static void close_round(Sweep *sweep)
         Standing *standing = &sweep->standings[i];
 
         if (is_open(standing) && sweep->repeats && standing->charge != FATE_PENDING) {
+            sweep->trusting = FALSE;
             set_back(standing);
         } else if (is_open(standing) && !sweep->repeats && standing->charge == FATE_PENDING) {
             standing->entrant->doubted = TRUE;
@@ -351,7 +362,8 @@ void sweep(const Case *sought, guint project, Entrant *entrants, guint count)
 {
     g_autofree Standing *standings = g_new0(Standing, count);
     g_autoptr(GArray) asked = g_array_new(FALSE, FALSE, sizeof(guint));
-    Sweep work = {sought, sought->pools->pdata[project], .standings = standings, .asked = asked};
+    Sweep work = {sought, sought->pools->pdata[project], .standings = standings, .asked = asked,
+                  .trusting = TRUE};
 
     for (guint i = 0; i < count; i++) {
         if (schemata_needs_own(entrants[i].mutant->candidate))

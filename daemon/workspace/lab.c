@@ -250,7 +250,7 @@ static gboolean open_pools(Lab *lab, const Job *job, GError **error)
     return TRUE;
 }
 
-static gboolean discover(Lab *lab, const Budget *budget, GError **error)
+static gboolean discover(Lab *lab, const Job *job, const Budget *budget, GError **error)
 {
     for (guint i = 0; i < lab->pools->len; i++) {
         SuiteRun run = {.pool = lab->pools->pdata[i],
@@ -262,7 +262,7 @@ static gboolean discover(Lab *lab, const Budget *budget, GError **error)
 
         /* Most first runs are asked for because a test fails, and a failure needs a second runner.
          */
-        if (lab->pools->len == 1)
+        if (lab->pools->len == 1 && job->kind != JOB_ERRAND)
             pool_stock(run.pool, USE_RECHECK, codebase_plain_scene(lab->codebase), NULL);
 
         g_autoptr(GPtrArray) paths = suite_discover(&run, &typed, &failure);
@@ -290,5 +290,5 @@ gboolean lab_equip(Lab *lab, const Job *job, const Budget *budget, GError **erro
 {
     if (lab->pools == NULL && !open_pools(lab, job, error))
         return FALSE;
-    return lab->context != 0 || discover(lab, budget, error);
+    return lab->context != 0 || discover(lab, job, budget, error);
 }

@@ -203,7 +203,7 @@ class Screening {
    */
   async runSets(at, sets, control) {
     const trial = this.request.trials[at];
-    const usualPath = trial.fails ? undefined : runtime.takeHits();
+    const usualPath = trial.fails || trial.trusted ? undefined : runtime.takeHits();
     const streak = new Streak(control);
 
     for (let set of sets) {
@@ -245,9 +245,10 @@ class Screening {
 
     /** @type {Result | undefined} */
     let control;
-    if (!trial.fails) control = await this.passingControl(trial);
+    const checked = !trial.fails && !trial.trusted;
+    if (checked) control = await this.passingControl(trial);
     else if (at === 0) control = await this.control(trial);
-    if (!trial.fails && control?.status !== 'passed') return undefined;
+    if (checked && control?.status !== 'passed') return undefined;
 
     // Variants that need a reload spoil the loaded modules for the others, so they go last.
     const reloads = (/** @type {Member[]} */ [{ index }]) =>

@@ -64,6 +64,7 @@
  * @property {number[]} [variants]
  * @property {boolean} [fails]
  * @property {boolean} [after]
+ * @property {boolean} [trusted]
  *
  * @typedef {object} Variant
  * @property {number[]} sites
