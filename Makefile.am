@@ -22,6 +22,8 @@ substitute = sed -e 's|@VERSION[@]|$(VERSION)|' -e 's|@bindir[@]|$(bindir)|' \
 include build-aux/local.mk
 include proto/local.mk
 include client/local.mk
+include client/editors/local.mk
+include client/lsp/local.mk
 include client/man/local.mk
 include client/shell/local.mk
 include daemon/local.mk

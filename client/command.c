@@ -12,14 +12,14 @@ extern const Command repair_command, watch_command, status_command, fixes_comman
     apply_command, undo_command, dismiss_command, why_command, rerun_command, list_command,
     pause_command, resume_command, unwatch_command, doctor_command, log_command, stop_command;
 extern const Command coverage_command, cfg_command, mutants_command;
-extern const Command prompt_command, init_command, complete_command;
+extern const Command prompt_command, init_command, lsp_command, complete_command;
 
 const Command *const commands[] = {
-    &repair_command, &watch_command,   &status_command,   &fixes_command, &show_command,
-    &apply_command,  &undo_command,    &dismiss_command,  &why_command,   &coverage_command,
-    &cfg_command,    &mutants_command, &rerun_command,    &list_command,  &pause_command,
-    &resume_command, &unwatch_command, &doctor_command,   &log_command,   &stop_command,
-    &prompt_command, &init_command,    &complete_command, NULL,
+    &repair_command, &watch_command,   &status_command,  &fixes_command,    &show_command,
+    &apply_command,  &undo_command,    &dismiss_command, &why_command,      &coverage_command,
+    &cfg_command,    &mutants_command, &rerun_command,   &list_command,     &pause_command,
+    &resume_command, &unwatch_command, &doctor_command,  &log_command,      &stop_command,
+    &prompt_command, &init_command,    &lsp_command,     &complete_command, NULL,
 };
 
 const Command *command_find(const char *name)

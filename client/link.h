@@ -6,8 +6,6 @@
 
 typedef struct Link Link;
 
-#define METHOD_GLANCE "glance"
-
 /* Connects and shakes hands. It starts a daemon if none is running, and replaces one that is older
  * than this client or whose program has been upgraded. */
 Link *link_open(json_t **error);

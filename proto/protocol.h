@@ -10,6 +10,9 @@
 #define PROTOCOL_MAX_REPLY (64UL << 20)
 
 #define METHOD_HELLO "hello"
+#define METHOD_GLANCE "glance"
+#define METHOD_CHECK "check"
+#define METHOD_TESTS "tests"
 #define METHOD_REPAIR "repair"
 #define METHOD_WATCH "watch"
 #define METHOD_UNWATCH "unwatch"

@@ -12,6 +12,7 @@ libamplify_a_SOURCES += daemon/amplify/reach.c
 libamplify_a_SOURCES += daemon/amplify/reach.h
 libamplify_a_SOURCES += daemon/amplify/replay.c
 libamplify_a_SOURCES += daemon/amplify/replay.h
+libamplify_a_SOURCES += daemon/amplify/roster.c
 libamplify_a_SOURCES += daemon/amplify/sweep.c
 libamplify_a_SOURCES += daemon/amplify/sweep.h
 libamplify_a_SOURCES += daemon/amplify/target.c

@@ -19,7 +19,8 @@ typedef struct {
 
 typedef json_t *(*Answerer)(const Case *sought, const Question *question, GError **error);
 
-/* These two run nothing, and need no pools. */
+/* These run nothing, and need no pools. */
+json_t *answer_tests(const Case *sought, const Question *question, GError **error);
 json_t *answer_coverage(const Case *sought, const Question *question, GError **error);
 json_t *answer_graph(const Case *sought, const Question *question, GError **error);
 

@@ -148,6 +148,8 @@ GBytes *file_read(const File *file, const char *root, GError **error)
              file->path, FILE_MAX_BYTES >> 20);
         return NULL;
     }
+    if (file->unsaved)
+        return g_bytes_ref(file->unsaved);
     errno = 0;
 
     g_autoptr(GBytes) contents = contents_of(absolute, file->is_link);

@@ -30,6 +30,7 @@ typedef struct {
     char *command, *build;  /* NULL: as detected */
     gboolean background;    /* search after a save, and not only on request */
     guint budget_seconds;   /* of search for each save */
+    guint battery_seconds;  /* the most of those while on battery */
     guint jobs;             /* runners at work at once */
     SandboxSettings sandbox;
     Grant grant;

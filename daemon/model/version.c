@@ -64,6 +64,8 @@ static Leaf *leaf_new(const File *file)
     leaf->key = key_of(leaf->path);
     leaf->file = *file;
     leaf->file.path = leaf->path;
+    if (file->unsaved)
+        g_bytes_ref(file->unsaved);
     leaf->node = (Version){
         .count = 1,
         .digest = hash_add(hash_add(leaf->key.hash, file->hash), file->is_link),
@@ -93,6 +95,8 @@ void version_unref(Version *version)
         return;
     for (guint slot = 0; !version->is_leaf && slot < WIDTH; slot++)
         version_unref(children_of(version)[slot]);
+    if (version->is_leaf)
+        g_bytes_unref(as_leaf(version)->file.unsaved);
     g_free(version);
 }
 
@@ -251,7 +255,7 @@ Version *version_deserialize(GBytes *bytes)
         memcpy(&record, data + at, sizeof record);
         at += sizeof record;
         version_set(&version, &(File){data + at, record.hash, record.size, record.stamp,
-                                      record.is_link != 0});
+                                      .is_link = record.is_link != 0});
     }
     return version->digest == header.digest ? g_steal_pointer(&version) : NULL;
 }

@@ -13,6 +13,7 @@ typedef struct {
     guint64 size;
     Hash stamp; /* of what stat() said: while it holds, the content need not be read again */
     gboolean is_link;
+    GBytes *unsaved; /* the content, where it is an editor's and not the disk's; otherwise NULL */
 } File;
 
 /* A larger file is never read: its stamp stands in for its hash. */

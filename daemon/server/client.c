@@ -38,6 +38,14 @@ void client_refuse(Client *client, json_t *id, RpcCode code, const char *message
     client_refuse_with(client, id, code, message, NULL);
 }
 
+void client_send_report(Client *client, const char *method, const Workspace *workspace,
+                        const Report *report)
+{
+    connection_send(client->connection,
+                    json_pack("{ss ss so}", "jsonrpc", "2.0", "method", method, "params",
+                              encode_report(workspace, report, FALSE)));
+}
+
 void client_notify(Client *client, const char *method, const Workspace *workspace,
                    guint64 *revision)
 {
@@ -46,9 +54,7 @@ void client_notify(Client *client, const char *method, const Workspace *workspac
     if (*revision == board->revision)
         return;
     *revision = board->revision;
-    connection_send(client->connection,
-                    json_pack("{ss ss so}", "jsonrpc", "2.0", "method", method, "params",
-                              encode_report(workspace, board->report, FALSE)));
+    client_send_report(client, method, workspace, board->report);
 }
 
 static void on_news(gpointer data)

@@ -29,5 +29,9 @@ void client_refuse(Client *client, json_t *id, RpcCode code, const char *message
 void client_notify(Client *client, const char *method, const Workspace *workspace,
                    guint64 *revision);
 
+/* The same with a report that is not on the board. */
+void client_send_report(Client *client, const char *method, const Workspace *workspace,
+                        const Report *report);
+
 void client_subscribe(Client *client, Workspace *workspace);
 void client_unsubscribe(Client *client, Workspace *workspace);

@@ -20,3 +20,5 @@ libserver_a_SOURCES += daemon/server/request.c
 libserver_a_SOURCES += daemon/server/request.h
 libserver_a_SOURCES += daemon/server/server.c
 libserver_a_SOURCES += daemon/server/server.h
+libserver_a_SOURCES += daemon/server/unsaved.c
+libserver_a_SOURCES += daemon/server/unsaved.h

@@ -4,6 +4,7 @@
 #include "model/error.h"
 #include "server/encode.h"
 #include "server/questions.h"
+#include "server/unsaved.h"
 #include "workspace/apply.h"
 
 #include <errno.h>
@@ -392,7 +393,7 @@ static void start_undo(Request *request)
 static const Method methods[] = {
     {METHOD_HELLO, start_hello, PARAM_PROTOCOL, .before_hello = TRUE},
     {METHOD_STOP, start_stop, .before_hello = TRUE},
-    {"glance", reply_workspace, PARAM_DIR, .find = FIND_AS_SPELT, .before_hello = TRUE},
+    {METHOD_GLANCE, reply_workspace, PARAM_DIR, .find = FIND_AS_SPELT, .before_hello = TRUE},
     {METHOD_LIST, start_list, .required = 0},
     {METHOD_WATCH, start_watch, PARAM_DIR, PARAM_ENV, .find = FIND_CLAIM},
     {METHOD_UNWATCH, start_unwatch, PARAM_DIR, .find = FIND_WATCHED},
@@ -401,11 +402,14 @@ static const Method methods[] = {
     {METHOD_REPAIR, start_repair, PARAM_DIR, PARAM_ENV | PARAM_PATHS | PARAM_FIRST | WAITING,
      .find = FIND_CLAIM, .timeout = G_TIME_SPAN_MINUTE},
     {METHOD_RERUN, start_rerun, PARAM_DIR, PARAM_ENV | PARAM_TEST | WAITING, .find = FIND_ANY},
+    {METHOD_CHECK, unsaved_start_check, PARAM_DIR | PARAM_TEXTS, PARAM_FIRST | WAITING,
+     .find = FIND_WATCHED, .times_itself = TRUE},
     {METHOD_STATUS, start_status, PARAM_DIR, PARAM_WAIT | PARAM_AFTER | WAITING, .find = FIND_ANY},
     {METHOD_SUBSCRIBE, start_subscribe, PARAM_DIR, .find = FIND_ANY},
     {METHOD_UNSUBSCRIBE, start_unsubscribe, PARAM_DIR, .find = FIND_ANY},
     {METHOD_FIXES, start_fresh_report, PARAM_DIR, .find = FIND_ANY},
     {METHOD_WHY, start_why, PARAM_DIR, PARAM_FORMULA, .find = FIND_ANY},
+    {METHOD_TESTS, questions_start_tests, PARAM_DIR, ASKING, .find = FIND_ANY},
     {METHOD_COVERAGE, questions_start_coverage, PARAM_DIR, ASKING | PARAM_TEST, .find = FIND_ANY},
     {METHOD_CFG, questions_start_cfg, PARAM_DIR | PARAM_TARGETS, ASKING | PARAM_TEST | PARAM_ID,
      .find = FIND_ANY},

@@ -53,6 +53,12 @@ static gboolean read_list(const json_t *value, gpointer out)
     return json_is_array(value);
 }
 
+static gboolean read_object(const json_t *value, gpointer out)
+{
+    *(json_t **)out = json_incref((json_t *)value);
+    return json_is_object(value);
+}
+
 static gboolean read_until(const json_t *value, gpointer out)
 {
     static const char *const names[] = {
@@ -92,6 +98,7 @@ static const Param all_params[] = {
     {PARAM_ENV, MEMBER(env), read_list, "a list of NAME=value strings"},
     {PARAM_PATHS, MEMBER(paths), read_list, "a list of paths"},
     {PARAM_TARGETS, MEMBER(targets), read_list, "a list of files, functions or lines"},
+    {PARAM_TEXTS, MEMBER(texts), read_object, "an object from paths to texts"},
     {PARAM_TEST, MEMBER(test), read_bytes, "a string"},
     {PARAM_ID, MEMBER(id), read_word, "the id of a fix"},
     {PARAM_WAIT, MEMBER(wait), read_until, "tests, fix or idle"},
@@ -139,6 +146,7 @@ gboolean params_read(Params *params, json_t *object, ParamSet required, ParamSet
 void params_clear(Params *params)
 {
     g_free(params->dir);
+    json_decref(params->texts);
     g_free(params->test);
     g_free(params->id);
     g_strfreev(params->env);

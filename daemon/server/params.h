@@ -19,6 +19,7 @@ typedef enum {
     PARAM_PROGRESS = 1 << 10,
     PARAM_FORMULA = 1 << 11,
     PARAM_TARGETS = 1 << 12,
+    PARAM_TEXTS = 1 << 13,
 } ParamSet;
 
 /* What was not given is zero. */
@@ -27,6 +28,7 @@ typedef struct {
     guint64 protocol, after;
     char *dir, *test, *id;
     GStrv env, paths, targets;
+    json_t *texts;
     Until wait;
     Formula formula;
     GTimeSpan timeout;

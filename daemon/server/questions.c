@@ -112,6 +112,11 @@ static void start_look_up(Request *request, Answerer answerer)
         request_await(request, UNTIL_TESTS, look_up);
 }
 
+void questions_start_tests(Request *request)
+{
+    start_look_up(request, answer_tests);
+}
+
 void questions_start_coverage(Request *request)
 {
     start_look_up(request, answer_coverage);

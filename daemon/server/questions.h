@@ -3,6 +3,7 @@
 
 #include "server/request.h"
 
+void questions_start_tests(Request *request);
 void questions_start_coverage(Request *request);
 void questions_start_cfg(Request *request);
 void questions_start_mutants(Request *request);

@@ -35,6 +35,8 @@ static void end(Request *request, gboolean abandoned)
     g_clear_pointer(&request->timer, event_free);
     if (request->workspace) {
         workspace_unobserve(request->workspace, request->observer);
+        if (request->workspace->rehearsal)
+            rehearsal_abandon(request->workspace->rehearsal, request);
         if (request->ordered)
             agenda_release(request->workspace->agenda, request->ticket, abandoned);
     }
@@ -129,7 +131,7 @@ static void on_news(gpointer data)
     if (is_ready(request)) {
         request->waiting = FALSE;
         request->next(request);
-    } else if (request->params.progress && is_board_current(request)) {
+    } else if (request->params.progress && !request->params.texts && is_board_current(request)) {
         client_notify(request->client, NOTIFICATION_PROGRESS, request->workspace,
                       &request->revision);
     }

@@ -25,6 +25,7 @@ void lab_free(Lab *lab)
     g_clear_pointer(&lab->ledger, ledger_free);
     g_clear_pointer(&lab->codebase, codebase_free);
     g_clear_pointer(&lab->settings, settings_free);
+    g_clear_pointer(&lab->saved, version_unref);
     g_free(lab->root);
     g_free(lab->data_dir);
     scratch_free(lab->scratch);
@@ -67,6 +68,9 @@ Hash lab_file_hash(const Lab *lab, const char *path)
 
 void lab_save(const Lab *lab)
 {
+    if (lab->saved != NULL)
+        return;
+
     g_autoptr(GVariant) saved = g_variant_ref_sink(
         g_variant_new("(ttt@*@*)", lab->context, lab->environment, lab->tested,
                       codebase_save_probes(lab->codebase), ledger_to_variant(lab->ledger)));
@@ -162,6 +166,11 @@ static gboolean update_settings(Lab *lab, GError **error)
 
     if (settings == NULL)
         return FALSE;
+    /* What a grant opens is neither for half-typed code, nor for two pipelines at once. */
+    if (lab->saved != NULL) {
+        g_strfreev(settings->grant.paths);
+        settings->grant = (Grant){.paths = g_new0(char *, 1)};
+    }
     if (lab->settings == NULL || lab->settings->digest != settings->digest) {
         g_clear_pointer(&lab->pools, g_ptr_array_unref);
         g_clear_pointer(&lab->settings, settings_free);
@@ -176,6 +185,11 @@ static void note_untried(const File *before G_GNUC_UNUSED, const File *after, gp
 
     if (after != NULL)
         g_hash_table_add(lab->untried, g_strdup(after->path));
+}
+
+static Version *on_disk(const Lab *lab, const Job *job)
+{
+    return lab->saved != NULL ? lab->saved : job->version;
 }
 
 gboolean lab_update(Lab *lab, const Job *job, GError **error)
@@ -206,7 +220,7 @@ gboolean lab_update(Lab *lab, const Job *job, GError **error)
     lab->environment = environment;
     if (lab->pools != NULL)
         EACH (Pool, pool, lab->pools)
-            pool_follow(pool, job->version);
+            pool_follow(pool, on_disk(lab, job));
     return TRUE;
 }
 
@@ -245,7 +259,7 @@ static gboolean open_pools(Lab *lab, const Job *job, GError **error)
         Project *project = g_ptr_array_steal_index(projects, 0);
 
         note_read(lab, project->argv[0]);
-        g_ptr_array_add(lab->pools, pool_new(&spec, project, job->version));
+        g_ptr_array_add(lab->pools, pool_new(&spec, project, on_disk(lab, job)));
     }
     return TRUE;
 }

@@ -10,6 +10,7 @@ typedef struct {
     char *root, *data_dir;
     Scratch *scratch;
     Cache *cache;
+    Version *saved; /* in a rehearsal, the files on disk; otherwise NULL. It leaves no history. */
     Settings *settings; /* NULL before the first update, like `codebase` and `ledger` */
     Codebase *codebase;
     Ledger *ledger;

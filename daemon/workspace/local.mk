@@ -70,3 +70,7 @@ libworkspace_a_SOURCES += daemon/workspace/scout.c
 libworkspace_a_SOURCES += daemon/workspace/scout.h
 libworkspace_a_SOURCES += daemon/workspace/urgency.c
 libworkspace_a_SOURCES += daemon/workspace/urgency.h
+libworkspace_a_SOURCES += daemon/workspace/power.c
+libworkspace_a_SOURCES += daemon/workspace/power.h
+libworkspace_a_SOURCES += daemon/workspace/rehearsal.c
+libworkspace_a_SOURCES += daemon/workspace/rehearsal.h

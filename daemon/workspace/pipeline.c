@@ -6,6 +6,7 @@
 #include "workspace/exam.h"
 #include "workspace/history.h"
 #include "workspace/order.h"
+#include "workspace/power.h"
 #include "workspace/summary.h"
 #include "workspace/types.h"
 
@@ -36,6 +37,11 @@ Pipeline *pipeline_new(const char *root, Cache *cache, const char *data_dir, con
     pipeline->lab = lab_new(root, cache, data_dir, cache_dir);
     pipeline->history = history_new();
     return pipeline;
+}
+
+void pipeline_rehearse(Pipeline *pipeline, Version *saved)
+{
+    pipeline->lab->saved = version_ref(saved);
 }
 
 Pipeline *pipeline_ref(Pipeline *pipeline)
@@ -172,8 +178,7 @@ static Report *search(Run *run, const Report *verdict, GError **error)
     /* The budget is for searching, and a slow suite could spend it all on one confirmation. */
     sought.overtime = job->kind == JOB_SAVE;
     if (job->kind == JOB_SAVE)
-        sought.budget.deadline =
-            g_get_monotonic_time() + lab->settings->budget_seconds * G_TIME_SPAN_SECOND;
+        sought.budget.deadline = g_get_monotonic_time() + power_budget(lab->settings);
     return repair(&sought, verdict);
 }
 
@@ -301,7 +306,7 @@ static void remember(Run *run, const Report *report)
     if (run->job->paths != NULL)
         return;
     run->pipeline->answered = conditions(run);
-    if (report->state == STATE_GREEN)
+    if (report->state == STATE_GREEN && run->lab->saved == NULL)
         history_note_green(run->pipeline->history, run->lab);
 }
 

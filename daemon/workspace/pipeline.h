@@ -48,6 +48,10 @@ Pipeline *pipeline_new(const char *root, Cache *cache, const char *data_dir, con
 Pipeline *pipeline_ref(Pipeline *pipeline);
 void pipeline_unref(Pipeline *pipeline);
 
+/* Before its first job, makes it one whose versions may have unsaved files. `saved` is what the
+ * disk holds, and must for as long as the pipeline is used. */
+void pipeline_rehearse(Pipeline *pipeline, Version *saved);
+
 /* Publishes reports as the work goes on. The last one is PHASE_IDLE, unless the job is cancelled.
  * A JOB_SAVE that finds nothing changed since the last finished job, not even among the ignored
  * files that tests read, publishes nothing, and that job's report stands. */

@@ -21,6 +21,7 @@ static void on_changed(Version *version, gint64 started, gpointer data)
     if (same && !workspace->starting)
         return;
     workspace->starting = FALSE;
+    g_clear_pointer(&workspace->rehearsal, rehearsal_free);
     agenda_restart(workspace->agenda, started);
 }
 
@@ -37,6 +38,7 @@ static void on_failed(const GError *error, gpointer data)
     g_clear_pointer(&workspace->subject.version, version_unref);
     g_clear_error(&workspace->failure);
     workspace->failure = g_error_copy(error);
+    g_clear_pointer(&workspace->rehearsal, rehearsal_free);
     agenda_abort(workspace->agenda, error->message);
 }
 
@@ -108,6 +110,8 @@ void workspace_set_mode(Workspace *workspace, Mode mode)
     if (mode == old)
         return;
     subject->mode = mode;
+    if (mode != MODE_WATCHED)
+        g_clear_pointer(&workspace->rehearsal, rehearsal_free);
     workspace->starting = old == MODE_UNWATCHED;
     if (old == MODE_UNWATCHED)
         remember(workspace);
@@ -141,6 +145,13 @@ void workspace_dismiss(Workspace *workspace, const char *fix_id)
 {
     decisions_dismiss(workspace->services->decisions, workspace->subject.root, fix_id);
     agenda_drop_dismissed(workspace->agenda);
+}
+
+Rehearsal *workspace_rehearsal(Workspace *workspace)
+{
+    if (!workspace->rehearsal)
+        workspace->rehearsal = rehearsal_new(workspace->services, &workspace->subject);
+    return workspace->rehearsal;
 }
 
 GHook *workspace_observe(Workspace *workspace, GHookFunc notify, gpointer data)
@@ -186,6 +197,7 @@ Workspace *workspace_new(const Services *services, const char *root,
 void workspace_free(Workspace *workspace)
 {
     g_clear_pointer(&workspace->watch, watch_stop);
+    g_clear_pointer(&workspace->rehearsal, rehearsal_free);
     agenda_free(workspace->agenda);
     event_free(workspace->unused_timer);
     g_hook_list_clear(&workspace->observers);

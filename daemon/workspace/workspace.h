@@ -2,7 +2,7 @@
  * watcher sees and what the user decides into work on its agenda, and tells observers of news. */
 #pragma once
 
-#include "workspace/agenda.h"
+#include "workspace/rehearsal.h"
 
 typedef struct Workspace Workspace;
 
@@ -10,8 +10,9 @@ typedef struct Workspace Workspace;
 struct Workspace {
     Subject subject;
     Agenda *agenda;
-    GError *failure;  /* why the folder cannot be read, or NULL */
-    gboolean claimed; /* by `watch` or `repair`, rather than only looked at */
+    Rehearsal *rehearsal; /* NULL unless unsaved text has been checked since the last save */
+    GError *failure;      /* why the folder cannot be read, or NULL */
+    gboolean claimed;     /* by `watch` or `repair`, rather than only looked at */
 
     const Services *services;
     Watch *watch;
@@ -37,6 +38,9 @@ void workspace_set_mode(Workspace *workspace, Mode mode);
 void workspace_set_env(Workspace *workspace, GStrv env);
 
 void workspace_dismiss(Workspace *workspace, const char *fix_id);
+
+/* Makes one if need be. The workspace must have a version. */
+Rehearsal *workspace_rehearsal(Workspace *workspace);
 
 /* Raises a freshness barrier, which is passed once every earlier save has been taken in. */
 guint64 workspace_sync(Workspace *workspace);

@@ -196,6 +196,7 @@ class User {
       G_DEBUG: 'fatal-criticals',
       G_SLICE: 'always-malloc',
       GIT_CONFIG_NOSYSTEM: '1',
+      DARN_POWER_SUPPLY: make('power'),
       DARN_DEBUG: process.env.DARN_DEBUG,
       ...env,
     };

@@ -1,0 +1,54 @@
+// The extension. Diagnostics, fixes, hovers and lenses are the language server's; this adds what
+// the protocol has no words for.
+'use strict';
+
+const vscode = require('vscode');
+const { LanguageClient } = require('vscode-languageclient/node');
+const { Gutter } = require('./coverage.js');
+const { GraphPanel } = require('./graph.js');
+const { StatusItem } = require('./status.js');
+
+/** @type {LanguageClient | undefined} */
+let client;
+
+/** @param {vscode.ExtensionContext} context */
+async function activate(context) {
+  const settings = vscode.workspace.getConfiguration('darn');
+  client = new LanguageClient(
+    'darn',
+    { command: settings.get('path', 'darn'), args: ['lsp'] },
+    {
+      documentSelector: [{ scheme: 'file' }],
+      initializationOptions: { ...settings, status: true },
+      middleware: {
+        // From the palette a command has no arguments, and means the file in front.
+        executeCommand: (command, args, next) => {
+          const active = vscode.window.activeTextEditor?.document.uri.toString();
+          return next(command, args.length === 0 && active ? [active] : args);
+        },
+      },
+      synchronize: { configurationSection: 'darn' },
+    },
+  );
+
+  const status = new StatusItem(context);
+  const gutter = new Gutter(context, client);
+  const graph = new GraphPanel(context, client);
+  client.onNotification('darn/status', (/** @type {import('./status.js').Status} */ news) => {
+    status.take(news);
+    if (news.busy && news.state === 'unknown') return;
+    gutter.refresh(news);
+    if (!news.busy) graph.refresh();
+  });
+  try {
+    await client.start();
+  } catch {
+    vscode.window.showErrorMessage('darn could not be run. Install it, or set darn.path.');
+  }
+}
+
+function deactivate() {
+  return client?.isRunning() ? client.stop() : undefined;
+}
+
+module.exports = { activate, deactivate };

@@ -1,0 +1,103 @@
+#include "client/lsp/show.h"
+
+#include "client/lsp/diagnostics.h"
+#include "client/lsp/editor.h"
+#include "client/lsp/paths.h"
+#include "client/member.h"
+
+char *show_summary(const json_t *report)
+{
+    const json_t *tests = json_object_get(report, "tests");
+    const size_t fixes = member_count(report, "fixes");
+    const bool busy = member_flag(report, "busy");
+
+    if (!report)
+        return format("not running");
+    if (member_is(report, "state", "green"))
+        return format("%lld passed", member_int(tests, "passed"));
+    if (member_is(report, "state", "red") && fixes > 0)
+        return format("%lld failed, %zu %s", member_int(tests, "failed"), fixes,
+                      fixes == 1 ? "fix" : "fixes");
+    if (member_is(report, "state", "red"))
+        return format("%lld failed%s", member_int(tests, "failed"), busy ? ", searching" : "");
+    if (member_is(report, "state", "broken"))
+        return format("broken");
+    if (busy)
+        return format("testing");
+    if (member_flag(report, "paused"))
+        return format("paused");
+    return format("%s", member_flag(report, "watched") ? "no verdict" : "not watched");
+}
+
+static void send_status(const Folder *folder)
+{
+    const json_t *report = folder_report(folder);
+    AUTO_FREE char *uri = path_to_uri(folder->alias);
+    AUTO_FREE char *summary = show_summary(report);
+
+    /* clang-format off */
+    editor_notify("darn/status", json_pack("{ss ss ss sb sb sb sb sI sI ss}",
+        "uri", uri,
+        "summary", summary,
+        "state", report ? member_text(report, "state") : "unknown",
+        "busy", member_flag(report, "busy"),
+        "watched", member_flag(folder->saved, "watched"),
+        "paused", member_flag(folder->saved, "paused"),
+        "unsaved", folder->trial != NULL,
+        "generation", member_int(folder->saved, "generation"),
+        "fixes", (json_int_t)member_count(report, "fixes"),
+        "problem", member_text(member_at(report, "problems", 0), "message")));
+    /* clang-format on */
+}
+
+static void send_progress(const Folder *folder, const char *kind)
+{
+    AUTO_FREE char *summary = show_summary(folder_report(folder));
+
+    editor_notify("$/progress",
+                  json_pack("{ss s{ss ss* ss}}", "token", folder->progress_token, "value", "kind",
+                            kind, "title", strcmp(kind, "begin") == 0 ? "darn" : NULL, "message",
+                            summary));
+}
+
+static void show_progress(Folder *folder);
+
+static void on_token(json_t *result, json_t *error, void *data)
+{
+    Folder *folder = data;
+
+    (void)result;
+    folder->progress = error ? PROGRESS_NONE : PROGRESS_BEGUN;
+    if (error)
+        return;
+    send_progress(folder, "begin");
+    show_progress(folder);
+}
+
+static void show_progress(Folder *folder)
+{
+    static unsigned tokens;
+    const bool busy = member_flag(folder_report(folder), "busy");
+
+    if (folder->progress == PROGRESS_BEGUN) {
+        send_progress(folder, busy ? "report" : "end");
+        folder->progress = busy ? PROGRESS_BEGUN : PROGRESS_NONE;
+    } else if (folder->progress == PROGRESS_NONE && busy) {
+        free(folder->progress_token);
+        folder->progress_token = format("darn-%u", ++tokens);
+        folder->progress = PROGRESS_ASKED;
+        editor_call("window/workDoneProgress/create",
+                    json_pack("{ss}", "token", folder->progress_token), on_token, folder);
+    }
+}
+
+void show_folder(Folder *folder)
+{
+    diagnostics_publish(folder);
+    if (editor.shows_progress)
+        show_progress(folder);
+    if (editor.wants_status)
+        send_status(folder);
+    if (editor.refreshes_lenses && !member_is(folder_report(folder), "phase", "testing"))
+        editor_call("workspace/codeLens/refresh", NULL, NULL, NULL);
+}

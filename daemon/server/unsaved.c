@@ -1,0 +1,93 @@
+#include "server/unsaved.h"
+
+#include "model/error.h"
+#include "server/encode.h"
+
+#include <string.h>
+
+static gboolean is_plain_path(const char *path)
+{
+    g_autofree char *canonical = g_canonicalize_filename(path, "/");
+
+    return *path && g_str_equal(canonical + 1, path);
+}
+
+static gboolean lay_text(Version **version, const char *path, const json_t *value, GError **error)
+{
+    const File *saved = version_find(*version, path);
+
+    if (!is_plain_path(path))
+        return fail(error, DARN_ERROR_INVALID,
+                    "`%.200s` must be a path from the workspace's root, without `.` or `..`", path);
+    if (saved && saved->is_link)
+        return fail(error, DARN_ERROR_INVALID, "%s is a symbolic link; name its target", path);
+
+    char *text = protocol_unpack_bytes(value);
+
+    if (!text)
+        return fail(error, DARN_ERROR_INVALID, "the text of %s must be a string or bytes", path);
+
+    const gsize size = strlen(text);
+    g_autoptr(GBytes) bytes = g_bytes_new_take(text, size);
+
+    version_set(version,
+                &(File){.path = path, .hash = hash_bytes(bytes), .size = size, .unsaved = bytes});
+    return TRUE;
+}
+
+static Version *lay_texts(const Request *request, GError **error)
+{
+    const Workspace *workspace = request->workspace;
+    const char *path = NULL;
+    json_t *value = NULL;
+
+    if (workspace->failure || workspace->subject.mode == MODE_UNWATCHED) {
+        fail(error, DARN_ERROR_FAILED, "%s",
+             workspace->failure ? workspace->failure->message : "the folder is no longer watched");
+        return NULL;
+    }
+
+    g_autoptr(Version) version = version_ref(workspace->subject.version);
+
+    json_object_foreach (request->params.texts, path, value)
+        if (!lay_text(&version, path, value, error))
+            return NULL;
+    return g_steal_pointer(&version);
+}
+
+static void on_report(Report *report, gpointer data)
+{
+    Request *request = data;
+
+    if (!report)
+        request_refuse(request, RPC_STALE, "a save or a newer check has overtaken this one");
+    else if (report->phase == PHASE_IDLE)
+        request_reply(request, encode_report(request->workspace, report, FALSE));
+    else if (request->params.progress)
+        client_send_report(request->client, NOTIFICATION_PROGRESS, request->workspace, report);
+}
+
+static void rehearse(Request *request)
+{
+    const Params *params = &request->params;
+    const gboolean has_timeout = (params->given & PARAM_TIMEOUT) != 0;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Version) version = lay_texts(request, &error);
+    Job job = {
+        .kind = has_timeout ? JOB_REPAIR : JOB_SAVE,
+        .version = version,
+        .first = params->first,
+        .started = request->arrived,
+        .deadline = has_timeout ? request->arrived + params->timeout : 0,
+    };
+
+    if (version)
+        rehearsal_start(workspace_rehearsal(request->workspace), &job, on_report, request);
+    else
+        request_fail(request, error);
+}
+
+void unsaved_start_check(Request *request)
+{
+    request_await(request, UNTIL_NOW, rehearse);
+}
