@@ -2,6 +2,7 @@ include daemon/server/local.mk
 include daemon/workspace/local.mk
 include daemon/amplify/local.mk
 include daemon/repair/local.mk
+include daemon/explore/local.mk
 include daemon/lang/local.mk
 include daemon/syntax/local.mk
 include daemon/exec/local.mk
@@ -9,8 +10,8 @@ include daemon/store/local.mk
 include daemon/model/local.mk
 
 # From the top layer down: each archive may use only those after it.
-daemon_archives = libserver.a libworkspace.a libamplify.a librepair.a liblang.a libsyntax.a libexec.a \
-	libstore.a libmodel.a libproto.a libgrammars.a
+daemon_archives = libserver.a libworkspace.a libamplify.a librepair.a libexplore.a \
+	liblang.a libsyntax.a libexec.a libstore.a libmodel.a libproto.a libgrammars.a
 
 bin_PROGRAMS += bin/darnd
 bin_darnd_SOURCES = daemon/main.c

@@ -93,6 +93,11 @@ const Project *pool_project(const Pool *pool)
     return pool->project;
 }
 
+const Settings *pool_settings(const Pool *pool)
+{
+    return pool->settings;
+}
+
 static gboolean is_granted(const Pool *pool, Use use)
 {
     const Grant *grant = &pool->settings->grant;

@@ -6,12 +6,15 @@
 
 /* What a runner is wanted for, which decides what it may have done before. */
 typedef enum {
-    USE_VERDICT, /* instrumented code, in a runner that has run no candidate */
-    USE_SCREEN,  /* instrumented candidates */
-    USE_RECHECK, /* the user's own text, in a runner that has run no candidate */
-    USE_CONFIRM, /* one candidate's plain text, in such a runner, which then goes */
-    USE_GRANTED, /* as for a recheck, with the user's grant */
-    USE_TYPES,   /* type checks, which run nothing */
+    USE_VERDICT,  /* instrumented code, in a runner that has run no candidate */
+    USE_SCREEN,   /* instrumented candidates */
+    USE_RECHECK,  /* the user's own text, in a runner that has run no candidate */
+    USE_CONFIRM,  /* one candidate's plain text, in such a runner, which then goes */
+    USE_GRANTED,  /* as for a recheck, with the user's grant */
+    USE_TYPES,    /* type checks, which run nothing */
+    USE_RECORD,   /* tests on tapped code, which reports its calls */
+    USE_EXPLORE,  /* call scripts */
+    USE_CONTRAST, /* the same, on a second version at the same time */
 } Use;
 
 typedef struct Pool Pool;
@@ -27,6 +30,7 @@ Pool *pool_new(const PoolSpec *spec, Project *project, Version *version);
 void pool_free(Pool *pool);
 
 const Project *pool_project(const Pool *pool);
+const Settings *pool_settings(const Pool *pool);
 
 /* How many runners may work at once. */
 guint pool_width(const Pool *pool);

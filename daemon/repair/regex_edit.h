@@ -4,7 +4,7 @@
 #pragma once
 
 #include "repair/regex.h"
-#include "repair/regex_parse.h"
+#include "syntax/regex_parse.h"
 
 /* Something to put into a pattern, with a weight up to 1 that scales the edit's likelihood. */
 typedef struct {

@@ -1,10 +1,7 @@
 /* Repair: from failing tests to confirmed fixes. Blocking; not for the loop's thread. */
 #pragma once
 
-#include "exec/budget.h"
-#include "model/ledger.h"
-#include "store/cache.h"
-#include "syntax/codebase.h"
+#include "explore/grounds.h"
 
 /* For a search that starts while some files of the ledger are `unfinished`, so that any of their
  * tests may reach an edit. It ends at the first candidate that it can neither confirm nor refute.
@@ -22,6 +19,7 @@ typedef struct {
     const GPtrArray *scope; /* the TestFiles that count */
     const GPtrArray *pools; /* by project */
     Cache *cache;
+    Hash key;          /* of the workspace, for the cache */
     Hash context;      /* what remembered verdicts rest on, beyond the code that they reached */
     GHashTable *green; /* from the path of each edited source to its text when last green */
     gboolean green_is_commit; /* `green` is the last commit, and only presumed to be green */
@@ -47,6 +45,12 @@ typedef struct {
 
 /* A copy of the verdict, with suspects, fixes and an account of the search. */
 Report *repair(const Case *sought, const Report *verdict);
+
+static inline Grounds case_grounds(const Case *sought)
+{
+    return (Grounds){sought->codebase, sought->ledger, sought->pools,
+                     sought->cache,    sought->key,    sought->budget};
+}
 
 /* Whether a test's outcome is one that candidates are held to, or are to change. */
 static inline gboolean test_is_oracle(const Test *test)

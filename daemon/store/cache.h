@@ -15,6 +15,7 @@ typedef enum {
     SHELF_COVERAGE, /* each test's outcome and coverage */
     SHELF_VERDICTS, /* what tests said of candidates */
     SHELF_REPORTS,  /* a workspace's last report */
+    SHELF_INPUTS,   /* call scripts: recorded, or kept from an exploration */
 } Shelf;
 
 typedef struct Cache Cache;

@@ -11,6 +11,7 @@ typedef struct {
     const guint32 *bases;
     const GPtrArray *sites;
     GHashTable *site_at; /* by site_key() */
+    GHashTable *wraps;   /* by node; may be NULL */
     GString *out;
     guint copied; /* the source is written up to here */
 } Writer;
@@ -235,9 +236,8 @@ static void write_statement(Writer *writer, const Node *node)
         g_string_append(writer->out, writer->spelling->block_close);
 }
 
-static void write_node(Writer *writer, const Node *node)
+static void write_probed(Writer *writer, const Node *node)
 {
-    copy_up_to(writer, node->start);
     if (node_has(node, NODE_STATEMENT)) {
         if (node_has(node_parent(node), NODE_OPAQUE))
             copy_up_to(writer, node->end);
@@ -255,6 +255,18 @@ static void write_node(Writer *writer, const Node *node)
         g_string_append(writer->out, writer->spelling->probe_close);
 }
 
+static void write_node(Writer *writer, const Node *node)
+{
+    const Wrap *wrap = writer->wraps != NULL ? g_hash_table_lookup(writer->wraps, node) : NULL;
+
+    copy_up_to(writer, node->start);
+    if (wrap != NULL)
+        g_string_append(writer->out, wrap->open->str);
+    write_probed(writer, node);
+    if (wrap != NULL)
+        g_string_append(writer->out, wrap->close->str);
+}
+
 /* A byte order mark and an interpreter line only count at the very start. */
 static guint preamble_offset(const Source *source)
 {
@@ -266,7 +278,8 @@ static guint preamble_offset(const Source *source)
     return offset;
 }
 
-GBytes *instrument(const Source *source, const guint32 *bases, const GPtrArray *sites)
+static GBytes *write_source(const Source *source, const guint32 *bases, const GPtrArray *sites,
+                            GHashTable *wraps)
 {
     g_autoptr(GHashTable) by_key = g_hash_table_new(NULL, NULL);
     Writer writer = {
@@ -275,6 +288,7 @@ GBytes *instrument(const Source *source, const guint32 *bases, const GPtrArray *
         .bases = bases,
         .sites = sites,
         .site_at = by_key,
+        .wraps = wraps,
         .out = g_string_sized_new(source->text.size * 2),
     };
 
@@ -285,4 +299,14 @@ GBytes *instrument(const Source *source, const guint32 *bases, const GPtrArray *
     g_string_append(writer.out, source->dialect->preamble);
     write_inside(&writer, source->root);
     return g_string_free_to_bytes(writer.out);
+}
+
+GBytes *instrument(const Source *source, const guint32 *bases, const GPtrArray *sites)
+{
+    return write_source(source, bases, sites, NULL);
+}
+
+GBytes *instrument_wrapped(const Source *source, const guint32 *bases, GHashTable *wraps)
+{
+    return write_source(source, bases, NULL, wraps);
 }

@@ -31,3 +31,11 @@ const Node *site_resettable(const Source *source, const Node *node);
 /* `bases` has the id of each region's first probe. `sites` holds Sites, or is NULL. Screening has
  * no use for the branches' own probes, so a file with sites goes without them. */
 GBytes *instrument(const Source *source, const guint32 *bases, const GPtrArray *sites);
+
+/* Text that goes around a node, outside its own probes. */
+typedef struct {
+    GString *open, *close;
+} Wrap;
+
+/* With probes, and with the Wrap that `wraps` holds for any node. */
+GBytes *instrument_wrapped(const Source *source, const guint32 *bases, GHashTable *wraps);

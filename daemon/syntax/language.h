@@ -6,6 +6,7 @@
 #include "model/version.h"
 #include "syntax/node.h"
 
+typedef struct Scripting Scripting;
 typedef struct Source Source;
 typedef struct TSLanguage TSLanguage;
 
@@ -143,6 +144,7 @@ typedef struct Language {
     const FieldRule *fields;
     const Vocabulary *vocabulary;
     const Instrumentation *instrumentation;
+    const Scripting *scripting; /* see scripting.h; NULL if its code cannot be explored */
 
     /* Sets the flags that the tables cannot, before they are passed up and down. */
     void (*refine)(const Source *source, Node *nodes);

@@ -131,6 +131,7 @@ static Case case_of(Run *run)
         .scope = run->exam.scope,
         .pools = lab->pools,
         .cache = lab->cache,
+        .key = lab_key(lab, "inputs"),
         .context = hash_add(hash_add(lab_key(lab, "verdicts"), lab->context), lab->environment),
         .dismissed = (const char *const *)run->job->dismissed,
         .budget = run->budget,

@@ -258,6 +258,13 @@ class JestSuite {
     await settle();
   }
 
+  /** @param {string} file */
+  async import(file) {
+    const [{ modules }] = this.circuses;
+    if (!modules.unstable_shouldLoadAsEsm(file)) return modules.requireModule(file);
+    return (await modules.unstable_importModule(file)).namespace;
+  }
+
   abort() {
     this.aborted = true;
     for (const circus of this.circuses) if (circus.state) circus.abort();

@@ -174,8 +174,13 @@ async function create(start) {
     typeRules: () => projects.flatMap(({ transforms }) => transforms.typeRule() ?? []),
 
     async load([file]) {
-      const owners = projects.length > 1 ? projects.filter((one) => one.owns(file)) : projects;
-      return JestSuite.open(file, owners, await hooks.beforeLoad());
+      const owners = projects.length > 1 ? projects.filter((one) => one.owns(file)) : [];
+      // No project owns a source that is loaded by itself.
+      return JestSuite.open(
+        file,
+        owners.length > 0 ? owners : projects.slice(0, 1),
+        await hooks.beforeLoad(),
+      );
     },
   };
 }

@@ -40,6 +40,9 @@ const OPERATIONS = {
   screen,
   observe,
   warm,
+  perform: (session, request) => require('./perform.js').perform(session, request),
+  record: (session, request) => require('./record.js').record(session, request),
+  survey: (session, request) => require('./survey.js').survey(session, request),
   check: (session, request) => require('./check.js').check(session, request),
 };
 

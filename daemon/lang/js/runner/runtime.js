@@ -177,6 +177,20 @@ function look(lens, values, ...late) {
   return onLens(lens, values);
 }
 
+/** What tapped code calls. Recording and gauges put their own functions here. */
+const tap = {
+  /** @type {(id: number, self: unknown, args: ArrayLike<unknown>) => void} */
+  enter() {},
+  /** @type {(result: unknown) => unknown} */
+  give: (result) => result,
+  /** @type {(self: unknown) => void} */
+  leave() {},
+  /** @type {(id: number, operand: unknown) => unknown} */
+  left: (_, operand) => operand,
+  /** @type {(id: number, operand: unknown) => unknown} */
+  right: (_, operand) => operand,
+};
+
 /**
  * Defines the names that instrumented code uses. They are lexical globals: a test that looks for
  * leaks cannot see them, and a `vm` context does not intercept them.
@@ -184,10 +198,10 @@ function look(lens, values, ...late) {
  */
 function install(run = runInThisContext) {
   if (run('typeof $darnHit') === 'undefined')
-    run('let $darnHit, $darnSite, $darnLens, $darnReset, $darnFork, $darnHas;');
+    run('let $darnHit, $darnSite, $darnLens, $darnReset, $darnFork, $darnHas, $darnTap;');
   const define = run(`
     (...parts) => {
-      [$darnHit, $darnSite, $darnLens, $darnReset, $darnFork, $darnHas] = parts;
+      [$darnHit, $darnSite, $darnLens, $darnReset, $darnFork, $darnHas, $darnTap] = parts;
       return Function;
     }`);
   compiled.clear();
@@ -200,6 +214,7 @@ function install(run = runInThisContext) {
     },
     fork,
     has,
+    tap,
   );
 }
 
@@ -236,7 +251,9 @@ module.exports = {
   guardPrototype,
   install,
   ranDry,
+  realm,
   refuel,
   takeHits,
   tank,
+  tap,
 };

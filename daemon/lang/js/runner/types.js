@@ -31,6 +31,8 @@
  * @property {string[]} support Files that the others need.
  * @property {(selection: Selection, listener: Listener) => Promise<void>} run
  * @property {(test: string) => Promise<void>} [focus] Does any loading that a test needs first.
+ * @property {(file: string) => Promise<unknown>} [import] A module's exports, as its tests would
+ *   get them, where that is not through Node.
  * @property {() => void} abort Makes the current run end soon, even if its test never would.
  * @property {() => Promise<void>} close
  *

@@ -289,6 +289,11 @@ class VitestSuite {
     this.imported = false;
   }
 
+  /** @param {string} file */
+  async import(file) {
+    return this.runner.importFile(file, 'collect');
+  }
+
   abort() {
     this.aborted = true;
     this.current?.interrupt(ABORTED);

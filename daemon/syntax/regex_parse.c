@@ -1,4 +1,4 @@
-#include "repair/regex_parse.h"
+#include "syntax/regex_parse.h"
 
 #include "model/each.h"
 

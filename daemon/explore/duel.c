@@ -1,0 +1,232 @@
+#include "explore/duel.h"
+
+#include <math.h>
+
+#include "explore/shrink.h"
+#include "model/parallel.h"
+
+enum {
+    REPEATS = 6,
+    MOST_RELOADS = 3,
+    MOST_DESCRIBED = 3, /* of one batch of smaller scripts */
+
+    /* With a greater number in it, a script that does not finish may only be slow. */
+    MODEST = 1000,
+};
+
+typedef struct {
+    Duel *duel;
+    const GPtrArray *scripts;
+    Manner manner;
+    Round *round;
+    GError *errors[SIDES];
+} Bout;
+
+/* What a smaller script has to show. */
+typedef struct {
+    Duel *duel;
+    Ending endings[SIDES];
+    Domains domains;
+    WitnessTest keeps;
+    gpointer data;
+    GError *error;
+} Standard;
+
+void round_clear(Round *round)
+{
+    for (Side side = 0; side < SIDES; side++)
+        g_clear_pointer(&round->takes[side], g_ptr_array_unref);
+}
+
+void witness_free(Witness *witness)
+{
+    json_decref(witness->script);
+    for (Side side = 0; side < SIDES; side++)
+        take_free(witness->takes[side]);
+    g_free(witness);
+}
+
+static void perform_side(guint side, gpointer data)
+{
+    Bout *bout = data;
+
+    bout->round->takes[side] =
+        stage_perform(bout->duel->stages[side], bout->scripts, bout->manner, &bout->errors[side]);
+}
+
+gboolean duel_perform(Duel *duel, const GPtrArray *scripts, Manner manner, Round *round,
+                      GError **error)
+{
+    Bout bout = {duel, scripts, manner, round, {NULL}};
+
+    round_clear(round);
+    parallel(SIDES, perform_side, &bout);
+    if (bout.errors[SIDE_AFTER] != NULL) {
+        g_clear_error(&bout.errors[SIDE_BEFORE]);
+        g_propagate_error(error, bout.errors[SIDE_AFTER]);
+    } else if (bout.errors[SIDE_BEFORE] != NULL) {
+        g_propagate_prefixed_error(error, bout.errors[SIDE_BEFORE], "in the earlier version, ");
+    }
+    return round->takes[SIDE_BEFORE] != NULL && round->takes[SIDE_AFTER] != NULL;
+}
+
+static gboolean is_modest(const json_t *value)
+{
+    const char *key;
+    json_t *member;
+
+    EACH_JSON(item, value)
+    if (!is_modest(item))
+        return FALSE;
+    json_object_foreach ((json_t *)value, key, member)
+        if (!is_modest(member))
+            return FALSE;
+    return fabs(json_number_value(value)) <= MODEST;
+}
+
+static Take *take_at(const Round *round, Side side, guint index)
+{
+    return round->takes[side]->pdata[index];
+}
+
+gboolean round_is_split(const Round *round, guint index, const Script *script)
+{
+    const Take *before = take_at(round, SIDE_BEFORE, index);
+    const Take *after = take_at(round, SIDE_AFTER, index);
+
+    return contrast_is_possible(before, after) && before->digest != after->digest &&
+           ((before->ending != ENDING_LOOPED && after->ending != ENDING_LOOPED) ||
+            is_modest(script));
+}
+
+/* Adds the takes of some performances of one script to a round. */
+static gboolean repeat(Duel *duel, Script *script, guint times, Manner manner, Round *round,
+                       GError **error)
+{
+    g_autoptr(GPtrArray) scripts = g_ptr_array_new();
+    g_auto(Round) more = {0};
+
+    while (scripts->len < times)
+        g_ptr_array_add(scripts, script);
+    manner.describe = TRUE;
+    manner.varied = times > 1;
+    if (!duel_perform(duel, scripts, manner, &more, error))
+        return FALSE;
+    for (Side side = 0; side < SIDES; side++) {
+        if (round->takes[side] == NULL)
+            round->takes[side] = g_steal_pointer(&more.takes[side]);
+        else
+            g_ptr_array_extend_and_steal(round->takes[side], g_steal_pointer(&more.takes[side]));
+    }
+    return TRUE;
+}
+
+static Domains domains_of(const Round *round)
+{
+    return contrast(round->takes[SIDE_BEFORE], round->takes[SIDE_AFTER]);
+}
+
+static gboolean is_exact(const Round *round)
+{
+    return take_at(round, SIDE_BEFORE, 0)->exact && take_at(round, SIDE_AFTER, 0)->exact;
+}
+
+static gboolean is_like(const Standard *standard, const Round *round, guint index,
+                        const Script *script)
+{
+    const Take *before = take_at(round, SIDE_BEFORE, index);
+    const Take *after = take_at(round, SIDE_AFTER, index);
+
+    return round_is_split(round, index, script) &&
+           (before->ending <= MAX(standard->endings[SIDE_BEFORE], ENDING_THREW)) &&
+           (after->ending <= MAX(standard->endings[SIDE_AFTER], ENDING_THREW)) &&
+           (standard->keeps == NULL || standard->keeps(before, after, standard->data));
+}
+
+static int judge(const GPtrArray *scripts, gpointer data)
+{
+    Standard *standard = data;
+    g_auto(Round) round = {0};
+    guint described = 0;
+
+    if (standard->error != NULL ||
+        !duel_perform(standard->duel, scripts, (Manner){0}, &round, &standard->error))
+        return -1;
+    for (guint i = 0; i < scripts->len && described < MOST_DESCRIBED; i++) {
+        g_auto(Round) closer = {0};
+
+        if (!is_like(standard, &round, i, scripts->pdata[i]))
+            continue;
+
+        gboolean exact =
+            take_at(&round, SIDE_BEFORE, i)->exact && take_at(&round, SIDE_AFTER, i)->exact;
+
+        described++;
+        if (!repeat(standard->duel, scripts->pdata[i], exact ? 1 : REPEATS / 2, (Manner){0},
+                    &closer, &standard->error))
+            return -1;
+        if ((domains_of(&closer) & standard->domains) == standard->domains)
+            return (int)i;
+    }
+    return -1;
+}
+
+/* Freshly loaded code owes nothing to earlier scripts. A second load shows what differs from one
+ * load to the next, where a runner cannot rule that out. */
+static Witness *confirm(Duel *duel, Script *script, Domains expected, GError **error)
+{
+    Manner manner = {.fresh = TRUE, .patient = (expected & 1U << DOMAIN_TERMINATION) != 0};
+    g_auto(Round) round = {0};
+
+    if (!repeat(duel, script, 1, manner, &round, error) || domains_of(&round) == 0)
+        return NULL;
+    if (!is_exact(&round) && !manner.patient &&
+        !repeat(duel, script, REPEATS, manner, &round, error))
+        return NULL;
+    if (domains_of(&round) == 0)
+        return NULL;
+
+    Witness *witness = g_new(Witness, 1);
+
+    witness->script = json_incref(script);
+    witness->domains = domains_of(&round);
+    for (Side side = 0; side < SIDES; side++)
+        witness->takes[side] = g_ptr_array_steal_index(round.takes[side], 0);
+    return witness;
+}
+
+Witness *duel_prove(Duel *duel, Script *script, guint shrink_ms, WitnessTest keeps, gpointer data,
+                    GError **error)
+{
+    g_auto(Round) round = {0};
+
+    if (!repeat(duel, script, 1, (Manner){0}, &round, error))
+        return NULL;
+
+    Domains first = domains_of(&round);
+
+    if (first == 0 ||
+        !repeat(duel, script, is_exact(&round) ? 1 : REPEATS, (Manner){0}, &round, error))
+        return NULL;
+
+    Domains domains = domains_of(&round);
+
+    /* With no clock or chance in it, what varied is state that the modules keep. */
+    if (domains == 0)
+        return is_exact(&round) && duel->reloads++ < MOST_RELOADS
+                   ? confirm(duel, script, first, error)
+                   : NULL;
+
+    Standard standard = {
+        duel,    {take_at(&round, SIDE_BEFORE, 0)->ending, take_at(&round, SIDE_AFTER, 0)->ending},
+        domains, keeps,
+        data,    NULL};
+    json_auto_t *small = shrink(script, judge, &standard,
+                                g_get_monotonic_time() + shrink_ms * G_TIME_SPAN_MILLISECOND);
+
+    if (standard.error != NULL) {
+        g_propagate_error(error, standard.error);
+        return NULL;
+    }
+    return confirm(duel, small, domains, error);
+}

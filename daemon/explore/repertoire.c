@@ -1,0 +1,266 @@
+#include "explore/repertoire.h"
+
+#include <string.h>
+
+#include "exec/runner.h"
+#include "explore/recording.h"
+#include "model/each.h"
+
+enum { MOST_KEPT = 24, MOST_RECORDED_AT_ONCE = 6 };
+
+/* Raise it when the same tests would give another recording. */
+#define FORMAT 1
+
+/* A recorded script that reaches what is sought. */
+typedef struct {
+    GVariant *entry;
+    const TestFile *file;
+    gsize size;
+    Hash path;
+    guint rank; /* how many shorter ones take the same path */
+} Match;
+
+static void seed_free(gpointer data)
+{
+    Seed *seed = data;
+
+    json_decref(seed->script);
+    g_free(seed->file);
+    g_free(seed->test);
+    g_free(seed);
+}
+
+/* Takes the script. */
+static void add_seed(GPtrArray *seeds, Script *script, const char *file, const char *test)
+{
+    if (script == NULL)
+        return;
+
+    Seed *seed = g_new(Seed, 1);
+
+    *seed = (Seed){script, g_strdup(file), g_strdup(test)};
+    g_ptr_array_add(seeds, seed);
+}
+
+static void add_entry(GPtrArray *seeds, GVariant *entry, const TestFile *file)
+{
+    const char *text;
+    const char *test;
+
+    g_variant_get(entry, "(&s&s*)", &text, &test, NULL);
+    add_seed(seeds, json_loads(text, 0, NULL), file->path, test);
+}
+
+/* Tests that did not load, or were not selected, have yet to be recorded. */
+static Hash recording_key(const Grounds *grounds, const TestFile *file)
+{
+    Hash key = hash_add_string(hash_add(grounds->key, FORMAT), file->path);
+
+    return hash_add(hash_add(key, file->hash), file->tests->len);
+}
+
+/* NULL if the file has not been recorded as it is. With `tapped`, it is recorded now. */
+static GVariant *recording_of(const Grounds *grounds, const TestFile *file, Edition **tapped)
+{
+    Hash key = recording_key(grounds, file);
+    g_autoptr(GBytes) bytes = cache_get(grounds->cache, SHELF_INPUTS, key);
+
+    if (bytes != NULL)
+        return g_variant_ref_sink(
+            g_variant_new_from_bytes(G_VARIANT_TYPE(RECORDING_VARIANT), bytes, FALSE));
+    if (tapped == NULL || file->hash == 0 || file->tests->len == 0 ||
+        test_file_find(file, "") != NULL || file->project >= grounds->pools->len)
+        return NULL;
+    if (*tapped == NULL) {
+        *tapped = edition_new(grounds->codebase);
+        edition_tap(*tapped);
+    }
+
+    GVariant *recording = recording_make(grounds, *tapped, file);
+
+    if (recording == NULL)
+        return NULL;
+    bytes = g_variant_get_data_as_bytes(g_variant_ref_sink(recording));
+    cache_put(grounds->cache, SHELF_INPUTS, key, bytes);
+    return recording;
+}
+
+static void stop_recording(const Grounds *grounds)
+{
+    EACH (Pool, pool, grounds->pools)
+        pool_retire(pool, USE_RECORD);
+}
+
+void repertoire_record(const Grounds *grounds)
+{
+    g_autoptr(Edition) tapped = NULL;
+
+    EACH (const TestFile, file, grounds->ledger->files) {
+        g_autoptr(GVariant) recording =
+            budget_spent(&grounds->budget) ? NULL : recording_of(grounds, file, &tapped);
+    }
+    stop_recording(grounds);
+}
+
+GPtrArray *repertoire_of_test(const Grounds *grounds, const TestFile *file, const char *test)
+{
+    GPtrArray *seeds = g_ptr_array_new_with_free_func(seed_free);
+    g_autoptr(Edition) tapped = NULL;
+    g_autoptr(GVariant) recording = recording_of(grounds, file, &tapped);
+
+    stop_recording(grounds);
+    for (gsize i = 0; recording != NULL && i < g_variant_n_children(recording); i++) {
+        g_autoptr(GVariant) entry = g_variant_get_child_value(recording, i);
+        const char *its;
+
+        g_variant_get_child(entry, 1, "&s", &its);
+        if (test == NULL || g_str_equal(test, its))
+            add_entry(seeds, entry, file);
+    }
+    return seeds;
+}
+
+static Hash kept_key(const Grounds *grounds, const Routine *routine)
+{
+    return hash_add(hash_add_string(grounds->key, "kept"),
+                    routine_key(routine->unit->source, routine->node));
+}
+
+static json_t *kept_for(const Grounds *grounds, const Routine *routine)
+{
+    g_autoptr(GBytes) bytes = cache_get(grounds->cache, SHELF_INPUTS, kept_key(grounds, routine));
+
+    return bytes != NULL
+               ? json_loadb(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), 0, NULL)
+               : NULL;
+}
+
+void repertoire_keep(const Grounds *grounds, const Routine *routine, const GPtrArray *scripts)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    json_auto_t *earlier = kept_for(grounds, routine);
+    json_auto_t *all = json_array();
+    json_auto_t *kept = json_array();
+
+    EACH (Script, script, scripts)
+        json_array_append(all, script);
+    json_array_extend(all, earlier);
+    EACH_JSON(script, all)
+    if (json_array_size(kept) < MOST_KEPT && g_hash_table_add(seen, HASH_KEY(value_hash(script))))
+        json_array_append(kept, script);
+
+    char *text = json_dumps(kept, JSON_COMPACT);
+    g_autoptr(GBytes) bytes = g_bytes_new_take(text, strlen(text));
+
+    cache_put(grounds->cache, SHELF_INPUTS, kept_key(grounds, routine), bytes);
+}
+
+/* Adds the names of the file's tests that now reach any of the routines, as the codebase has them.
+ * A recording is older than that, and may not know of them. */
+static gboolean note_reaching(const Grounds *grounds, const TestFile *file, const GArray *routines,
+                              GHashTable *tests)
+{
+    gboolean at_load = FALSE;
+
+    for (guint i = 0; i < routines->len; i++) {
+        const Routine *routine = &g_array_index(routines, Routine, i);
+        const Unit *current = codebase_find(grounds->codebase, routine->unit->source->path);
+
+        if (current != routine->unit) {
+            at_load |= grounds_loads(file, current);
+            continue;
+        }
+        at_load |= routine_reached(routine, file->loaded);
+        EACH (const Test, test, file->tests)
+            if (routine_reached(routine, test->hits))
+                g_hash_table_add(tests, test->name);
+    }
+    return at_load || g_hash_table_size(tests) > 0;
+}
+
+static void add_matches(GArray *matches, GVariant *recording, const TestFile *file,
+                        GHashTable *keys, GHashTable *tests)
+{
+    for (gsize i = 0; i < g_variant_n_children(recording); i++) {
+        g_autoptr(GVariant) entry = g_variant_get_child_value(recording, i);
+        g_autoptr(GVariant) paths = NULL;
+        const char *text;
+        const char *test;
+        gsize count;
+        Hash path = 0;
+
+        g_variant_get(entry, "(&s&s@*)", &text, &test, &paths);
+
+        const Hash *pairs = g_variant_get_fixed_array(paths, &count, 2 * sizeof(Hash));
+
+        for (gsize j = 0; j < count; j++)
+            if (g_hash_table_contains(keys, HASH_KEY(pairs[2 * j])))
+                path += hash_add(pairs[2 * j], pairs[2 * j + 1]);
+        if (path != 0 || g_hash_table_contains(tests, test))
+            g_array_append_val(matches,
+                               ((Match){g_variant_ref(entry), file, strlen(text), path, 0}));
+    }
+}
+
+static int by_rank(const void *a, const void *b)
+{
+    const Match *left = a;
+    const Match *right = b;
+
+    if (left->rank != right->rank)
+        return left->rank < right->rank ? -1 : 1;
+    return (left->size > right->size) - (left->size < right->size);
+}
+
+static void rank(GArray *matches)
+{
+    g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
+
+    g_array_sort(matches, by_rank);
+    for (guint i = 0; i < matches->len; i++) {
+        Match *match = &g_array_index(matches, Match, i);
+
+        match->rank = GPOINTER_TO_UINT(g_hash_table_lookup(counts, HASH_KEY(match->path)));
+        g_hash_table_insert(counts, HASH_KEY(match->path), GUINT_TO_POINTER(match->rank + 1));
+    }
+    g_array_sort(matches, by_rank);
+}
+
+static void match_clear(gpointer data)
+{
+    g_variant_unref(((Match *)data)->entry);
+}
+
+GPtrArray *repertoire_seeds(const Grounds *grounds, const GArray *routines, guint most)
+{
+    GPtrArray *seeds = g_ptr_array_new_with_free_func(seed_free);
+    g_autoptr(GHashTable) keys = g_hash_table_new(NULL, NULL);
+    g_autoptr(GArray) matches = g_array_new(FALSE, FALSE, sizeof(Match));
+    g_autoptr(Edition) tapped = NULL;
+    guint files = 0;
+
+    g_array_set_clear_func(matches, match_clear);
+    for (guint i = 0; i < routines->len; i++) {
+        const Routine *routine = &g_array_index(routines, Routine, i);
+        gpointer key = HASH_KEY(routine_key(routine->unit->source, routine->node));
+        json_auto_t *kept = g_hash_table_add(keys, key) ? kept_for(grounds, routine) : NULL;
+
+        EACH_JSON(script, kept)
+        add_seed(seeds, json_incref(script), "", "");
+    }
+    EACH (const TestFile, file, grounds->ledger->files) {
+        g_autoptr(GHashTable) tests = g_hash_table_new(g_str_hash, g_str_equal);
+        gboolean urgent =
+            note_reaching(grounds, file, routines, tests) && files++ < MOST_RECORDED_AT_ONCE;
+        g_autoptr(GVariant) recording = recording_of(grounds, file, urgent ? &tapped : NULL);
+
+        if (recording != NULL)
+            add_matches(matches, recording, file, keys, tests);
+    }
+    stop_recording(grounds);
+    rank(matches);
+    for (guint i = 0; i < matches->len && seeds->len < most; i++)
+        add_entry(seeds, g_array_index(matches, Match, i).entry,
+                  g_array_index(matches, Match, i).file);
+    return seeds;
+}

@@ -1,0 +1,64 @@
+/* A stage: one edition, loaded in a runner that performs scripts. It outlasts the scripts that take
+ * their runner down. One thread at a time. */
+#pragma once
+
+#include "exec/pool.h"
+#include "explore/edition.h"
+#include "explore/script.h"
+
+/* How a script ended. It stops at the first step that does not return. */
+typedef enum {
+    ENDING_RETURNED,
+    ENDING_THREW,   /* on purpose */
+    ENDING_FAULTED, /* the language objected: a missing value, a wrong type */
+    ENDING_LOOPED,  /* out of fuel or stack */
+    ENDING_LOST,    /* it hung or crashed the runner, which says nothing certain */
+    ENDING_UNFIT,   /* it names something that this edition does not have */
+} Ending;
+
+/* A take: what one performance of a script did. */
+typedef struct {
+    Ending ending;
+    guint steps; /* that returned */
+    guint fuel;
+    Hash digest;    /* of the account; equal digests mean equal behaviour */
+    gboolean exact; /* the runner vouches that no clock or chance had a part in it */
+    Hits *hits;
+    json_t *types;   /* the name of each step's result's type, or "" */
+    json_t *gauges;  /* for each comparison: [id, signs seen, least distance, left, right] */
+    json_t *account; /* see proto/scripts.md; NULL unless Manner.describe */
+} Take;
+
+void take_free(Take *take);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Take, take_free)
+
+typedef struct {
+    gboolean describe;
+    gboolean fresh;   /* load the modules anew first */
+    gboolean patient; /* with many times the fuel */
+    gboolean varied;  /* each script gets another time of day and other random numbers */
+} Manner;
+
+typedef struct Stage Stage;
+
+/* Two stages at once need the two uses, USE_EXPLORE and USE_CONTRAST. All three pointers must
+ * outlive it. */
+Stage *stage_new(Pool *pool, Use use, Edition *edition, const Budget *budget);
+void stage_free(Stage *stage);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Stage, stage_free)
+
+Edition *stage_edition(const Stage *stage);
+
+/* Why no generated input may run in this pool, or NULL. */
+const char *stage_refusal(const Pool *pool);
+
+/* What some sources, and the modules that some test files import, offer to be called: the answer
+ * to a `survey`. Both lists are of paths, and are taken. */
+json_t *stage_survey(Stage *stage, json_t *modules, json_t *tests, GError **error);
+
+/* The methods of a type that some take has named, as callables of a survey. May be NULL. */
+json_t *stage_methods(const Stage *stage, const char *type);
+
+/* A Take for each Script. */
+GPtrArray *stage_perform(Stage *stage, const GPtrArray *scripts, Manner manner, GError **error);
+Take *stage_perform_one(Stage *stage, Script *script, Manner manner, GError **error);
