@@ -341,4 +341,7 @@ class User {
   }
 }
 
-module.exports = { BIN, PACKAGES, PROTOCOL, User, within };
+/** The options of a test that only varies a quicker one, and so is left to `make soak`. */
+const SOAK = { skip: !process.env.DARN_SOAK && 'in make soak' };
+
+module.exports = { BIN, PACKAGES, PROTOCOL, SOAK, User, within };

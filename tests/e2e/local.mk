@@ -10,4 +10,5 @@ e2e: all
 	$(node) --test --test-reporter=spec --test-concurrency=$$(nproc) \
 		$(srcdir)/tests/e2e/$(E2E).test.js
 soak: all
-	$(node) --test --test-reporter=spec $(srcdir)/tests/e2e/*.soak.js
+	DARN_SOAK=1 $(node) --test --test-reporter=spec --test-concurrency=$$(nproc) \
+		$(wildcard $(srcdir)/tests/e2e/$(E2E).test.js $(srcdir)/tests/e2e/$(E2E).soak.js)

@@ -77,33 +77,37 @@ test('an early fix is held to the tests that have yet to run', NEEDS_CORES, asyn
   assert.equal((await project.json('repair')).state, 'green');
 });
 
-test('after a save, the nearest test runs first and a fix is confirmed once', NEEDS_CORES, async (t) => {
-  const slow = `${NODE}${HEAD}${WAIT}it('slow', () => wait(isAdult(70) ? 1400 : 0));\n`;
-  const project = new User(t).workspace({
-    'package.json': manifest('node --test'),
-    'src/age.js': MENDED,
-    'test/a.js': slow,
-    'test/b.js': slow,
-    'test/c.js': slow,
-    'test/z-age.js': `${NODE}${HEAD}${CASES}`,
-  });
-  await project.json('watch');
-  await settled(project, 'green');
-  const next = await follow(project);
+test(
+  'after a save, the nearest test runs first and a fix is confirmed once',
+  NEEDS_CORES,
+  async (t) => {
+    const slow = `${NODE}${HEAD}${WAIT}it('slow', () => wait(isAdult(70) ? 1400 : 0));\n`;
+    const project = new User(t).workspace({
+      'package.json': manifest('node --test'),
+      'src/age.js': MENDED,
+      'test/a.js': slow,
+      'test/b.js': slow,
+      'test/c.js': slow,
+      'test/z-age.js': `${NODE}${HEAD}${CASES}`,
+    });
+    await project.json('watch');
+    await settled(project, 'green');
+    const next = await follow(project);
 
-  project.edit('src/age.js', 'age >= 18', BUG);
-  const red = await next((report) => report.state === 'red');
-  assert.deepEqual([red.phase, red.testing.all_tests], ['testing', 6]);
-  assert.deepEqual(names(red.failures), ['of age']);
+    project.edit('src/age.js', 'age >= 18', BUG);
+    const red = await next((report) => report.state === 'red');
+    assert.deepEqual([red.phase, red.testing.all_tests], ['testing', 6]);
+    assert.deepEqual(names(red.failures), ['of age']);
 
-  const verdict = await project.json('status', '--wait=tests');
-  assert.deepEqual([verdict.tests.passed, verdict.tests.failed, verdict.testing], [5, 1, null]);
-  const early = await next((report) => report.fixes.length > 0);
-  const last = await project.json('status', '--wait=fix');
-  assert.equal(last.fixes[0].id, early.fixes[0].id);
-  assert.equal(last.fixes[0].found_ms, early.fixes[0].found_ms);
-  assert.match(last.fixes[0].evidence[0], /6 tests passed/);
-});
+    const verdict = await project.json('status', '--wait=tests');
+    assert.deepEqual([verdict.tests.passed, verdict.tests.failed, verdict.testing], [5, 1, null]);
+    const early = await next((report) => report.fixes.length > 0);
+    const last = await project.json('status', '--wait=fix');
+    assert.equal(last.fixes[0].id, early.fixes[0].id);
+    assert.equal(last.fixes[0].found_ms, early.fixes[0].found_ms);
+    assert.match(last.fixes[0].evidence[0], /6 tests passed/);
+  },
+);
 
 test('a run that a save cuts short keeps its finished files', async (t) => {
   const user = new User(t);

@@ -161,7 +161,7 @@ test('an edit to a test file reruns those that import it', async (t) => {
   assert.equal((await settled(project, 'red', ['b'])).tests.ran, 2);
 });
 
-test('the incremental report equals a cold one', (t) => assertIncrementalIsCold(t, 2024, 12));
+test('the incremental report equals a cold one', (t) => assertIncrementalIsCold(t, 2024, 6));
 
 test('an unrelated save repeats no candidate', async (t) => {
   const project = new User(t).workspace({

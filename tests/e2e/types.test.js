@@ -3,6 +3,7 @@
 
 const assert = require('node:assert/strict');
 const { test } = require('node:test');
+const { SOAK } = require('./harness');
 const { manifest, settled, watched } = require('./projects');
 
 const tsconfig = (options) =>
@@ -38,24 +39,28 @@ const UNCHECKED = {
 };
 
 for (const [name, files] of Object.entries(CHECKED)) {
-  test(`a type error is broken under ${name}, even after a restart`, async (t) => {
-    const project = await watched(t, { ...FILES, ...files });
-    await settled(project, 'green');
-    project.edit('src/show.ts', 'text: string', 'text: number');
-    const [{ file, line, column, message }] = (await settled(project, 'broken')).problems;
-    assert.deepEqual([file, line, column], ['src/show.ts', 2, 9]);
-    assert.match(message, /not assignable/);
-    assert.doesNotMatch(message, /show\.ts/);
+  test(
+    `a type error is broken under ${name}, even after a restart`,
+    name === 'ts-jest' ? {} : SOAK,
+    async (t) => {
+      const project = await watched(t, { ...FILES, ...files });
+      await settled(project, 'green');
+      project.edit('src/show.ts', 'text: string', 'text: number');
+      const [{ file, line, column, message }] = (await settled(project, 'broken')).problems;
+      assert.deepEqual([file, line, column], ['src/show.ts', 2, 9]);
+      assert.match(message, /not assignable/);
+      assert.doesNotMatch(message, /show\.ts/);
 
-    await project.user.stop();
-    assert.equal((await settled(project, 'broken')).tests.ran, 0);
-    project.edit('src/show.ts', 'text: number', 'text: string');
-    await settled(project, 'green');
-  });
+      await project.user.stop();
+      assert.equal((await settled(project, 'broken')).tests.ran, 0);
+      project.edit('src/show.ts', 'text: number', 'text: string');
+      await settled(project, 'green');
+    },
+  );
 }
 
 for (const [name, files] of Object.entries(UNCHECKED)) {
-  test(`a type error is green under ${name}`, async (t) => {
+  test(`a type error is green under ${name}`, name.startsWith('ts-node') ? {} : SOAK, async (t) => {
     const source = FILES['src/show.ts'].replace('text: string', 'text: number');
     await settled(await watched(t, { ...FILES, ...files, 'src/show.ts': source }), 'green');
   });

@@ -4,7 +4,7 @@
 const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const { describe, test } = require('node:test');
-const { PACKAGES, User } = require('./harness.js');
+const { PACKAGES, SOAK, User } = require('./harness.js');
 
 const AGE = `interface Person {
   age: number;
@@ -56,6 +56,8 @@ for (const [version, folder] of [
     fs.symlinkSync(`${PACKAGES}/${folder}`, project.path('node_modules/vitest'));
     return project;
   }
+
+  const further = version === 4 ? {} : SOAK;
 
   describe(`Vitest ${version}`, () => {
     test('TypeScript, an alias, globals, set-up files and a fixture', async (t) => {
@@ -122,7 +124,7 @@ test('is not mocked here', () => expect(open).toThrow('no door'));
       await assertRepairs(project, ['admits adults']);
     });
 
-    test('snapshots are oracles and stay untouched, even with --update', async (t) => {
+    test('snapshots are oracles and stay untouched, even with --update', further, async (t) => {
       const files = {
         'test/age.test.ts': `import { expect, test } from 'vitest';
 import { isAdult } from '../src/age';
@@ -144,7 +146,7 @@ test('new', () => {
       await assertRepairs(workspace(t, files, 'vitest run --update'), ['stored', 'inline']);
     });
 
-    test('in-source tests', async (t) => {
+    test('in-source tests', further, async (t) => {
       const project = workspace(t, {
         'vitest.config.js': config({ includeSource: ['src/*.ts'] }),
         'src/age.ts': `${AGE}
@@ -159,7 +161,7 @@ if (import.meta.vitest) {
       await assertRepairs(project, ['ages']);
     });
 
-    test('.only narrows nothing, while .skip and .todo hold', async (t) => {
+    test('.only narrows nothing, while .skip and .todo hold', further, async (t) => {
       const project = workspace(t, {
         'test/age.test.ts': `${AGES}
 test.only('old', () => expect(isAdult({ age: 99 })).toBe(true));
@@ -170,7 +172,7 @@ test.todo('later');
       assert.deepEqual(counts(await assertRepairs(project, ['age 18'])), [5, 1, 2]);
     });
 
-    test('a file runs in each project that includes it', async (t) => {
+    test('a file runs in each project that includes it', further, async (t) => {
       const projects = ['young', 'old'].map((name, i) => ({
         test: { name, env: { AGE: String(17 + i), ADULT: i ? 'yes' : '' } },
       }));
@@ -187,8 +189,11 @@ test('others', () => expect([0, 19, 70].filter((age) => isAdult({ age }))).toEqu
       assert.deepEqual(counts(await assertRepairs(project, ['[old] limit'])), [3, 1, 0]);
     });
 
-    test('files share neither globals nor a page, and all get the hooks of a package', async (t) => {
-      const page = `// @vitest-environment jsdom
+    test(
+      'files share neither globals nor a page, and all get the hooks of a package',
+      further,
+      async (t) => {
+        const page = `// @vitest-environment jsdom
 import { body } from 'page';
 
 test('is clean', () => {
@@ -200,21 +205,22 @@ test('was tidied', () => {
   expect(document.body).toBe(body);
 });
 `;
-      const project = workspace(t, {
-        'vitest.config.js': config({ globals: true }),
-        'node_modules/page/package.json': '{"type": "module", "exports": "./index.js"}',
-        'node_modules/page/index.js': `export const { body } = document;
+        const project = workspace(t, {
+          'vitest.config.js': config({ globals: true }),
+          'node_modules/page/package.json': '{"type": "module", "exports": "./index.js"}',
+          'node_modules/page/index.js': `export const { body } = document;
 afterEach(() => body.replaceChildren());
 `,
-        'test/a.test.js': page,
-        'test/b.test.js': `test('has no page', () => expect(globalThis.document).toBe(undefined));\n`,
-        'test/c.test.js': page,
-      });
-      const report = await project.json('repair');
-      assert.deepEqual([report.state, counts(report)], ['green', [5, 0, 0]]);
-    });
+          'test/a.test.js': page,
+          'test/b.test.js': `test('has no page', () => expect(globalThis.document).toBe(undefined));\n`,
+          'test/c.test.js': page,
+        });
+        const report = await project.json('repair');
+        assert.deepEqual([report.state, counts(report)], ['green', [5, 0, 0]]);
+      },
+    );
 
-    test('a watched project follows its sources and its configuration', async (t) => {
+    test('a watched project follows its sources and its configuration', further, async (t) => {
       const project = workspace(t, {
         'vitest.config.js': config({}),
         'src/age.ts': RIGHT,

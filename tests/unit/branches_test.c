@@ -77,7 +77,8 @@ static void assert_flow(const char *body, const char *expected)
         const Edge *edge = &g_array_index(flow->edges, Edge, i);
 
         for (int end = 0; end < 2; end++) {
-            const Vertex *vertex = &g_array_index(flow->vertices, Vertex, end ? edge->to : edge->from);
+            const Vertex *vertex =
+                &g_array_index(flow->vertices, Vertex, end ? edge->to : edge->from);
             Text rest = source_text(source, vertex->node);
             Text word = text_of(vertex->kind == VERTEX_ENTRY ? "in" : "out");
 

@@ -60,15 +60,15 @@ static StepKind kind_in_place(const Step *step, const GPtrArray *steps)
     return mentions_tests(step) ? STEP_TESTS : STEP_IGNORED;
 }
 
-/* Of the copy that Node would find from `folder`. G_MAXUINT if that is not known. */
-static guint64 installed_major(const char *folder, const char *name)
+/* Of the copy that Node would find from `root`. G_MAXUINT if that is not known. */
+static guint64 installed_major(const char *root, const char *name)
 {
-    g_autofree char *home = g_build_filename("node_modules", name, NULL);
-    g_autofree char *above = g_path_get_dirname(folder);
-    g_autoptr(Package) package = package_load(folder, home, NULL);
+    g_autofree char *folder = g_build_filename("node_modules", name, NULL);
+    g_autofree char *above = g_path_get_dirname(root);
+    g_autoptr(Package) package = package_load(root, folder, NULL);
 
     if (package == NULL)
-        return g_str_equal(above, folder) ? G_MAXUINT : installed_major(above, name);
+        return g_str_equal(above, root) ? G_MAXUINT : installed_major(above, name);
 
     const char *version = package_string(package, "version");
 
