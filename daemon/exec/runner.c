@@ -22,6 +22,7 @@ struct Runner {
     Sandbox *sandbox;
     char *root;
     Version *shown;
+    json_t *changed; /* the paths written since the last request */
     GString *unsent;
     GString *received;
     gsize parsed;    /* how much of `received` */
@@ -42,6 +43,7 @@ Runner *runner_start(const SandboxSpec *spec, const char *start, Version *versio
     runner->sandbox = sandbox;
     runner->root = g_strdup(spec->root);
     runner->shown = version_ref(version);
+    runner->changed = json_array();
     runner->unsent = g_string_new(NULL);
     runner->received = g_string_new(NULL);
     runner->output = g_string_new(NULL);
@@ -55,6 +57,7 @@ void runner_free(Runner *runner)
     sandbox_free(runner->sandbox);
     g_free(runner->root);
     version_unref(runner->shown);
+    json_decref(runner->changed);
     g_string_free(runner->unsent, TRUE);
     g_string_free(runner->received, TRUE);
     g_string_free(runner->output, TRUE);
@@ -82,6 +85,7 @@ static void show_file(const File *before, const File *after, gpointer data)
         content = scene_read(showing->scene, after, runner->root, &showing->error);
     if (showing->error == NULL)
         sandbox_put(runner->sandbox, file->path, content, &showing->error);
+    json_array_append_new(runner->changed, runner_string(file->path));
     runner->needs_build = TRUE;
 }
 
@@ -119,6 +123,10 @@ static void send_request(Runner *runner, json_t *request)
 {
     if (runner->needs_build && !g_str_equal(runner_text(request, "op"), "check"))
         json_object_set_new(request, "build", json_true());
+    if (json_array_size(runner->changed) > 0) {
+        json_object_set_new(request, "changed", runner->changed);
+        runner->changed = json_array();
+    }
     json_dump_callback(request, append_json, runner->unsent, JSON_COMPACT);
     json_decref(request);
     g_string_append_c(runner->unsent, '\n');

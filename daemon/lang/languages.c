@@ -1,10 +1,12 @@
 #include "lang/languages.h"
 
+#include "lang/java/java.h"
 #include "lang/js/js.h"
 #include "syntax/text.h"
 
 const Language *const languages[] = {
     &language_js,
+    &language_java,
     NULL,
 };
 

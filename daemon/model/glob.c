@@ -112,3 +112,16 @@ gboolean glob_match(const char *pattern, const char *path)
     g_autofree char *text = g_utf8_make_valid(path, -1);
     return regex && g_regex_match(regex, text, 0, NULL);
 }
+
+const char *path_under(const char *path, GStrv folders)
+{
+    for (; *folders != NULL; folders++) {
+        gsize size = strlen(*folders);
+
+        if (size == 0)
+            return path;
+        if (strncmp(path, *folders, size) == 0 && path[size] == '/')
+            return path + size + 1;
+    }
+    return NULL;
+}

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "model/each.h"
+#include "model/glob.h"
 #include "repair/edited.h"
 #include "repair/spread.h"
 #include "repair/terms.h"
@@ -242,8 +243,20 @@ static gboolean may_edit(const Unit *unit, const Node *node)
     return is_editable(unit, node);
 }
 
-static GPtrArray *reached_units(const Codebase *codebase, const Test *lead)
+static gboolean is_under_test(const Case *sought, const Test *lead, const Unit *unit)
 {
+    const Pool *pool = sought->pools != NULL ? sought->pools->pdata[lead->file->project] : NULL;
+
+    if (unit == NULL || unit->is_test)
+        return FALSE;
+    return pool == NULL || pool_project(pool)->frozen == NULL ||
+           (path_under(unit->source->path, pool_project(pool)->frozen) == NULL &&
+            ledger_find(sought->ledger, lead->file->project, unit->source->path) == NULL);
+}
+
+static GPtrArray *reached_units(const Case *sought, const Test *lead)
+{
+    const Codebase *codebase = sought->codebase;
     GPtrArray *units = g_ptr_array_new();
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     g_autoptr(GBytes) reach = NULL;
@@ -255,7 +268,7 @@ static GPtrArray *reached_units(const Codebase *codebase, const Test *lead)
     for (HitCursor at = hits_walk(reach); hits_next(&at, &probe);) {
         const Unit *unit = codebase_spot(codebase, probe)->unit;
 
-        if (unit != NULL && g_hash_table_add(seen, (gpointer)unit) && !unit->is_test)
+        if (g_hash_table_add(seen, (gpointer)unit) && is_under_test(sought, lead, unit))
             g_ptr_array_add(units, (gpointer)unit);
         runs_other_code |= unit != NULL && !unit->is_test && hits_has(lead->hits, probe);
     }
@@ -263,7 +276,8 @@ static GPtrArray *reached_units(const Codebase *codebase, const Test *lead)
     /* A test file's functions are the code under test only if the test runs no other. */
     const Unit *own = codebase_find(codebase, lead->file->path);
 
-    if (own != NULL && own->is_test && own->bases != NULL && !runs_other_code)
+    if (own != NULL && own->is_test && own->bases != NULL && !runs_other_code &&
+        !own->source->language->probes_tests)
         g_ptr_array_add(units, (gpointer)own);
     return units;
 }
@@ -281,7 +295,7 @@ GPtrArray *localize(const Spectrum *spectrum, const Test *lead, const GPtrArray 
     const Codebase *codebase = spectrum->sought->codebase;
     guint32 limit = codebase_probe_limit(codebase);
     g_autofree guint32 *counts = g_new0(guint32, limit);
-    g_autoptr(GPtrArray) units = reached_units(codebase, lead);
+    g_autoptr(GPtrArray) units = reached_units(spectrum->sought, lead);
     g_autoptr(GPtrArray) one = g_ptr_array_new();
     Inquiry inquiry = {spectrum, lead, failing->len, counts,
                        g_ptr_array_new_with_free_func(suspicion_free)};

@@ -24,7 +24,7 @@ static Candidate *propose_looking(Suspicion *suspicion, const Test *lead, Pantry
     Edit edit = {suspicion->unit, node->start, node->start, .anchor = node, .kind = SITE_BEFORE};
 
     if (site_fits(node, SITE_BEFORE)) {
-        edit.text = (char *)lens.text;
+        edit.text = (char *)statement_text(&proposer, lens.text);
     } else if (site_fits(node, SITE_VALUE)) {
         edit.end = node->end;
         edit.kind = SITE_VALUE;

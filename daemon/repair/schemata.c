@@ -107,7 +107,7 @@ static gboolean is_covered(const Candidate *candidate, guint index)
     return FALSE;
 }
 
-static Focus focus_of(const Candidate *candidate)
+static Focus widest_focus(const Candidate *candidate)
 {
     Focus focus = {0};
 
@@ -126,6 +126,15 @@ static Focus focus_of(const Candidate *candidate)
             focus = (Focus){edit, TRUE, FALSE, FALSE};
     }
     return focus;
+}
+
+static Focus focus_of(const Candidate *candidate)
+{
+    Focus focus = widest_focus(candidate);
+    const Language *language = candidate->suspicion->unit->source->language;
+
+    return !language->instrumentation->compiles_lenses || (focus.pure && focus.tested) ? focus
+                                                                                       : (Focus){0};
 }
 
 gboolean schemata_shares_runs(const Candidate *candidate)

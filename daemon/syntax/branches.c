@@ -115,6 +115,7 @@ static void find_in_condition(Finder *finder, const Node *node)
 {
     const Node *blocks[] = {block_after(node, FALSE), block_after(node, TRUE)};
     gboolean forks = (blocks[FALSE] == NULL || blocks[TRUE] == NULL) && !declares(node) &&
+                     !node_has(node, NODE_UNFORKED) &&
                      finder->source->language->instrumentation->fork_open != NULL;
 
     for (int outcome = TRUE; outcome >= FALSE; outcome--) {

@@ -195,7 +195,8 @@ static void add_unit(Codebase *codebase, Source *source)
     g_hash_table_insert(codebase->units, source->path, unit);
     scene_put(codebase->plain, source->path, source->bytes);
     if (node_has(source->root, NODE_OPAQUE) || !is_written_by_hand(source) ||
-        (unit->is_test && !source->language->tests_itself(source))) {
+        (unit->is_test && !source->language->probes_tests &&
+         !source->language->tests_itself(source))) {
         scene_put(codebase->probed, source->path, source->bytes);
         return;
     }

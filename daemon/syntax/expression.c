@@ -20,13 +20,19 @@ guint operator_needs(const Operator *row, Slot side)
     return MAX(row->operands_bind, row->binds + (side == SLOT_RIGHT));
 }
 
+/* `(int) x`, which binds more tightly than `x as T`. */
+static gboolean is_prefix_cast(const Node *node)
+{
+    return node_is(node, IS(CAST)) && node->size > 1 && node[1].slot == SLOT_TYPE;
+}
+
 guint expression_binds(const Source *source, const Node *node)
 {
     const Operator *row = operator_of(source, node);
 
     if (node_is(node, IS(BINARY)) && row != NULL)
         return row->binds;
-    if (node_is(node, IS(UNARY) | IS(UPDATE)))
+    if (node_is(node, IS(UNARY) | IS(UPDATE)) || is_prefix_cast(node))
         return BINDS_UNARY;
     if (node_is(node, IS(TERNARY) | IS(CAST) | IS(BINARY)))
         return BINDS_TERNARY;
@@ -46,7 +52,7 @@ guint expression_needs(const Source *source, const Node *node)
         return operator_needs(row, node->slot);
     if (node_is(parent, IS(TERNARY)))
         return BINDS_TERNARY + 1;
-    return node_is(parent, IS(UNARY)) ? BINDS_UNARY : BINDS_ATOM;
+    return node_is(parent, IS(UNARY)) || is_prefix_cast(parent) ? BINDS_UNARY : BINDS_ATOM;
 }
 
 gboolean expression_is(const Source *source, const Node *node, OperatorClass class)

@@ -30,8 +30,9 @@ gboolean site_fits(const Node *node, SiteKind kind)
     if (node_has(node, NODE_OPAQUE))
         return FALSE;
     if (kind == SITE_VALUE)
-        return node_has(node, NODE_DELIMITED);
-    if (!node_has(node, NODE_STATEMENT) || (node_has(node, NODE_PINNED) && kind != SITE_AFTER))
+        return node_has(node, NODE_DELIMITED) && !node_has(node, NODE_FIXED);
+    if (!node_has(node, NODE_STATEMENT) || node_has(node, NODE_MEMBER) ||
+        node_has(node, kind == SITE_AFTER ? NODE_ABRUPT : NODE_PINNED))
         return FALSE;
     /* A switch is a scope of its own, and would hide what the statement declares. */
     return kind != SITE_STATEMENT || node_is(node, IS_COMPOUND | IS_JUMP | IS(EFFECT)) ||
@@ -95,14 +96,26 @@ static void write_branch_probe(Writer *writer, const char *template, const Branc
     }
 }
 
+/* The templates of one kind of switch. */
+typedef struct {
+    const char *open, *choice, *close;
+} Switch;
+
+static Switch switch_for(const Instrumentation *spelling, const Site *site)
+{
+    if (site->kind != SITE_VALUE)
+        return (Switch){spelling->statement_open, spelling->statement_choice,
+                        spelling->statement_close};
+    if (spelling->step_open != NULL &&
+        (site->node->slot == SLOT_INIT || site->node->slot == SLOT_STEP))
+        return (Switch){spelling->step_open, spelling->step_choice, spelling->step_close};
+    return (Switch){spelling->value_open, spelling->value_choice, spelling->value_close};
+}
+
 static void open_site(Writer *writer, const Site *site)
 {
-    const Instrumentation *spelling = writer->spelling;
-
     if (site != NULL)
-        FILL(writer->out,
-             site->kind == SITE_VALUE ? spelling->value_open : spelling->statement_open,
-             NUMBER(site->number));
+        FILL(writer->out, switch_for(writer->spelling, site).open, NUMBER(site->number));
 }
 
 static void close_site(Writer *writer, const Site *site)
@@ -110,13 +123,12 @@ static void close_site(Writer *writer, const Site *site)
     if (site == NULL)
         return;
 
-    const Instrumentation *spelling = writer->spelling;
-    gboolean is_value = site->kind == SITE_VALUE;
+    Switch templates = switch_for(writer->spelling, site);
 
     for (guint i = 0; i < site->choices->len; i++)
-        FILL(writer->out, is_value ? spelling->value_choice : spelling->statement_choice,
-             NUMBER(site->number), NUMBER(i + 1), site->choices->pdata[i]);
-    g_string_append(writer->out, is_value ? spelling->value_close : spelling->statement_close);
+        FILL(writer->out, templates.choice, NUMBER(site->number), NUMBER(i + 1),
+             site->choices->pdata[i]);
+    g_string_append(writer->out, templates.close);
 }
 
 static void write_gap(Writer *writer, const Node *node, SiteKind kind)
@@ -195,7 +207,11 @@ static void write_inside(Writer *writer, const Node *node)
         node->slot != SLOT_STATEMENT) {
         copy_up_to(writer, node_is(node, IS(BLOCK)) ? node->end - 1 : node->end);
         g_string_append_c(writer->out, '\n');
-        write_probe(writer, writer->spelling->probe, node);
+        write_probe(writer,
+                    node_is(node, IS(MODULE)) && writer->spelling->file_probe != NULL
+                        ? writer->spelling->file_probe
+                        : writer->spelling->probe,
+                    node);
     }
     copy_up_to(writer, node->end);
     if (node_is(node, IS(LOOP)))

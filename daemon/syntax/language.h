@@ -20,8 +20,11 @@ typedef struct {
 } NodeRule;
 
 /* In NodeRule.flags: the node is left out, and its children take its place and its slot. */
-#define RULE_TRANSPARENT (1U << 16)
-#define RULE_SKIPPED (1U << 17) /* left out, with its children */
+#define RULE_TRANSPARENT (1U << 31)
+#define RULE_SKIPPED (1U << 30) /* left out, with its children */
+
+/* A call that may have an object beside its callee. The two then get a member to hold them. */
+#define RULE_FLAT_CALL (1U << 29)
 
 typedef struct {
     const char *parent; /* a type; NULL for any that has no row of its own */
@@ -113,11 +116,17 @@ typedef struct {
 typedef struct {
     const char *probe;                     /* a statement; %1 is the probe's id */
     const char *probe_open, *probe_close;  /* around an expression */
+    const char *file_probe;                /* for a top level that holds no statements; or NULL */
     const char *block_open, *block_close;  /* around a statement, to make it a block */
     const char *value_open, *value_choice; /* %1 is the site, %2 the choice, %3 its text */
     const char *value_close;
     const char *statement_open, *statement_choice;
     const char *statement_close;
+    /* For a loop's first or last clause, if a value's switch cannot stand there; else NULL. */
+    const char *step_open, *step_choice, *step_close;
+    /* The runner compiles a lens's expressions in its place, which only pays for pure conditions.
+     */
+    gboolean compiles_lenses;
     const char *lens;         /* %1 is the site, %2 the captured names, %3 the late ones */
     const char *late_capture; /* of %1, which may have no value yet; NULL if that does no harm */
     const char *variable_keyword;         /* in place of a constant's */
@@ -151,6 +160,9 @@ typedef struct Language {
 
     /* Whether a test file, judging by its imports, holds the very code that it tests. */
     gboolean (*tests_itself)(const Source *source);
+
+    /* In place of that: all test files get probes, which show who uses whom, and none is edited. */
+    gboolean probes_tests;
 
     const char *const *test_files;  /* globs: tests, their helpers and their data */
     const char *const *other_files; /* globs: generated, vendored or settings; never instrumented */

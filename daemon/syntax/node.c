@@ -73,6 +73,8 @@ const Node *node_chain_root(const Node *node)
 {
     while (node_is(node, IS(MEMBER) | IS(INDEX)))
         node = node_child(node, SLOT_OBJECT);
+    if (node_is(node, IS(TYPE)))
+        return node_has(node, TRAIT_ROOTED) ? NULL : node;
     return node_is(node, IS(NAME) | IS(SELF)) ? node : NULL;
 }
 

@@ -92,6 +92,7 @@ typedef enum {
     SLOT_ARGUMENTS,
     SLOT_OBJECT,
     SLOT_KEY,
+    SLOT_TYPE, /* of a declaration, a cast, or what is made */
 } Slot;
 
 enum {
@@ -116,6 +117,13 @@ enum {
     TRAIT_ROOTED = 1 << 14,  /* only works compiled in place, and so not through a lens */
 
     NODE_ERROR = 1 << 15, /* the grammar stumbled here */
+
+    /* What a compiler would refuse, or take to mean something else. */
+    NODE_FIXED = 1 << 16,    /* a delimited value that no switch may stand in for */
+    NODE_ABRUPT = 1 << 17,   /* a statement that nothing may follow */
+    NODE_LEADS = 1 << 18,    /* a pinned statement that not even a probe may precede */
+    NODE_MEMBER = 1 << 19,   /* a declaration in a class, where no other statement may stand */
+    NODE_UNFORKED = 1 << 20, /* a condition that no probe may enclose */
 };
 #define NODE_INHERITED (NODE_FROZEN | NODE_OPAQUE | NODE_ORACLE)
 #define TRAITS (TRAIT_EFFECTS | TRAIT_ROOTED)
@@ -127,7 +135,7 @@ typedef struct {
     guint32 token_start; /* of the operator or keyword; see `token_size` */
     guint32 region;      /* index of the function or module that runs it */
     guint32 block;       /* index of its block within the region */
-    guint16 flags;
+    guint32 flags;
     guint8 token_size; /* 0 if it has none */
     guint8 role, slot;
 } Node;
@@ -173,7 +181,7 @@ guint node_count(const Node *node, Slot slot);
 /* The expression inside any parentheses. */
 const Node *node_unwrap(const Node *node);
 
-/* The name or `self` that a chain such as `a.b[c].d` starts from, or NULL. */
+/* The name, class or `self` that a chain such as `a.b[c].d` starts from, or NULL. */
 const Node *node_chain_root(const Node *node);
 
 /* The deepest node under `root` that spans these bytes. */

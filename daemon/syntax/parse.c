@@ -116,6 +116,29 @@ static void add_children(Builder *builder, guint parent, Slot fallback, guint de
     ts_tree_cursor_goto_parent(&builder->cursor);
 }
 
+/* Makes `object.name` the callee of the call that has just been built. */
+static void nest_callee(Builder *builder, guint index)
+{
+    const Node *name = node_child(node_at(builder, index), SLOT_CALLEE);
+
+    if (name == NULL || node_at(builder, index + 1)->slot != SLOT_OBJECT)
+        return;
+
+    guint last = name - node_at(builder, 0) + 1;
+    Node member = {.start = node_at(builder, index)->start,
+                   .end = name->end,
+                   .size = last - index,
+                   .up = 1,
+                   .role = ROLE_MEMBER,
+                   .slot = SLOT_CALLEE};
+
+    g_array_insert_val(builder->nodes, index + 1, member);
+    node_at(builder, index)->size++;
+    node_at(builder, last)->slot = SLOT_KEY;
+    for (guint at = last + 1; at < builder->nodes->len; at += node_at(builder, at)->size)
+        node_at(builder, at)->up++;
+}
+
 static void add_node(Builder *builder, guint parent, Slot slot, guint depth)
 {
     TSNode from = ts_tree_cursor_current_node(&builder->cursor);
@@ -139,12 +162,14 @@ static void add_node(Builder *builder, guint parent, Slot slot, guint depth)
     node->start = ts_node_start_byte(from);
     node->end = ts_node_end_byte(from);
     node->up = index - parent;
-    node->flags = (guint16)rule->flags;
+    node->flags = rule->flags & ~RULE_FLAT_CALL;
     node->role = rule->role;
     node->slot = slot;
     if (!node_is(node, IS(TYPE) | IS_LITERAL))
         add_children(builder, index, rule->children, depth);
     node_at(builder, index)->size = builder->nodes->len - index;
+    if (rule->flags & RULE_FLAT_CALL)
+        nest_callee(builder, index);
 }
 
 /* An error leaves in doubt the whole function around it, or else its top-level statement. */

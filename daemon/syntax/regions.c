@@ -37,7 +37,8 @@ static void number_list(Node *list, Cursor cursor)
 
         const Node *previous = node_previous(child);
 
-        if (unprobed && !(node_has(child, NODE_PINNED) && node_has(child, NODE_FROZEN))) {
+        if (unprobed && !node_has(child, NODE_LEADS) &&
+            !(node_has(child, NODE_PINNED) && node_has(child, NODE_FROZEN))) {
             child->flags |= NODE_PROBED;
             unprobed = FALSE;
         } else if (node_is(previous, IS_COMPOUND)) {
@@ -110,9 +111,12 @@ GArray *regions_list(const Source *source)
 
             if (function != NULL) {
                 Progress *outer = &g_array_index(walk, Progress, function->region);
+                const Node *first = node_child(node, SLOT_STATEMENT);
 
+                /* What runs before the first probe may throw, and so counts for the outer region
+                 * too. */
                 hash_up_to(source, &g_array_index(regions, Region, function->region), outer,
-                           node->start);
+                           node_has(first, NODE_LEADS) ? first->end : node->start);
                 outer->covered = node->end;
                 progress.place = hash_add(outer->place, outer->nested++);
             }

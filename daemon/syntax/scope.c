@@ -13,6 +13,8 @@ const Node *scope_of(const Node *name)
     gboolean names_binder =
         node_parent(name) == binder && node_is(binder, IS(FUNCTION) | IS(CLASS));
 
+    if (node_has(binder, NODE_MEMBER))
+        return node_parent(binder);
     if (node_has(binder, NODE_HOISTED))
         return node_ancestor(binder, IS(FUNCTION) | IS(MODULE));
     if (node_is(binder, IS(DECLARATION) | IS(IMPORT)) ||
@@ -26,7 +28,7 @@ gboolean scope_is_assignable(const Node *name)
     const Node *binder = scope_binder(name);
 
     if (node_is(binder, IS(FUNCTION)))
-        return node_parent(name) != binder;
+        return node_parent(name) != binder && !node_has(node_parent(name), NODE_CONSTANT);
     return node_is(binder, IS(DECLARATION) | IS(LOOP)) && !node_has(binder, NODE_CONSTANT);
 }
 
@@ -45,8 +47,10 @@ static gboolean is_initialized(const Node *name, const Node *at)
         return TRUE;
     if (declarator != NULL)
         return declarator->end <= at->start;
-    return node_is(binder, IS(CLASS)) ? binder->end <= at->start
-                                      : node_holds(node_child(binder, SLOT_BODY), at);
+
+    const Node *body = node_is(binder, IS(CLASS)) ? NULL : node_child(binder, SLOT_BODY);
+
+    return body != NULL ? node_holds(body, at) : binder->end <= at->start;
 }
 
 gboolean scope_may_be_early(const Node *name, const Node *at)

@@ -7,7 +7,7 @@
 #include "syntax/regions.h"
 
 /* Raise it when the same text would give another tree. */
-#define TREE_FORMAT 2
+#define TREE_FORMAT 3
 
 const Dialect *language_dialect(const Language *language, const char *path)
 {
@@ -142,4 +142,17 @@ Text source_function_name(const Source *source, const Node *function)
 Text source_callee_name(const Source *source, const Node *call)
 {
     return last_name(source, node_child(call, SLOT_CALLEE));
+}
+
+gboolean source_has_modifier(const Source *source, const Node *node, const char *word, Text *found)
+{
+    Text rest = source_slice(source, node->start, node->size > 1 ? node[1].start : node->end);
+
+    for (Text token; text_next_token(&rest, &token);) {
+        if (text_is(token, word) && found != NULL)
+            *found = token;
+        if (text_is(token, word))
+            return TRUE;
+    }
+    return FALSE;
 }

@@ -73,3 +73,6 @@ Text source_function_name(const Source *source, const Node *function);
 
 /* The name of what a call calls, without its object. May be empty. */
 Text source_callee_name(const Source *source, const Node *call);
+
+/* Whether a word stands in a declaration before its first child. `found` may be NULL. */
+gboolean source_has_modifier(const Source *source, const Node *node, const char *word, Text *found);

@@ -264,6 +264,15 @@ static gboolean open_pools(Lab *lab, const Job *job, GError **error)
     return TRUE;
 }
 
+/* Where there is compiling to do, the second runner does its own meanwhile. */
+static void stock_for_recheck(const Lab *lab, Pool *pool)
+{
+    g_autoptr(GPtrArray) none = picks_new();
+    json_auto_t *warm_up = pool_project(pool)->compiles ? suite_warm_up(none) : NULL;
+
+    pool_stock(pool, USE_RECHECK, codebase_plain_scene(lab->codebase), warm_up);
+}
+
 static gboolean discover(Lab *lab, const Job *job, const Budget *budget, GError **error)
 {
     for (guint i = 0; i < lab->pools->len; i++) {
@@ -277,7 +286,7 @@ static gboolean discover(Lab *lab, const Job *job, const Budget *budget, GError 
         /* Most first runs are asked for because a test fails, and a failure needs a second runner.
          */
         if (lab->pools->len == 1 && job->kind != JOB_ERRAND)
-            pool_stock(run.pool, USE_RECHECK, codebase_plain_scene(lab->codebase), NULL);
+            stock_for_recheck(lab, run.pool);
 
         g_autoptr(GPtrArray) paths = suite_discover(&run, &typed, &failure);
 

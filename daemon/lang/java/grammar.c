@@ -1,0 +1,293 @@
+/* How the Java grammar maps to neutral roles. */
+#include <string.h>
+
+#include "lang/java/java.h"
+
+const NodeRule java_nodes[] = {
+    {"line_comment block_comment modifiers marker_annotation annotation type_parameters "
+     "type_arguments dimensions throws superclass super_interfaces extends_interfaces permits "
+     "receiver_parameter package_declaration import_declaration module_declaration",
+     .flags = RULE_SKIPPED},
+    {"class_body interface_body enum_body enum_body_declarations annotation_type_body switch_block "
+     "resource_specification",
+     .flags = RULE_TRANSPARENT},
+
+    {"program", ROLE_MODULE, SLOT_NONE, 0},
+    {"block constructor_body", ROLE_BLOCK, SLOT_STATEMENT, 0},
+    {"if_statement", ROLE_IF, SLOT_NONE, 0},
+    {"for_statement enhanced_for_statement while_statement do_statement", ROLE_LOOP, SLOT_NONE, 0},
+    {"switch_expression", ROLE_SWITCH, SLOT_NONE, TRAITS},
+    {"switch_block_statement_group", ROLE_CASE, SLOT_STATEMENT, 0},
+    {"switch_label", ROLE_OTHER, SLOT_VALUE, 0},
+    {"try_statement try_with_resources_statement", ROLE_TRY, SLOT_NONE, 0},
+    {"catch_clause", ROLE_CATCH, SLOT_NONE, 0},
+    {"labeled_statement synchronized_statement", ROLE_LABEL, SLOT_NONE, 0},
+    {"return_statement", ROLE_RETURN, SLOT_VALUE, 0},
+    {"throw_statement", ROLE_THROW, SLOT_VALUE, 0},
+    {"yield_statement", ROLE_BREAK, SLOT_VALUE, 0},
+    {"break_statement", ROLE_BREAK, SLOT_NONE, 0},
+    {"continue_statement", ROLE_CONTINUE, SLOT_NONE, 0},
+    {"expression_statement", ROLE_EFFECT, SLOT_VALUE, 0},
+    {"explicit_constructor_invocation", ROLE_CALL, SLOT_NONE, NODE_PINNED | NODE_LEADS | TRAITS},
+    {"assert_statement", ROLE_OTHER, SLOT_NONE, NODE_FROZEN},
+    {"local_variable_declaration field_declaration constant_declaration", ROLE_DECLARATION,
+     SLOT_NONE, 0},
+    {"enum_constant", ROLE_DECLARATION, SLOT_NONE, NODE_CONSTANT},
+    {"variable_declarator", ROLE_DECLARATOR, SLOT_NONE, 0},
+
+    {"method_declaration constructor_declaration compact_constructor_declaration", ROLE_FUNCTION,
+     SLOT_NONE, 0},
+    {"lambda_expression", ROLE_FUNCTION, SLOT_NONE, TRAITS},
+    {"class_declaration interface_declaration enum_declaration record_declaration "
+     "annotation_type_declaration",
+     ROLE_CLASS, SLOT_NONE, 0},
+    {"formal_parameters inferred_parameters", ROLE_PARAMETERS, SLOT_NAME, 0},
+    {"formal_parameter spread_parameter catch_formal_parameter resource", ROLE_PATTERN, SLOT_NONE,
+     0},
+
+    {"assignment_expression", ROLE_ASSIGN, SLOT_NONE, TRAITS},
+    {"ternary_expression", ROLE_TERNARY, SLOT_NONE, 0},
+    {"binary_expression instanceof_expression", ROLE_BINARY, SLOT_NONE, 0},
+    {"unary_expression", ROLE_UNARY, SLOT_NONE, 0},
+    {"update_expression", ROLE_UPDATE, SLOT_OPERAND, TRAITS},
+    {"cast_expression", ROLE_CAST, SLOT_NONE, 0},
+    {"method_invocation", ROLE_CALL, SLOT_NONE, RULE_FLAT_CALL},
+    {"object_creation_expression array_creation_expression", ROLE_NEW, SLOT_NONE, TRAIT_EFFECTS},
+    {"dimensions_expr", ROLE_OTHER, SLOT_VALUE, 0},
+    {"argument_list", ROLE_ARGUMENTS, SLOT_ITEM, 0},
+    {"field_access", ROLE_MEMBER, SLOT_NONE, 0},
+    {"array_access", ROLE_INDEX, SLOT_NONE, 0},
+    {"parenthesized_expression", ROLE_PARENTHESES, SLOT_VALUE, 0},
+    {"array_initializer", ROLE_ARRAY, SLOT_ITEM, 0},
+
+    {"identifier", ROLE_NAME, SLOT_NONE, 0},
+    {"this", ROLE_SELF, SLOT_NONE, 0},
+    {"decimal_integer_literal hex_integer_literal octal_integer_literal binary_integer_literal "
+     "decimal_floating_point_literal hex_floating_point_literal character_literal",
+     ROLE_NUMBER, SLOT_NONE, 0},
+    {"string_literal", ROLE_STRING, SLOT_NONE, 0},
+    {"true false", ROLE_BOOLEAN, SLOT_NONE, 0},
+    {"null_literal", ROLE_NULL, SLOT_NONE, 0},
+
+    {"type_identifier scoped_type_identifier generic_type array_type annotated_type integral_type "
+     "floating_point_type boolean_type void_type catch_type class_literal method_reference "
+     "annotation_type_element_declaration",
+     ROLE_TYPE, SLOT_NONE, 0},
+    {"super pattern record_pattern guard", ROLE_TYPE, SLOT_NONE, TRAIT_ROOTED},
+    {0},
+};
+
+const FieldRule java_fields[] = {
+    {"method_invocation", "name", SLOT_CALLEE},
+    {"cast_expression", "value", SLOT_OPERAND},
+    {"switch_expression", "condition", SLOT_VALUE},
+    {"switch_expression synchronized_statement class_declaration interface_declaration "
+     "enum_declaration record_declaration annotation_type_declaration enum_constant",
+     "body", SLOT_NONE},
+
+    {NULL, "name", SLOT_NAME},
+    {NULL, "type", SLOT_TYPE},
+    {NULL, "value", SLOT_VALUE},
+    {NULL, "index", SLOT_VALUE},
+    {NULL, "parameters", SLOT_PARAMETERS},
+    {NULL, "body", SLOT_BODY},
+    {NULL, "condition", SLOT_CONDITION},
+    {NULL, "consequence", SLOT_THEN},
+    {NULL, "alternative", SLOT_ELSE},
+    {NULL, "init", SLOT_INIT},
+    {NULL, "update", SLOT_STEP},
+    {NULL, "left", SLOT_LEFT},
+    {NULL, "right", SLOT_RIGHT},
+    {NULL, "operand", SLOT_OPERAND},
+    {NULL, "arguments", SLOT_ARGUMENTS},
+    {NULL, "object", SLOT_OBJECT},
+    {NULL, "array", SLOT_OBJECT},
+    {NULL, "field", SLOT_KEY},
+    {0},
+};
+
+/* Calls that change nothing, by the whole name or by its first word. */
+static const char pure_methods[] =
+    "abs ceil charAt codePointAt compare compareTo cos endsWith equals equalsIgnoreCase exp floor "
+    "hashCode indexOf lastIndexOf length log matches max min name ordinal peek pow round signum "
+    "sin size sqrt startsWith substring trim valueOf byteValue shortValue intValue longValue "
+    "floatValue doubleValue booleanValue charValue";
+static const char pure_verbs[] = "get is has can contains to";
+
+static gboolean is_pure(Text name)
+{
+    Text verb = {name.data, 0};
+
+    while (verb.size < name.size && g_ascii_islower(name.data[verb.size]))
+        verb.size++;
+    return text_among(name, pure_methods) ||
+           (text_among(verb, pure_verbs) && memmem(name.data, name.size, "And", 3) == NULL);
+}
+
+static gboolean is_member(const Node *node)
+{
+    return node_is(node_parent(node), IS(CLASS) | IS(NEW) | IS(DECLARATION)) &&
+           node_is(node, IS(DECLARATION) | IS(FUNCTION)) && node->slot == SLOT_NONE;
+}
+
+static void refine_declaration(const Source *source, Node *declaration)
+{
+    const Node *parent = node_parent(declaration);
+
+    if (source_has_modifier(source, declaration, "final", NULL) ||
+        text_is(source_token(source, parent), "interface"))
+        declaration->flags |= NODE_CONSTANT;
+    if (is_member(declaration)) {
+        declaration->slot = SLOT_STATEMENT;
+        declaration->flags |= NODE_STATEMENT | NODE_MEMBER;
+    }
+}
+
+/* Methods have a name space of their own, and are no values. */
+static void refine_name(Node *name)
+{
+    const Node *parent = node_parent(name);
+
+    if (name->slot == SLOT_KEY || name->slot == SLOT_CALLEE ||
+        (name->slot == SLOT_NAME && node_is(parent, IS(FUNCTION) | IS(CLASS)))) {
+        name->role = ROLE_FIELD;
+        name->flags &= ~(NODE_VALUE | NODE_BINDS);
+    } else if (name->slot == SLOT_PARAMETERS) {
+        name->flags = (name->flags & ~NODE_VALUE) | NODE_BINDS;
+    }
+}
+
+/* A switch must not change what the code around it means, as it would by giving an argument another
+ * type and so choosing another overload. Before a constructor's body there is no other way. */
+static gboolean takes_switch(const Source *source, const Node *value)
+{
+    const Node *parent = node_parent(value);
+
+    if (node_is(parent, IS(ARGUMENTS)))
+        return node_has(node_parent(parent), NODE_LEADS | NODE_MEMBER);
+    if (node_is(parent, IS(DECLARATOR)))
+        return !text_is(source_text(source, node_child(node_parent(parent), SLOT_TYPE)), "var");
+    /* What follows `while (true)` may depend on its never ending. */
+    if (node_is(parent, IS(IF) | IS(LOOP)))
+        return value->slot != SLOT_VALUE && !node_is(value, IS(BOOLEAN));
+    return node_is(parent, IS(ARRAY));
+}
+
+/* The variable of `x instanceof T t` is in scope wherever the test has held, which the compiler
+ * would not see through a switch. */
+static void protect_pattern(Node *test)
+{
+    Node *node = test;
+
+    for (; !node_has(node, NODE_STATEMENT) && node->up != 0; node -= node->up)
+        node->flags |= NODE_FIXED | TRAIT_ROOTED;
+    if (node_is(node, IS(IF) | IS(LOOP)))
+        node->flags |= NODE_PINNED;
+    test->flags |= NODE_UNFORKED;
+}
+
+static gboolean breaks_out(const Node *statement)
+{
+    EACH_UNDER (jump, statement)
+        if (node_is(jump, IS(BREAK)) &&
+            (jump->size > 1 || node_ancestor(jump, IS(LOOP) | IS(SWITCH)) == statement))
+            return TRUE;
+    return FALSE;
+}
+
+/* Whether the compiler might refuse a statement after this one as unreachable. Its children have
+ * been judged. */
+static gboolean may_be_abrupt(const Node *node)
+{
+    const Node *condition = node_child(node, SLOT_CONDITION);
+    gboolean any = FALSE;
+    gboolean last = FALSE;
+
+    EACH_CHILD (child, node) {
+        last = node_has(child, NODE_ABRUPT);
+        any |= last;
+    }
+    if (node_is(node, IS(IF)))
+        return node_has(node_child(node, SLOT_THEN), NODE_ABRUPT) &&
+               node_has(node_child(node, SLOT_ELSE), NODE_ABRUPT);
+    if (node_is(node, IS(LOOP)))
+        return node_child(node, SLOT_VALUE) == NULL && !breaks_out(node) &&
+               (condition == NULL || node_is(condition, IS(BOOLEAN)) ||
+                (node[1].slot == SLOT_BODY && any));
+    if (node_is(node, IS(SWITCH)))
+        return last && !breaks_out(node);
+    if (node_is(node, IS(TRY)))
+        return any;
+    return node_is(node, IS_JUMP) ||
+           (last && node_is(node, IS(BLOCK) | IS(CASE) | IS(CATCH) | IS(LABEL) | IS(OTHER)));
+}
+
+static void refine_node(const Source *source, Node *node)
+{
+    const Node *parent = node_parent(node);
+
+    if (node_is(node, IS(NAME))) {
+        refine_name(node);
+    } else if (node_is(node, IS(DECLARATION))) {
+        refine_declaration(source, node);
+    } else if (node_is(node, IS(PATTERN) | IS(LOOP))) {
+        node->flags |= source_has_modifier(source, node, "final", NULL) ? NODE_CONSTANT : 0;
+    } else if (node_is(node, IS(CALL))) {
+        node->flags |= is_pure(source_callee_name(source, node)) ? 0 : TRAIT_EFFECTS;
+    } else if (node_is(node, IS(ARRAY))) {
+        node->flags &= ~(NODE_VALUE | NODE_DELIMITED);
+    } else if (node_is(node, IS(FUNCTION)) && !is_member(node) &&
+               !node_is(node_child(node, SLOT_BODY), IS(BLOCK))) {
+        /* Whether such a lambda gives a value only the compiler knows, so it can hold no probe. */
+        node->role = ROLE_EXPRESSION;
+    } else if (node_is(parent, IS(CASE)) && node_is(node, IS(OTHER)) &&
+               text_among(source_token(source, node), "case default")) {
+        node->slot = node->size > 1 ? SLOT_VALUE : SLOT_NONE;
+        node->flags = (node->flags & ~NODE_STATEMENT) | NODE_UNFORKED;
+    }
+    if (node_has(node, NODE_DELIMITED) && !takes_switch(source, node))
+        node->flags |= NODE_FIXED;
+    /* It may be a constant, which a label or an annotation needs to stay one. */
+    if (node_has(parent, NODE_UNFORKED) ||
+        (node_is(node, IS(DECLARATOR)) && node_has(parent, NODE_MEMBER) &&
+         node_has(parent, NODE_CONSTANT)))
+        node->flags |= NODE_UNFORKED;
+}
+
+static gpointer name_key(const Source *source, const Node *name)
+{
+    return HASH_KEY(hash_data(source->text.data + name->start, name->end - name->start));
+}
+
+/* `Math` in `Math.abs(x)`: a capitalized name before a dot that the file gives to no variable. */
+static void find_class_names(const Source *source, Node *nodes)
+{
+    g_autoptr(GHashTable) variables = g_hash_table_new(NULL, NULL);
+
+    EACH_UNDER (name, nodes)
+        if (node_has(name, NODE_BINDS) && g_ascii_isupper(source->text.data[name->start]))
+            g_hash_table_add(variables, name_key(source, name));
+    for (Node *name = nodes; node_holds(nodes, name); name++) {
+        if (node_is(name, IS(NAME)) && name->slot == SLOT_OBJECT &&
+            node_is(node_parent(name), IS(MEMBER)) &&
+            g_ascii_isupper(source->text.data[name->start]) &&
+            !g_hash_table_contains(variables, name_key(source, name))) {
+            name->role = ROLE_TYPE;
+            name->flags &= ~NODE_VALUE;
+        }
+    }
+}
+
+void java_refine(const Source *source, Node *nodes)
+{
+    for (Node *node = nodes + 1; node_holds(nodes, node); node++)
+        refine_node(source, node);
+    find_class_names(source, nodes);
+    for (Node *node = nodes + nodes->size; --node > nodes;) {
+        if (node->role < ROLE_FUNCTION && may_be_abrupt(node))
+            node->flags |= NODE_ABRUPT;
+        if (node_is(node, IS(BINARY)) &&
+            (node_child(node, SLOT_NAME) != NULL || node_child(node, SLOT_RIGHT) == NULL))
+            protect_pattern(node);
+    }
+}

@@ -1,0 +1,15 @@
+/* Java. */
+#pragma once
+
+#include "syntax/source.h"
+
+extern const Language language_java;
+
+/* The parts that java.c puts together. */
+extern const NodeRule java_nodes[];
+extern const FieldRule java_fields[];
+extern const Vocabulary java_vocabulary;
+
+void java_refine(const Source *source, Node *nodes);
+char *java_find_root(const char *folder);
+gboolean java_detect(const Survey *survey, GPtrArray *projects, GError **error);

@@ -1,0 +1,273 @@
+package darn;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import javax.tools.JavaFileObject.Kind;
+
+/**
+ * The workspace's classes, kept in step with its sources. A file is compiled again when its text
+ * changes, or the signature of a file that it uses does.
+ */
+final class Build {
+    private static final long PROGRESS_NANOS = 1_000_000_000;
+
+    private final Channel channel;
+    private final Javac javac;
+    private final Sources sources;
+    private final UnitStore store = new UnitStore();
+
+    /** For the text that each source has now. Null where it is known that there is none. */
+    private final Map<Source, Unit> units = new HashMap<>();
+
+    private final Map<String, Unit> byClass = new HashMap<>();
+    private final Map<Source, Schemata> schemata = new HashMap<>();
+    private final Set<Source> changed = new LinkedHashSet<>();
+    private final Set<Source> roots = new LinkedHashSet<>();
+
+    /** The roots and all that they use; empty while that may be out of date. */
+    private final Set<Source> checked = new HashSet<>();
+
+    private long progressSent;
+    private boolean compiled;
+
+    Build(Layout layout, Javac javac, Channel channel) {
+        this.channel = channel;
+        this.javac = javac;
+        sources = new Sources(layout);
+        if (!layout.isNarrowed() || javac.processes()) {
+            roots.addAll(sources.all());
+        }
+        for (String path : layout.testFiles()) {
+            roots.add(sources.at(path));
+        }
+        roots.remove(null);
+    }
+
+    Sources sources() {
+        return sources;
+    }
+
+    /** Whether the compiler has run in this JVM, and so has its own classes loaded. */
+    boolean hasCompiled() {
+        return compiled;
+    }
+
+    /** Takes in that the daemon has written these files. */
+    synchronized void forget(List<String> paths) {
+        for (String path : paths) {
+            Source source = sources.at(path);
+            if (source != null) {
+                source.forget();
+                schemata.remove(source);
+                changed.add(source);
+                drop(source);
+            }
+        }
+    }
+
+    private void drop(Source source) {
+        Unit old = units.remove(source);
+        if (old != null) {
+            old.classes.keySet().forEach(name -> byClass.remove(name, old));
+        }
+        checked.clear();
+    }
+
+    /** The files that have switches, with the lenses of this request filled in. */
+    synchronized Collection<Schemata> focus(Lenses lenses) {
+        for (Source source : changed) {
+            String text = source.text();
+            if (Schemata.isSwitched(text)) {
+                schemata.put(source, new Schemata(source, text));
+            }
+        }
+        changed.clear();
+        schemata.forEach((source, switched) -> {
+            if (switched.focus(lenses)) {
+                drop(source);
+            }
+        });
+        return List.copyOf(schemata.values());
+    }
+
+    /** Brings up to date all that the tests need. A Refusal says what does not compile. */
+    synchronized void update() {
+        while (checked.isEmpty() && !roots.isEmpty()) {
+            Set<Source> reached = new HashSet<>();
+            Set<Source> stale = findStale(reached);
+            if (stale.isEmpty()) {
+                checked.addAll(reached);
+            } else {
+                compile(stale);
+            }
+        }
+    }
+
+    /** The unit with this class, or null. One that only reflection asks for is compiled now. */
+    synchronized Unit provider(String binaryName) {
+        Unit unit = byClass.get(binaryName);
+        Source source = unit != null ? sources.at(unit.path) : sources.named(binaryName);
+        if (source != null && !checked.contains(source)) {
+            roots.add(source);
+            checked.clear();
+            update();
+        }
+        return byClass.get(binaryName);
+    }
+
+    /** The path of the source of a class that has been loaded, or null. */
+    synchronized String pathOf(String binaryName) {
+        Unit unit = byClass.get(binaryName);
+        return unit == null ? null : unit.path;
+    }
+
+    /** Null if there is no such source, or it has not been compiled. */
+    synchronized Unit unitAt(String path) {
+        return units.get(sources.at(path));
+    }
+
+    /** What annotation processors wrote at a path. */
+    synchronized List<byte[]> resources(String path) {
+        List<byte[]> found = new ArrayList<>();
+        for (Unit unit : javac.processes() ? units.values() : List.<Unit>of()) {
+            if (unit != null && unit.resources.containsKey(path)) {
+                found.add(unit.resources.get(path));
+            }
+        }
+        return found;
+    }
+
+    private long keyOf(Source source) {
+        Digest key = new Digest().add(javac.hash()).add(source.hash());
+        return key.add(sources.neighbourhood(source)).value();
+    }
+
+    private Unit unitOf(Source source) {
+        if (!units.containsKey(source)) {
+            put(source,
+                schemata.containsKey(source) ? null : store.load(source.path(), keyOf(source)));
+        }
+        return units.get(source);
+    }
+
+    private void put(Source source, Unit unit) {
+        units.put(source, unit);
+        if (unit != null) {
+            unit.classes.keySet().forEach(name -> byClass.put(name, unit));
+        }
+    }
+
+    private Set<Source> findStale(Set<Source> reached) {
+        Set<Source> stale = new LinkedHashSet<>();
+        Deque<Source> open = new ArrayDeque<>(roots);
+
+        reached.addAll(roots);
+        while (!open.isEmpty()) {
+            Source source = open.pop();
+            Unit unit = unitOf(source);
+            if (unit == null) {
+                stale.add(source);
+                continue;
+            }
+            unit.uses.forEach((path, signature) -> {
+                Source used = sources.at(path);
+                // Whether one that has yet to be compiled has changed is known in the next round.
+                if (used == null || (unitOf(used) != null && unitOf(used).signature != signature)) {
+                    stale.add(source);
+                }
+                if (used != null && reached.add(used)) {
+                    open.add(used);
+                }
+            });
+        }
+        return stale;
+    }
+
+    private MemoryFile sourceFile(String inPackage, Source source) {
+        Schemata switched = schemata.get(source);
+        return MemoryFile.ofSource(inPackage.isEmpty() ? source.stem()
+                                                       : inPackage + "." + source.stem(),
+                                   source.path(), switched != null ? switched::text : source::text);
+    }
+
+    /** A package as the compiler sees it: class files where there are any, and else sources. */
+    private List<MemoryFile> list(String name, Collection<Source> inputs) {
+        List<MemoryFile> files = new ArrayList<>();
+        for (Source source : sources.inPackage(name)) {
+            if (!inputs.contains(source) && unitOf(source) == null) {
+                files.add(sourceFile(name, source));
+            }
+        }
+        int dot = name.isEmpty() ? -1 : name.length();
+        byClass.forEach((className, unit) -> {
+            if (className.lastIndexOf('.') == dot && className.startsWith(name)) {
+                files.add(
+                    new MemoryFile(className, Kind.CLASS, unit.path, unit.classes.get(className)));
+            }
+        });
+        return files;
+    }
+
+    /** A compilation of these sources that has not begun. */
+    synchronized Compilation prepare(Collection<Source> inputs) {
+        List<MemoryFile> files = new ArrayList<>();
+        boolean switched = false;
+        compiled = true;
+        for (Source source : inputs) {
+            files.add(sourceFile("", source));
+            switched |= schemata.containsKey(source);
+        }
+        return new Compilation(javac, files, name -> list(name, inputs), switched, this::progress);
+    }
+
+    /** The daemon gives up on a runner that stays silent. */
+    private void progress() {
+        if (System.nanoTime() - progressSent > PROGRESS_NANOS) {
+            progressSent = System.nanoTime();
+            channel.send(Message.event("compiling"));
+        }
+    }
+
+    private void compile(Set<Source> stale) {
+        for (Source source : stale) {
+            drop(source);
+            put(source, null);
+        }
+        Compilation compilation = prepare(stale);
+        while (!compilation.run()) {
+            boolean retry = false;
+            for (Schemata switched : schemata.values()) {
+                retry |= switched.mend(compilation);
+            }
+            if (!retry && !stale.addAll(Diagnosis.hiddenSources(compilation, sources))) {
+                throw Diagnosis.refusal(compilation);
+            }
+            compilation = prepare(stale);
+        }
+        for (Schemata switched : schemata.values()) {
+            switched.learn(compilation);
+        }
+        take(new Harvest(compilation, path -> keyOf(sources.at(path))));
+    }
+
+    private void take(Harvest harvest) {
+        for (Unit unit : harvest.units()) {
+            drop(sources.at(unit.path));
+            put(sources.at(unit.path), unit);
+        }
+        for (Unit unit : harvest.units()) {
+            harvest.link(unit, byClass);
+            if (!schemata.containsKey(sources.at(unit.path))) {
+                store.save(unit);
+            }
+        }
+    }
+}

@@ -1,0 +1,166 @@
+package darn;
+
+import com.sun.source.util.JavacTask;
+import java.io.File;
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.function.Function;
+import javax.tools.DiagnosticListener;
+import javax.tools.JavaCompiler;
+import javax.tools.JavaFileObject;
+import javax.tools.StandardJavaFileManager;
+import javax.tools.StandardLocation;
+import javax.tools.ToolProvider;
+
+/** The JDK's compiler, set up for the module. Its libraries are opened once. */
+final class Javac {
+    /** Switches, and a few generated classes, nest far deeper than people's code does. */
+    private static final long STACK_BYTES = 256L << 20;
+
+    private static final int OLDEST_RELEASE = 8;
+    private static final List<String> OPTIONS =
+        List.of("-g", "-nowarn", "-Xlint:none", "-Xmaxerrs", "100000", "-implicit:class",
+                "-XDshould-stop.ifError=FLOW", "-XDstringConcat=inline");
+
+    private final Layout layout;
+    private final JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
+    private final StandardJavaFileManager libraries;
+    private final boolean processes;
+    private final long hash;
+
+    Javac(Layout layout) {
+        this.layout = layout;
+        if (compiler == null) {
+            throw Refusal.missing(System.getProperty("java.home") + " has no compiler; install a "
+                                  + "JDK (apt install default-jdk-headless), or set JAVA_HOME");
+        }
+        libraries = compiler.getStandardFileManager(diagnostic -> {}, Locale.ROOT, null);
+
+        List<Path> classPath = new ArrayList<>(layout.classPath());
+        classPath.add(ownJar());
+        try {
+            libraries.setLocationFromPaths(StandardLocation.CLASS_PATH, classPath);
+            processes = findProcessors();
+        } catch (IOException e) {
+            throw Refusal.broken("cannot read the class path: " + e.getMessage(), List.of());
+        }
+
+        Digest digest = new Digest().add(Runtime.version()).add(options(false));
+        classPath.addAll(layout.processorPath());
+        for (Path path : classPath) {
+            File file = path.toFile();
+            digest.add(layout.relativize(path)).add(file.length()).add(file.lastModified());
+        }
+        hash = digest.value();
+    }
+
+    /** The daemon puts it first. */
+    private static Path ownJar() {
+        return Path.of(System.getProperty("java.class.path").split(File.pathSeparator)[0]);
+    }
+
+    private boolean findProcessors() throws IOException {
+        if (layout.compilerOptions().contains("-proc:none")) {
+            return false;
+        }
+        if (!layout.processorPath().isEmpty()) {
+            libraries.setLocationFromPaths(StandardLocation.ANNOTATION_PROCESSOR_PATH,
+                                           layout.processorPath());
+            return true;
+        }
+        String services = "META-INF/services/javax.annotation.processing.Processor";
+        return layout.compilerOptions().contains("-processor")
+            || libraries.getFileForInput(StandardLocation.CLASS_PATH, "", services) != null;
+    }
+
+    /** Whether annotation processors run. They see only the files that a task is given. */
+    boolean processes() {
+        return processes;
+    }
+
+    /** Of all but the sources that bears on what they compile to. */
+    long hash() {
+        return hash;
+    }
+
+    private List<String> options(boolean switched) {
+        List<String> options = new ArrayList<>(OPTIONS);
+        int own = Runtime.version().feature();
+        int release = layout.release() == 0 ? own : Math.max(layout.release(), OLDEST_RELEASE);
+
+        if (release > own) {
+            throw Refusal.missing("the project needs Java " + release + ", and "
+                                  + System.getProperty("java.home") + " is Java " + own
+                                  + "; install that JDK and set JAVA_HOME to it");
+        }
+        for (String option : layout.compilerOptions()) {
+            // A warning about a probe must not fail the build, nor plug-ins judge it.
+            if (!option.matches("-Werror|-Xlint.*|-Xdoclint.*|-Xplugin.*|-J.*|-g:.*")) {
+                options.add(option);
+            }
+        }
+        if (options.contains("--enable-preview")) {
+            options.addAll(List.of("-source", String.valueOf(own)));
+        } else if (release < own && !switched && !options.toString().contains("--add-exports")) {
+            options.addAll(List.of("--release", String.valueOf(release)));
+        }
+        if (!processes) {
+            options.add("-proc:none");
+        } else if (compiler.isSupportedOption("-proc:full") >= 0) {
+            options.add("-proc:full");
+        }
+        return options;
+    }
+
+    MemoryFiles files(Function<String, List<MemoryFile>> workspace) {
+        return new MemoryFiles(libraries, workspace);
+    }
+
+    /** Text that is `switched` needs switch expressions, whatever release the module is for. */
+    JavacTask task(MemoryFiles files, List<MemoryFile> inputs, boolean switched,
+                   DiagnosticListener<JavaFileObject> listener) {
+        try {
+            return (JavacTask) compiler.getTask(Writer.nullWriter(), files, listener,
+                                                options(switched), null, inputs);
+        } catch (IllegalArgumentException e) {
+            throw Refusal.broken("javac refuses its options: " + e.getMessage(), List.of());
+        }
+    }
+
+    /** Does work on a thread whose stack is deep enough for the compiler. */
+    static <T> T deeply(Callable<T> work) {
+        FutureTask<T> future = new FutureTask<>(work);
+        Thread thread = new Thread(null, future, "javac", STACK_BYTES);
+
+        thread.setContextClassLoader(ClassLoader.getSystemClassLoader());
+        thread.start();
+        try {
+            return future.get();
+        } catch (InterruptedException e) {
+            throw new IllegalStateException(e);
+        } catch (ExecutionException e) {
+            throw explain(e.getCause());
+        }
+    }
+
+    private static Refusal explain(Throwable thrown) {
+        Throwable cause = thrown;
+        while (!(cause instanceof Refusal) && cause.getCause() != null) {
+            cause = cause.getCause();
+        }
+        if (cause instanceof OutOfMemoryError) {
+            return Refusal.missing("javac ran out of memory; raise `[sandbox] memory` in your "
+                                   + "own darn.conf");
+        }
+        return cause instanceof Refusal refusal
+            ? refusal
+            : Refusal.broken("the compiler failed: " + cause, List.of());
+    }
+}

@@ -1,0 +1,100 @@
+package darn;
+
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * What the `start` request says: the module under test and those that it depends on, as module.h
+ * describes them, and the test files.
+ */
+final class Layout {
+    /** A folder of packages. Files under a generated one are not part of the user's version. */
+    record Root(String folder, Charset encoding, boolean generated) {}
+
+    private final Path home = Path.of(System.getenv("DARN_ROOT"));
+    private final Message start;
+    private final List<Message> modules;
+
+    Layout(Message start) {
+        this.start = start;
+        modules = start.objects("modules");
+    }
+
+    /** The paths of the files that may hold tests. */
+    List<String> testFiles() {
+        return start.texts("files");
+    }
+
+    /** Whether only what the test files need is to be compiled. */
+    boolean isNarrowed() {
+        return start.flag("narrowed");
+    }
+
+    /** Where a path of the protocol is, in this runner's view. */
+    Path resolve(String path) {
+        return home.resolve(path);
+    }
+
+    /** The inverse of resolve(). */
+    String relativize(Path path) {
+        return (path.startsWith(home) ? home.relativize(path) : path).toString();
+    }
+
+    List<Root> roots() {
+        List<Root> roots = new ArrayList<>();
+        for (Message module : modules) {
+            List<String> kinds = module == modules.get(0) ? List.of("tests", "sources", "generated")
+                                                          : List.of("sources", "generated");
+            for (String kind : kinds) {
+                for (String folder : module.texts(kind)) {
+                    roots.add(new Root(folder, encodingOf(module), kind.equals("generated")));
+                }
+            }
+        }
+        return roots;
+    }
+
+    private static Charset encodingOf(Message module) {
+        String name = module.text("encoding");
+        try {
+            return name.isEmpty() ? StandardCharsets.UTF_8 : Charset.forName(name);
+        } catch (IllegalArgumentException unknown) {
+            throw Refusal.missing("Java knows no encoding `" + name
+                                  + "`; set `[java] encoding` in darn.conf to one such as UTF-8");
+        }
+    }
+
+    /** The release to compile for; 0 for the JDK's own. */
+    int release() {
+        String release = modules.get(0).text("release").replaceFirst("^1\\.", "");
+        return release.matches("\\d{1,3}") ? Integer.parseInt(release) : 0;
+    }
+
+    List<String> compilerOptions() {
+        return modules.get(0).texts("compiler_options");
+    }
+
+    /** What the sources of all the modules are compiled against. */
+    List<Path> classPath() {
+        return paths("classpath");
+    }
+
+    List<Path> processorPath() {
+        return paths("processor_path");
+    }
+
+    private List<Path> paths(String member) {
+        Set<Path> paths = new LinkedHashSet<>();
+        for (Message module : modules) {
+            for (String path : module.texts(member)) {
+                paths.add(resolve(path));
+            }
+        }
+        return List.copyOf(paths);
+    }
+}

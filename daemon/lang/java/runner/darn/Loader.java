@@ -1,0 +1,118 @@
+package darn;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.URL;
+import java.net.URLConnection;
+import java.net.URLStreamHandler;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Enumeration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Loads the workspace's classes, ahead of any library's of the same name. A new one starts with no
+ * static state. Libraries are loaded once, by its parent.
+ */
+final class Loader extends ClassLoader {
+    private final Build build;
+    private final Set<Unit> marked = new HashSet<>();
+    private volatile boolean stateful;
+
+    Loader(Build build) {
+        super(getSystemClassLoader());
+        this.build = build;
+    }
+
+    /** Whether a class with static state has been loaded since the last call. */
+    boolean takeStateful() {
+        boolean taken = stateful;
+        stateful = false;
+        return taken;
+    }
+
+    @Override
+    protected synchronized Class<?> loadClass(String name, boolean resolve)
+        throws ClassNotFoundException {
+        Class<?> loaded = findLoadedClass(name);
+        if (loaded != null) {
+            return loaded;
+        }
+        Unit unit = name.startsWith("java.") ? null : build.provider(name);
+        if (unit == null) {
+            return getParent().loadClass(name);
+        }
+        mark(unit);
+        stateful |= unit.stateful;
+
+        byte[] bytes = Exit.divert(unit.classes.get(name));
+        return defineClass(name, bytes, 0, bytes.length);
+    }
+
+    /** A class whose constants were copied into another is used without being loaded. */
+    private void mark(Unit unit) {
+        if (unit != null && marked.add(unit)) {
+            if (unit.probe >= 0) {
+                Probes.mark(unit.probe);
+            }
+            for (String path : unit.constants) {
+                mark(build.unitAt(path));
+            }
+        }
+    }
+
+    @Override
+    public URL getResource(String name) {
+        List<URL> own = ownResources(name);
+        return own.isEmpty() ? getParent().getResource(name) : own.get(0);
+    }
+
+    @Override
+    protected Enumeration<URL> findResources(String name) {
+        return Collections.enumeration(ownResources(name));
+    }
+
+    private List<URL> ownResources(String name) {
+        List<byte[]> contents = new ArrayList<>(build.resources(name));
+        if (name.endsWith(".class")) {
+            String binaryName = name.substring(0, name.lastIndexOf('.')).replace('/', '.');
+            Unit unit = build.provider(binaryName);
+            if (unit != null) {
+                contents.add(unit.classes.get(binaryName));
+            }
+        }
+        List<URL> urls = new ArrayList<>();
+        for (byte[] content : contents) {
+            urls.add(urlOf(name, content));
+        }
+        return urls;
+    }
+
+    /** The factory that replaces this constructor is newer than Java 17. */
+    @SuppressWarnings("deprecation")
+    private static URL urlOf(String name, byte[] content) {
+        URLStreamHandler handler = new URLStreamHandler() {
+            @Override
+            protected URLConnection openConnection(URL url) {
+                return new URLConnection(url) {
+                    @Override
+                    public void connect() {}
+
+                    @Override
+                    public InputStream getInputStream() {
+                        return new ByteArrayInputStream(content);
+                    }
+                };
+            }
+        };
+        try {
+            return new URL("memory", "", -1, "/" + name, handler);
+        } catch (IOException impossible) {
+            throw new UncheckedIOException(impossible);
+        }
+    }
+}

@@ -1,0 +1,66 @@
+package darn;
+
+import java.lang.annotation.Annotation;
+import java.lang.reflect.AnnotatedElement;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.HashSet;
+import java.util.Set;
+
+/** The signs by which frameworks know their classes, by name, since the runner links to none. */
+final class Marks {
+    private final Set<Class<?>> visited = new HashSet<>();
+    private final Set<String> supertypes = new HashSet<>();
+    private final Set<String> annotations = new HashSet<>();
+    private boolean hasTestMethod;
+    private boolean hasSuite;
+
+    Marks(Class<?> type) {
+        visit(type);
+        // An inner class that is annotated to be a group of tests.
+        for (Class<?> inner : type.getDeclaredClasses()) {
+            note(inner);
+        }
+    }
+
+    private void visit(Class<?> type) {
+        if (type == null || type.getClassLoader() == null || !visited.add(type)) {
+            return;
+        }
+        supertypes.add(type.getName());
+        note(type);
+        for (Method method : type.getDeclaredMethods()) {
+            note(method);
+            hasTestMethod |= method.getName().startsWith("test");
+            hasSuite |= Modifier.isStatic(method.getModifiers()) && method.getName().equals("suite")
+                        && method.getReturnType().getName().startsWith("junit.framework.");
+        }
+        visit(type.getSuperclass());
+        for (Class<?> implemented : type.getInterfaces()) {
+            visit(implemented);
+        }
+    }
+
+    /** With the annotations on annotations, which JUnit 5 follows. */
+    private void note(AnnotatedElement element) {
+        for (Annotation annotation : element.getDeclaredAnnotations()) {
+            if (annotations.add(annotation.annotationType().getName())) {
+                note(annotation.annotationType());
+            }
+        }
+    }
+
+    boolean has(String annotation) {
+        return annotations.contains(annotation);
+    }
+
+    boolean isJUnit3() {
+        return hasSuite || (hasTestMethod && supertypes.contains("junit.framework.TestCase"));
+    }
+
+    /** Whether an engine of the JUnit Platform may want it. */
+    boolean isTestable() {
+        return has("org.junit.platform.commons.annotation.Testable")
+            || has("org.junit.jupiter.api.Nested");
+    }
+}

@@ -1,0 +1,118 @@
+package darn;
+
+import com.sun.source.tree.ClassTree;
+import com.sun.source.tree.CompilationUnitTree;
+import com.sun.source.tree.LambdaExpressionTree;
+import com.sun.source.tree.LiteralTree;
+import com.sun.source.tree.MemberSelectTree;
+import com.sun.source.tree.MethodInvocationTree;
+import com.sun.source.tree.MethodTree;
+import com.sun.source.tree.Tree;
+import com.sun.source.util.JavacTask;
+import com.sun.source.util.TreePath;
+import com.sun.source.util.TreePathScanner;
+import com.sun.source.util.Trees;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import javax.lang.model.element.Element;
+import javax.lang.model.element.ExecutableElement;
+import javax.lang.model.element.Modifier;
+import javax.lang.model.element.TypeElement;
+
+/** `observe`, which runs nothing: the compiler knows each expression's type, and its members. */
+final class ObserveRequest implements Request {
+    @Override
+    public Message answer(Session session, Message request) {
+        List<Message> lenses = request.objects("lenses");
+        List<Source> inputs = new ArrayList<>();
+        for (Schemata switched : session.build().focus(Lenses.ofQuestions(lenses))) {
+            inputs.add(switched.source());
+        }
+        if (inputs.isEmpty()) {
+            return new Message();
+        }
+        JavacTask task = session.build().prepare(inputs).task;
+        return Javac.deeply(() -> {
+            Iterable<? extends CompilationUnitTree> units = task.parse();
+            task.analyze();
+
+            Reader reader = new Reader(task, lenses);
+            for (CompilationUnitTree unit : units) {
+                reader.scan(unit, null);
+            }
+            return reader.catalogue.toMessage().with("values", reader.values).with("places", reader.places);
+        });
+    }
+
+    /** Finds the calls of Hooks.ask() in attributed trees. */
+    private static final class Reader extends TreePathScanner<Void, Void> {
+        final List<List<List<Object>>> values = new ArrayList<>();
+        final List<Message> places = new ArrayList<>();
+        final Catalogue catalogue;
+
+        private final Trees trees;
+
+        Reader(JavacTask task, List<Message> lenses) {
+            trees = Trees.instance(task);
+            catalogue = new Catalogue(task.getTypes(), task.getElements());
+            for (Message lens : lenses) {
+                values.add(new ArrayList<>(Collections.nCopies(lens.texts("expressions").size(), List.of())));
+                places.add(new Message());
+            }
+        }
+
+        @Override
+        public Void visitMethodInvocation(MethodInvocationTree call, Void unused) {
+            if (!(call.getMethodSelect() instanceof MemberSelectTree callee)
+                || !callee.getIdentifier().contentEquals("ask")
+                || !callee.getExpression().toString().equals(Hooks.class.getName())
+                || call.getArguments().size() != 3) {
+                return super.visitMethodInvocation(call, unused);
+            }
+            int lens = number(call, 0);
+            int question = number(call, 1);
+            TreePath expression = new TreePath(getCurrentPath(), call.getArguments().get(2));
+
+            if (question < 0) {
+                describePlace(places.get(lens));
+            } else {
+                values.get(lens).set(question, catalogue.answer(trees.getTypeMirror(expression), viewer()));
+            }
+            return null;
+        }
+
+        private static int number(MethodInvocationTree call, int index) {
+            return (Integer) ((LiteralTree) call.getArguments().get(index)).getValue();
+        }
+
+        private TypeElement viewer() {
+            TreePath path = getCurrentPath();
+            while (!(path.getLeaf() instanceof ClassTree)) {
+                path = path.getParentPath();
+            }
+            return (TypeElement) trees.getElement(path);
+        }
+
+        /** The classes whose members need no qualifying here, and what `return` must give. */
+        private void describePlace(Message place) {
+            List<Message> around = new ArrayList<>();
+            boolean isStatic = false;
+            boolean inFunction = false;
+
+            for (TreePath path = getCurrentPath(); path != null; path = path.getParentPath()) {
+                Tree tree = path.getLeaf();
+                Element element = tree instanceof ClassTree || tree instanceof MethodTree ? trees.getElement(path) : null;
+                if (element instanceof ExecutableElement method && !inFunction) {
+                    place.with("returns", catalogue.nameOf(method.getReturnType()));
+                } else if (element instanceof TypeElement type) {
+                    around.add(new Message().with("static", isStatic)
+                                   .with("shape", catalogue.shapeOf(type.asType(), viewer())));
+                }
+                inFunction |= tree instanceof MethodTree || tree instanceof LambdaExpressionTree;
+                isStatic |= element != null && element.getModifiers().contains(Modifier.STATIC);
+            }
+            place.with("around", around);
+        }
+    }
+}
