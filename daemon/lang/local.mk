@@ -7,6 +7,10 @@ include daemon/lang/java/local.mk
 liblang_a_SOURCES += daemon/lang/languages.c
 liblang_a_SOURCES += daemon/lang/languages.h
 liblang_a_SOURCES += daemon/lang/js/grammar.c
+liblang_a_SOURCES += daemon/lang/js/habits.c
+liblang_a_SOURCES += daemon/lang/js/habits.h
+liblang_a_SOURCES += daemon/lang/js/imports.c
+liblang_a_SOURCES += daemon/lang/js/imports.h
 liblang_a_SOURCES += daemon/lang/js/js.c
 liblang_a_SOURCES += daemon/lang/js/js.h
 liblang_a_SOURCES += daemon/lang/js/launch.c
@@ -26,6 +30,7 @@ liblang_a_SOURCES += daemon/lang/js/shell.h
 liblang_a_SOURCES += daemon/lang/js/step.c
 liblang_a_SOURCES += daemon/lang/js/step.h
 liblang_a_SOURCES += daemon/lang/js/vocabulary.c
+liblang_a_SOURCES += daemon/lang/js/writer.c
 
 dist_js_DATA += daemon/lang/js/runner/build.js
 dist_js_DATA += daemon/lang/js/runner/channel.js

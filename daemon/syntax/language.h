@@ -153,7 +153,8 @@ typedef struct Language {
     const FieldRule *fields;
     const Vocabulary *vocabulary;
     const Instrumentation *instrumentation;
-    const Scripting *scripting; /* see scripting.h; NULL if its code cannot be explored */
+    const struct TestWriter *writer; /* see writer.h; NULL if darn writes no tests in it */
+    const Scripting *scripting;      /* see scripting.h; NULL if its code cannot be explored */
 
     /* Sets the flags that the tables cannot, before they are passed up and down. */
     void (*refine)(const Source *source, Node *nodes);

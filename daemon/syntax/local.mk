@@ -26,5 +26,7 @@ libsyntax_a_SOURCES += daemon/syntax/source.c
 libsyntax_a_SOURCES += daemon/syntax/source.h
 libsyntax_a_SOURCES += daemon/syntax/text.c
 libsyntax_a_SOURCES += daemon/syntax/text.h
+libsyntax_a_SOURCES += daemon/syntax/writer.c
+libsyntax_a_SOURCES += daemon/syntax/writer.h
 libsyntax_a_SOURCES += daemon/syntax/codebase.c
 libsyntax_a_SOURCES += daemon/syntax/codebase.h

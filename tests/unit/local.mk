@@ -41,4 +41,5 @@ EXTRA_DIST += tests/unit/code.h
 check_PROGRAMS += tests/unit/hits_test
 check_PROGRAMS += tests/unit/syntax_test
 check_PROGRAMS += tests/unit/branches_test
+check_PROGRAMS += tests/unit/writer_test
 check_PROGRAMS += tests/unit/operators_test

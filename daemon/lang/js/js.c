@@ -63,6 +63,7 @@ const Language language_js = {
     .fields = js_fields,
     .vocabulary = &js_vocabulary,
     .instrumentation = &instrumentation,
+    .writer = &js_writer,
     .scripting = &js_scripting,
     .refine = js_refine,
     .tests_itself = js_tests_itself,

@@ -9,6 +9,7 @@ extern const Language language_js;
 extern const NodeRule js_nodes[];
 extern const FieldRule js_fields[];
 extern const Vocabulary js_vocabulary;
+extern const struct TestWriter js_writer;
 extern const Scripting js_scripting;
 
 void js_refine(const Source *source, Node *nodes);
