@@ -32,6 +32,17 @@ PKG_CHECK_MODULES([CMOCKA], [cmocka], [],
 AS_IF([test ! -f "$srcdir/build-aux/grammars/javascript/src/parser.c"],
       [AC_MSG_ERROR([the grammars are missing; run build-aux/setup first])])
 
+AC_ARG_VAR([MAVEN_LIB], [the folder of Maven's own jars, which darn's extension is compiled against])
+AS_IF([test -z "$MAVEN_LIB"],
+      [MAVEN_LIB=$(dirname "$(dirname "$(realpath "$(command -v mvn)")")")/lib])
+AS_IF([! ls "$MAVEN_LIB"/maven-core-*.jar >/dev/null 2>&1],
+      [AC_MSG_ERROR([Maven is missing; build-aux/setup installs it, or set MAVEN_LIB])])
+
+AC_ARG_VAR([ASM_LIB], [the folder of asm.jar and asm-tree.jar @<:@/usr/share/java@:>@])
+: "${ASM_LIB:=/usr/share/java}"
+AS_IF([test ! -f "$ASM_LIB/asm-tree.jar"],
+      [AC_MSG_ERROR([ASM is missing; build-aux/setup installs it, or set ASM_LIB])])
+
 dnl Options
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])

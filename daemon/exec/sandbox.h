@@ -17,6 +17,9 @@ typedef struct {
     const char *const *env;     /* darn adds DARN_ROOT, the root of the view, and DARN_SCRATCH */
     const char *const *visible; /* to be readable even if they lie in a hidden folder, like /tmp */
     const char *scratch;        /* a folder that stays writable and outlives the sandbox */
+    /* A folder outside the workspace that gets a private view too, if overlays are to be had and
+     * it exists. Otherwise it is read-only, like the rest. May be NULL. */
+    const char *borrowed;
     /* Names of package folders. Where the view is a copy, what they hold is linked and not copied,
      * and so is read-only. May be NULL, like `visible`, `folder` and `scratch`. */
     const char *const *packages;

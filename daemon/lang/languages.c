@@ -59,6 +59,14 @@ gboolean languages_is_package_folder(const char *name)
     return FALSE;
 }
 
+gboolean languages_is_output(const char *folder, const char *name)
+{
+    for (const Language *const *language = languages; *language != NULL; language++)
+        if ((*language)->is_output != NULL && (*language)->is_output(folder, name))
+            return TRUE;
+    return FALSE;
+}
+
 gboolean languages_is_toolchain_variable(const char *name)
 {
     for (const Language *const *language = languages; *language != NULL; language++)

@@ -20,6 +20,7 @@ Settings *languages_load_settings(const char *root, GError **error);
 
 /* Whether a folder with this name holds installed packages, which are never watched or edited. */
 gboolean languages_is_package_folder(const char *name);
+gboolean languages_is_output(const char *folder, const char *name); /* see Language */
 
 /* Whether an environment variable chooses or configures a toolchain, and is safe to store. */
 gboolean languages_is_toolchain_variable(const char *name);

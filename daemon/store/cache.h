@@ -16,6 +16,7 @@ typedef enum {
     SHELF_VERDICTS, /* what tests said of candidates */
     SHELF_REPORTS,  /* a workspace's last report */
     SHELF_INPUTS,   /* call scripts: recorded, or kept from an exploration */
+    SHELF_BUILDS,   /* what a build tool said of a project */
 } Shelf;
 
 typedef struct Cache Cache;

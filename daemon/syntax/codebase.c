@@ -357,6 +357,11 @@ Hash codebase_backdrop_of(const Codebase *codebase, const char *path)
     return file != NULL ? content_part(codebase, file) : 0;
 }
 
+gboolean codebase_is_document(const char *path)
+{
+    return matches_any(documents, path);
+}
+
 gboolean codebase_overlooks(const Codebase *codebase, const char *path)
 {
     return codebase_find(codebase, path) == NULL && codebase_backdrop_of(codebase, path) == 0;

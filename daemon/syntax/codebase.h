@@ -58,6 +58,9 @@ GBytes *codebase_instrument_patched(const Codebase *codebase, const Unit *unit, 
 Hash codebase_backdrop(const Codebase *codebase);
 Hash codebase_backdrop_of(const Codebase *codebase, const char *path);
 
+/* Whether a file is, by its name, only for people to read. */
+gboolean codebase_is_document(const char *path);
+
 /* Whether a change to this file would show in neither the probes nor the backdrop. */
 gboolean codebase_overlooks(const Codebase *codebase, const char *path);
 

@@ -1,9 +1,11 @@
 /* What a language fills in. All of it is constant, and any thread may use it. */
 #pragma once
 
+#include "exec/budget.h"
 #include "model/project.h"
 #include "model/settings.h"
 #include "model/version.h"
+#include "store/cache.h"
 #include "syntax/node.h"
 
 typedef struct Scripting Scripting;
@@ -145,6 +147,12 @@ typedef struct {
     const Settings *settings;
     const char *const *env;
     const char *data_dir;
+
+    /* For asking a build tool, in a sandbox. All are NULL where none of the user's code may run. */
+    const Budget *budget;
+    const char *scratch;
+    Cache *cache;
+    gboolean afresh; /* trust no cached answer */
 } Survey;
 
 typedef struct Language {
@@ -174,6 +182,9 @@ typedef struct Language {
 
     /* The root of the workspace, if this folder holds one of the language's projects. */
     char *(*find_root)(const char *folder);
+
+    /* Whether a build in `folder` writes its output to this name there. May be NULL. */
+    gboolean (*is_output)(const char *folder, const char *name);
 
     /* Adds the workspace's Projects. An error says what is missing and how to get it. */
     gboolean (*detect)(const Survey *survey, GPtrArray *projects, GError **error);

@@ -54,7 +54,7 @@ GPtrArray *pipeline_diagnose(const char *root, const Version *version, const cha
         checks_add(checks, CHECK_MISSING, "settings", error->message, NULL);
         return checks;
     }
-    check_projects(&(Survey){root, version, settings, env, data_dir}, checks);
+    check_projects(&(Survey){root, version, settings, env, .data_dir = data_dir}, checks);
     sandbox_diagnose(&settings->sandbox, checks);
     if (report != NULL)
         check_report(report, checks);

@@ -243,14 +243,20 @@ static GStrv package_folders(void)
     return g_strsplit(names->str + 1, " ", 0);
 }
 
-static gboolean open_pools(Lab *lab, const Job *job, GError **error)
+static gboolean open_pools(Lab *lab, const Job *job, const Budget *budget, GError **error)
 {
-    Survey survey = {lab->root, job->version, lab->settings, (const char *const *)job->env,
-                     lab->data_dir};
+    Survey survey = {lab->root,
+                     job->version,
+                     lab->settings,
+                     (const char *const *)job->env,
+                     lab->data_dir,
+                     budget,
+                     scratch_claim(lab->scratch),
+                     lab->cache,
+                     g_strcmp0(job->rerun, "") == 0};
     g_autoptr(GPtrArray) projects = lab_detect(&survey, error);
     g_auto(GStrv) packages = package_folders();
-    PoolSpec spec = {lab->root, scratch_claim(lab->scratch), (const char *const *)packages,
-                     lab->settings};
+    PoolSpec spec = {lab->root, survey.scratch, (const char *const *)packages, lab->settings};
 
     if (projects == NULL)
         return FALSE;
@@ -311,7 +317,7 @@ static gboolean discover(Lab *lab, const Job *job, const Budget *budget, GError 
 
 gboolean lab_equip(Lab *lab, const Job *job, const Budget *budget, GError **error)
 {
-    if (lab->pools == NULL && !open_pools(lab, job, error))
+    if (lab->pools == NULL && !open_pools(lab, job, budget, error))
         return FALSE;
     return lab->context != 0 || discover(lab, job, budget, error);
 }

@@ -29,7 +29,7 @@ static GPtrArray *detect_with(const Settings *settings, GError **error)
     g_autoptr(Version) version = scan(".");
     g_autoptr(GPtrArray) projects = g_ptr_array_new_with_free_func((GDestroyNotify)project_free);
     const char *env[] = {path, "FORCE_COLOR=1", "WHO=me", NULL};
-    const Survey survey = {root, version, settings, env, "/usr/share"};
+    const Survey survey = {root, version, settings, env, .data_dir = "/usr/share"};
 
     return js_detect(&survey, projects, error) ? g_steal_pointer(&projects) : NULL;
 }

@@ -154,6 +154,7 @@ gboolean bubblewrap_command(const SandboxSpec *spec, const char *launcher, GPtrA
 {
     g_autofree char *program = g_find_program_in_path("bwrap");
     g_autoptr(GPtrArray) mounts = g_ptr_array_new_with_free_func(g_free);
+    g_autofree char *borrowed = spec->borrowed != NULL ? realpath(spec->borrowed, NULL) : NULL;
     g_autoptr(GPtrArray) made = g_ptr_array_new();
 
     if (program == NULL)
@@ -171,6 +172,10 @@ gboolean bubblewrap_command(const SandboxSpec *spec, const char *launcher, GPtrA
 
     plan_hidden(mounts, spec->settings->memory_mb * MEGABYTE);
     plan(mounts, MOUNT_OVERLAY, spec->root, 0);
+    if (borrowed != NULL && !files_within(borrowed, spec->root) && overlay_fits(borrowed, NULL)) {
+        plan(mounts, MOUNT_OVERLAY, borrowed, 0);
+        ADD(hidden, borrowed);
+    }
     plan(mounts, MOUNT_VISIBLE, launcher, 0);
     plan(mounts, MOUNT_VISIBLE, spec->argv[0], 0);
     plan_each(mounts, MOUNT_VISIBLE, spec->visible);

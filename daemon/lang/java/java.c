@@ -1,5 +1,7 @@
 #include "lang/java/java.h"
 
+#include "lang/java/build/tool.h"
+
 #include "lang/java/module.h"
 
 const TSLanguage *tree_sitter_java(void);
@@ -60,8 +62,9 @@ const Language language_java = {
     .test_files = test_files,
     .other_files = other_files,
     .package_folders = "",
-    .variables = "JAVA_HOME JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS",
+    .variables = "JAVA_HOME JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS MAVEN_USER_HOME GRADLE_USER_HOME",
     .section = {JAVA_SECTION, JAVA_KEYS},
-    .find_root = java_find_root,
+    .find_root = builds_find_root,
+    .is_output = builds_write,
     .detect = java_detect,
 };

@@ -11,5 +11,4 @@ extern const FieldRule java_fields[];
 extern const Vocabulary java_vocabulary;
 
 void java_refine(const Source *source, Node *nodes);
-char *java_find_root(const char *folder);
 gboolean java_detect(const Survey *survey, GPtrArray *projects, GError **error);

@@ -11,3 +11,4 @@ liblang_a_SOURCES += daemon/lang/java/module.c
 liblang_a_SOURCES += daemon/lang/java/module.h
 
 include daemon/lang/java/runner/local.mk
+include daemon/lang/java/build/local.mk

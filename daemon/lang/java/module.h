@@ -16,19 +16,25 @@ typedef struct {
     GStrv generated;      /* roots that are compiled with `sources`, and never edited */
     GStrv resources, test_resources;
     GStrv depends; /* the `folder` of each module that it needs, directly or not */
+    GStrv borrows; /* of those, the ones whose test code it needs too */
 
     GStrv classpath;      /* of its tests, without what the workspace's own modules give */
     GStrv processor_path; /* if empty, annotation processors are looked for on `classpath` */
     GStrv compiler_options;
     char *release;  /* as for `javac --release`; NULL for the JDK's own */
+    char *source;   /* without `release`: as for `javac -source`, which leaves the API whole */
     char *encoding; /* of the sources; NULL for UTF-8 */
 
     GStrv jvm_options;
     GStrv properties, environment; /* of its tests, each as NAME=VALUE */
 
     /* Globs over the paths of test classes' sources, relative to their root. Without `includes`,
-     * every class that holds tests runs. */
+     * every class that holds tests runs. After "regex:" comes a regular expression over the paths
+     * of their class files instead. */
     GStrv includes, excludes;
+
+    /* JUnit 5's tag expressions, or the classes of JUnit 4's categories. */
+    GStrv tags, excluded_tags;
 } JavaModule;
 
 JavaModule *java_module_new(const char *folder, const char *origin);

@@ -11,11 +11,6 @@
 
 #define REGEX_PREFIX "regex:"
 
-char *java_find_root(const char *folder G_GNUC_UNUSED)
-{
-    return NULL;
-}
-
 static gboolean matches(const char *pattern, const char *source)
 {
     if (!g_str_has_prefix(pattern, REGEX_PREFIX))

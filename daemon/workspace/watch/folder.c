@@ -58,7 +58,8 @@ EntryKind folder_classify(const Folder *folder, const char *absolute, gboolean i
 
     if (g_str_equal(name, GIT_FOLDER) || (!is_folder && rules_is_temporary(name)))
         return ENTRY_UNRELATED;
-    if (is_folder && languages_is_package_folder(name))
+    if (is_folder &&
+        (languages_is_package_folder(name) || languages_is_output(folder->absolute, name)))
         return ENTRY_IGNORED;
 
     /* The nearest rules win, and none reach into another repository. */
