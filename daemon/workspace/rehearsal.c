@@ -62,6 +62,7 @@ void rehearsal_start(Rehearsal *rehearsal, const Job *job, Audience audience, gp
 {
     static const TaskHandlers handlers = {on_published, on_ended};
     const Subject *subject = rehearsal->subject;
+    g_autoptr(Report) blank = report_new();
     Job whole = *job;
 
     tell(rehearsal, NULL);
@@ -73,6 +74,8 @@ void rehearsal_start(Rehearsal *rehearsal, const Job *job, Audience audience, gp
     whole.lost_env = subject->lost_env;
     whole.dismissed = rehearsal->dismissed;
     rehearsal->task = worker_submit(rehearsal->worker, &whole, &handlers, rehearsal);
+    blank->phase = PHASE_TESTING;
+    tell(rehearsal, blank);
 }
 
 void rehearsal_abandon(Rehearsal *rehearsal, gconstpointer data)

@@ -33,7 +33,7 @@ end
 
 local function refresh_lenses()
   if client_id and vim.lsp.buf_is_attached(0, client_id) then
-    vim.lsp.codelens.refresh()
+    vim.lsp.codelens.refresh({ bufnr = 0 })
   end
   return vim.NIL
 end
@@ -76,7 +76,12 @@ local function execute(name)
     return vim.notify('darn: ' .. problem, vim.log.levels.ERROR)
   end
   local params = { command = COMMANDS[name], arguments = { vim.uri_from_bufnr(0) } }
-  vim.lsp.get_client_by_id(client_id).rpc.request('workspace/executeCommand', params, function() end)
+  local client = vim.lsp.get_client_by_id(client_id)
+  if vim.fn.has('nvim-0.11') == 1 then
+    client:request('workspace/executeCommand', params, function() end)
+  else
+    client.request('workspace/executeCommand', params, function() end)
+  end
 end
 
 ---@param typed string
