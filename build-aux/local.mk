@@ -36,5 +36,6 @@ EXTRA_DIST += \
 	build-aux/lint/package.json \
 	build-aux/lint/run \
 	build-aux/lint/tsconfig.json \
+	build-aux/lint/tsconfig.vscode.json \
 	build-aux/setup \
 	build-aux/test

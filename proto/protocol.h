@@ -32,6 +32,9 @@
 #define METHOD_COVERAGE "coverage"
 #define METHOD_CFG "cfg"
 #define METHOD_MUTANTS "mutants"
+#define METHOD_AMPLIFY "amplify"
+#define METHOD_ACCEPT "accept"
+#define METHOD_REJECT "reject"
 #define METHOD_DOCTOR "doctor"
 #define METHOD_STOP "stop"
 

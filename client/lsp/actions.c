@@ -1,9 +1,11 @@
-/* Quick fixes. They are offered where a fix applies, and on the tests that it repairs. */
+/* Code actions. A fix is offered where it applies and on the tests that it repairs, a decision on a
+ * function whose behaviour has changed, and a new test on a branch that none takes. */
+#include "client/lsp/changes.h"
 #include "client/lsp/commands.h"
 #include "client/lsp/features.h"
 #include "client/lsp/page.h"
 #include "client/member.h"
-#include "client/memory.h"
+#include "client/render/coverage.h"
 
 typedef struct {
     const Page *page;
@@ -16,6 +18,11 @@ static bool has_fix(const Selection *selection, const json_t *fix)
     return range_is_on(page_fix_range(selection->page, fix), selection->first, selection->last);
 }
 
+static bool has_item(const Selection *selection, const json_t *item)
+{
+    return range_is_on(page_range(selection->page, item), selection->first, selection->last);
+}
+
 /* The names, as keys, of the tests that fail on the selected lines or that a fix there repairs. */
 static json_t *tests_at_stake(const Selection *selection)
 {
@@ -24,7 +31,7 @@ static json_t *tests_at_stake(const Selection *selection)
     size_t i, j;
 
     json_array_foreach (json_object_get(selection->report, "failures"), i, item)
-        if (range_is_on(page_range(selection->page, item), selection->first, selection->last))
+        if (has_item(selection, item))
             json_object_set_new(tests, member_text(item, "test"), json_true());
     json_array_foreach (json_object_get(selection->report, "fixes"), i, item)
         if (has_fix(selection, item))
@@ -57,12 +64,15 @@ static json_t *quick_fix(const Selection *selection, const json_t *fix, bool is_
                 : NULL;
 }
 
-static json_t *dismissal(const Page *page, const json_t *fix)
+/* Takes `title`. */
+static void add_command(json_t *actions, const Selection *selection, const char *command,
+                        const char *argument, char *title)
 {
-    AUTO_FREE char *title = format("Dismiss: %s", member_text(fix, "description"));
+    AUTO_FREE char *owned = title;
 
-    return json_pack("{ss ss so}", "title", title, "kind", "quickfix", "command",
-                     commands_refer(COMMAND_DISMISS, title, page->uri, member_text(fix, "id")));
+    json_array_append_new(
+        actions, json_pack("{ss ss so}", "title", owned, "kind", "quickfix", "command",
+                           commands_refer(command, owned, selection->page->uri, argument)));
 }
 
 static bool wants_quick_fixes(const json_t *params)
@@ -77,30 +87,82 @@ static bool wants_quick_fixes(const json_t *params)
     return !json_is_array(only);
 }
 
-json_t *actions_list(const json_t *params)
+static void add_fixes(json_t *actions, const Selection *selection)
 {
-    AUTO_PAGE Page *page = wants_quick_fixes(params) ? page_of_request(params) : NULL;
-    json_t *actions = must(json_array());
-
-    if (!page)
-        return actions;
-
-    const json_t *range = json_object_get(params, "range"), *fix, *best_here = NULL;
-    const Selection selection = {page, folder_report(page->folder),
-                                 member_int(json_object_get(range, "start"), "line"),
-                                 member_int(json_object_get(range, "end"), "line")};
-    json_auto_t *tests = tests_at_stake(&selection);
+    json_auto_t *tests = tests_at_stake(selection);
+    const json_t *fix, *best_here = NULL;
     size_t i;
 
-    json_array_foreach (json_object_get(selection.report, "fixes"), i, fix) {
+    json_array_foreach (json_object_get(selection->report, "fixes"), i, fix) {
         if (repairs_any(fix, tests))
             json_array_append_new(actions,
-                                  quick_fix(&selection, fix, json_array_size(actions) == 0));
-        if (!best_here && has_fix(&selection, fix))
+                                  quick_fix(selection, fix, json_array_size(actions) == 0));
+        if (!best_here && has_fix(selection, fix))
             best_here = fix;
     }
-    /* The daemon remembers dismissals only of the fixes for saved files. */
-    if (best_here && !page->folder->trial)
-        json_array_append_new(actions, dismissal(page, best_here));
-    return actions;
+    /* The daemon takes decisions only on what it has found in saved files. */
+    if (best_here && !selection->page->folder->trial)
+        add_command(actions, selection, COMMAND_DISMISS, member_text(best_here, "id"),
+                    format("Dismiss: %s", member_text(best_here, "description")));
+}
+
+static void add_changes(json_t *actions, const Selection *selection)
+{
+    static const struct {
+        const char *command, *title;
+    } choices[] = {
+        {COMMAND_ACCEPT, "Accept the new behaviour"},
+        {COMMAND_PIN, "Accept, and add a test of the new behaviour"},
+        {COMMAND_REJECT, "Add a test that demands the old behaviour"},
+    };
+    const json_t *change;
+    size_t i;
+
+    json_array_foreach (json_object_get(selection->report, "changes"), i, change)
+        if (change_is_news(change) && !selection->page->folder->trial &&
+            has_item(selection, change))
+            for (size_t j = 0; j < COUNT(choices); j++)
+                add_command(actions, selection, choices[j].command, member_text(change, "id"),
+                            format("%s of %s", choices[j].title, member_text(change, "function")));
+}
+
+static Selection select_lines(const Page *page, const json_t *params)
+{
+    const json_t *range = json_object_get(params, "range");
+
+    return (Selection){page, page ? folder_report(page->folder) : NULL, range_line(range),
+                       member_int(json_object_get(range, "end"), "line")};
+}
+
+static void add_branches(const Inquiry *inquiry)
+{
+    const Selection selection = select_lines(inquiry->page, inquiry->params);
+    json_auto_t *missed = coverage_missed_branches(inquiry);
+    const json_t *branch;
+    size_t i;
+
+    json_array_foreach (missed, i, branch) {
+        AUTO_FREE char *gap = describe_missed_branch(branch);
+
+        if (range_is_on(page_range_at(inquiry->page, member_int(branch, "line"), 0),
+                        selection.first, selection.last))
+            add_command(inquiry->found, &selection, COMMAND_AMPLIFY, member_text(branch, "target"),
+                        format("Add a test: %s", gap));
+    }
+    inquiry_reply(inquiry);
+}
+
+void actions_list(const Inquiry *inquiry)
+{
+    AUTO_PAGE Page *page =
+        wants_quick_fixes(inquiry->params) ? page_of_request(inquiry->params, PAGE_SHOWN) : NULL;
+    const Selection selection = select_lines(page, inquiry->params);
+
+    add_fixes(inquiry->found, &selection);
+    add_changes(inquiry->found, &selection);
+    /* A fix does not wait for the daemon. */
+    if (member_is(selection.report, "state", "green"))
+        inquiry_look_up(inquiry, METHOD_COVERAGE, add_branches);
+    else
+        inquiry_reply(inquiry);
 }

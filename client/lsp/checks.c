@@ -9,7 +9,7 @@
 
 #include <time.h>
 
-enum { TYPING_PAUSE_MS = 300, THOUSAND = 1000 };
+enum { TYPING_PAUSE_MS = 300, ASKED_SECONDS = 60, THOUSAND = 1000 };
 
 static struct {
     Folder *folder;
@@ -89,6 +89,8 @@ void checks_run(Folder *folder, const Document *only, bool asked)
     folder->checks++;
     json_object_set(params, "texts", folder->texts);
     json_object_set_new(params, "progress", json_true());
+    if (asked)
+        json_object_set_new(params, "timeout", json_integer(ASKED_SECONDS));
     daemon_call(METHOD_CHECK, params, asked ? on_checked_for_user : on_checked, folder);
 }
 
@@ -101,7 +103,7 @@ void checks_on_open(Folder *folder, const Document *document)
         checks_run(folder, NULL, false);
 }
 
-static bool has_unsaved_text(const Folder *folder)
+bool checks_has_unsaved_text(const Folder *folder)
 {
     json_auto_t *texts = unsaved_texts(folder, NULL);
 
@@ -110,7 +112,7 @@ static bool has_unsaved_text(const Folder *folder)
 
 void checks_on_change(Folder *folder)
 {
-    if (json_object_size(folder->texts) > 0 && !has_unsaved_text(folder)) {
+    if (json_object_size(folder->texts) > 0 && !checks_has_unsaved_text(folder)) {
         folder_drop_trial(folder);
         show_folder(folder);
     } else {
@@ -130,7 +132,8 @@ int checks_run_due(void)
     due.folder = NULL;
     /* A pause that the user ordered holds for typing too. */
     if (member_flag(folder->saved, "watched") &&
-        (!member_flag(folder->saved, "paused") || folder->paused_here) && has_unsaved_text(folder))
+        (!member_flag(folder->saved, "paused") || folder->paused_here) &&
+        checks_has_unsaved_text(folder))
         checks_run(folder, NULL, false);
     return -1;
 }

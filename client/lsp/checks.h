@@ -14,6 +14,8 @@ void checks_run(Folder *folder, const Document *only, bool asked);
 /* Checks, unless the report on the saved files already speaks for this document. */
 void checks_on_open(Folder *folder, const Document *document);
 
+bool checks_has_unsaved_text(const Folder *folder);
+
 /* Call it when a document of the folder has been changed or closed. */
 void checks_on_change(Folder *folder);
 

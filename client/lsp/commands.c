@@ -4,6 +4,7 @@
 #include "client/lsp/daemon.h"
 #include "client/lsp/editor.h"
 #include "client/lsp/page.h"
+#include "client/lsp/show.h"
 #include "client/lsp/watching.h"
 #include "client/member.h"
 
@@ -16,20 +17,80 @@ typedef struct {
     const char *argument;     /* the second; may be NULL */
 } Order;
 
+typedef enum {
+    NEEDS_NOTHING,
+    NEEDS_WATCHING, /* it runs the folder's code */
+    NEEDS_SAVING,   /* and the daemon then writes a file, which the editor must be free to load */
+} Needs;
+
 struct Action {
     const char *name;
     void (*run)(const Order *order);
-    bool needs_watching;
-    const char *method, *param; /* for forward(): the daemon's, and what the argument is to it */
+    Needs needs;
+
+    /* For forward(). */
+    const char *method, *param; /* the daemon's, and what the argument is to it */
+    bool writes;                /* the parameter `write` */
+    Answered answered;          /* gets the folder; NULL to show only an error */
 };
 
 static void forward(const Order *order)
 {
+    const Action *action = order->action;
     json_t *params = folder_params(order->folder);
 
-    if (order->action->param && order->argument)
-        json_object_set_new(params, order->action->param, json_string(order->argument));
-    daemon_call(order->action->method, params, editor_show_error, NULL);
+    if (action->param && order->argument)
+        json_object_set_new(
+            params, action->param,
+            json_pack(strcmp(action->param, "targets") == 0 ? "[s]" : "s", order->argument));
+    if (action->writes)
+        json_object_set_new(params, "write", json_true());
+    daemon_call(action->method, params, action->answered ? action->answered : editor_show_error,
+                order->folder);
+}
+
+/* Takes the user to a test that the daemon has written. */
+static void reveal(const Folder *folder, const json_t *test)
+{
+    AUTO_PAGE Page *page = page_open(folder, member_text(test, "file"));
+    json_auto_t *start = json_pack("{sI si}", "line", member_int(test, "line") - 1, "character", 0);
+
+    editor_show(MESSAGE_INFO, "added a test at %s:%lld", page->file, member_int(test, "line"));
+    if (editor.shows_documents)
+        editor_call(
+            "window/showDocument",
+            json_pack("{ss s{sO sO}}", "uri", page->uri, "selection", "start", start, "end", start),
+            NULL, NULL);
+}
+
+static void on_test_added(json_t *result, json_t *error, void *folder)
+{
+    if (json_is_object(json_object_get(result, "fix")))
+        reveal(folder, json_object_get(result, "fix"));
+    editor_show_error(NULL, error, NULL);
+}
+
+static void on_amplified(json_t *result, json_t *error, void *folder)
+{
+    AUTO_FREE char *summary = show_amplified(result);
+    const json_t *test;
+    size_t i;
+
+    json_array_foreach (json_object_get(result, "tests"), i, test) {
+        if (json_equal(json_object_get(test, "id"), member_at(result, "written", 0))) {
+            reveal(folder, test);
+            return;
+        }
+    }
+    editor_show(error ? MESSAGE_ERROR : MESSAGE_WARNING, "%s",
+                error ? member_text(error, "message") : summary);
+}
+
+static void on_undone(json_t *result, json_t *error, void *folder)
+{
+    if (result)
+        editor_show(MESSAGE_INFO, "took back: %s", member_text(result, "description"));
+    editor_show_error(NULL, error, folder);
 }
 
 static void check_file(const Order *order)
@@ -77,12 +138,18 @@ static void apply(const Order *order)
 }
 
 static const Action actions[] = {
-    {"darn.checkFile", check_file, .needs_watching = true},
-    {"darn.checkAll", check_all, .needs_watching = true},
-    {COMMAND_RERUN, forward, true, METHOD_RERUN, "test"},
-    {COMMAND_APPLY, apply, .needs_watching = false},
-    {COMMAND_DISMISS, forward, false, METHOD_DISMISS, "id"},
-    {"darn.watch", watch, .needs_watching = false},
+    {"darn.checkFile", check_file, .needs = NEEDS_WATCHING},
+    {"darn.checkAll", check_all, .needs = NEEDS_WATCHING},
+    {COMMAND_RERUN, forward, NEEDS_WATCHING, METHOD_RERUN, .param = "test"},
+    {COMMAND_APPLY, apply, .needs = NEEDS_NOTHING},
+    {COMMAND_DISMISS, forward, NEEDS_NOTHING, METHOD_DISMISS, .param = "id"},
+    {COMMAND_ACCEPT, forward, NEEDS_WATCHING, METHOD_ACCEPT, .param = "id"},
+    {COMMAND_PIN, forward, NEEDS_SAVING, METHOD_ACCEPT, "id", true, on_test_added},
+    {COMMAND_REJECT, forward, NEEDS_SAVING, METHOD_REJECT, "id", false, on_test_added},
+    {COMMAND_AMPLIFY, forward, NEEDS_SAVING, METHOD_AMPLIFY, "targets", true, on_amplified},
+    {"darn.addTest", forward, NEEDS_SAVING, METHOD_APPLY, "id", false, on_test_added},
+    {"darn.undo", forward, NEEDS_SAVING, METHOD_UNDO, .answered = on_undone},
+    {"darn.watch", watch, .needs = NEEDS_NOTHING},
     {"darn.unwatch", forward, .method = METHOD_UNWATCH},
     {"darn.pause", forward, .method = METHOD_PAUSE},
     {"darn.resume", forward, .method = METHOD_RESUME},
@@ -122,8 +189,10 @@ static void run(const json_t *params)
     else if (!order.folder)
         editor_show(MESSAGE_WARNING,
                     "this file is in no project; `darn doctor` says what it needs");
-    else if (order.action->needs_watching && !member_flag(order.folder->saved, "watched"))
+    else if (order.action->needs >= NEEDS_WATCHING && !member_flag(order.folder->saved, "watched"))
         watching_ask(order.folder);
+    else if (order.action->needs == NEEDS_SAVING && checks_has_unsaved_text(order.folder))
+        editor_show(MESSAGE_WARNING, "this works on the files as they are saved; save yours first");
     else
         order.action->run(&order);
 }

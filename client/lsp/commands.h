@@ -4,8 +4,12 @@
 
 #include <jansson.h>
 
+#define COMMAND_ACCEPT "darn.accept"
+#define COMMAND_AMPLIFY "darn.amplify"
 #define COMMAND_APPLY "darn.apply"
 #define COMMAND_DISMISS "darn.dismiss"
+#define COMMAND_PIN "darn.acceptWithTest"
+#define COMMAND_REJECT "darn.reject"
 #define COMMAND_RERUN "darn.rerun"
 
 json_t *commands_names(void);

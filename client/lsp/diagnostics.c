@@ -1,5 +1,6 @@
 #include "client/lsp/diagnostics.h"
 
+#include "client/lsp/changes.h"
 #include "client/lsp/editor.h"
 #include "client/lsp/page.h"
 #include "client/member.h"
@@ -75,10 +76,25 @@ static json_t *describe_suspect(const Kind *kind, const Page *page, const json_t
                              member_int(suspect, "failing"), member_int(suspect, "passing")));
 }
 
+static json_t *describe_change(const Kind *kind, const Page *page, const json_t *change,
+                               size_t index)
+{
+    const json_t *witness = json_object_get(change, "witness");
+
+    (void)index;
+    if (!change_is_news(change))
+        return NULL;
+    return diagnostic(page_range(page, change), kind->code, kind->severity,
+                      format("behaviour changed: %s\nbefore: %s\nnow: %s",
+                             member_text(witness, "call"), member_text(witness, "before"),
+                             member_text(witness, "after")));
+}
+
 static const Kind kinds[] = {
     {"fixes", "fix", SEVERITY_WARNING, describe_fix},
     {"failures", "failed", SEVERITY_ERROR, describe_test},
     {"problems", "problem", SEVERITY_WARNING, describe_problem},
+    {"changes", "changed", SEVERITY_INFO, describe_change},
     {"flaky", "flaky", SEVERITY_WARNING, describe_test},
     {"blocked", "blocked", SEVERITY_INFO, describe_test},
     {"suspects", "suspect", SEVERITY_HINT, describe_suspect},

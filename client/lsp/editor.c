@@ -48,6 +48,7 @@ const char *editor_meet(const json_t *params)
     editor.takes_versions = json_is_true(dig(can, "workspace.workspaceEdit.documentChanges"));
     editor.shows_progress = json_is_true(dig(can, "window.workDoneProgress"));
     editor.shows_markdown = lists(dig(can, "textDocument.hover.contentFormat"), "markdown");
+    editor.shows_documents = json_is_true(dig(can, "window.showDocument.support"));
     editor.refreshes_lenses = json_is_true(dig(can, "workspace.codeLens.refreshSupport"));
     editor.has_settings = json_is_true(dig(can, "workspace.configuration"));
     editor.wants_status = json_is_true(dig(params, "initializationOptions.status"));

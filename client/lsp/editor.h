@@ -9,7 +9,8 @@ typedef enum { ENCODING_UTF16, ENCODING_UTF8, ENCODING_UTF32 } Encoding;
 
 typedef struct {
     Encoding encoding; /* of the characters in a position */
-    bool takes_versions, shows_progress, shows_markdown, refreshes_lenses, has_settings;
+    bool takes_versions, shows_progress, shows_markdown, shows_documents;
+    bool refreshes_lenses, has_settings;
     bool wants_status; /* darn/status notifications */
     bool run_on_open, run_on_save, run_on_change, ask_to_watch;
     Call *calls;

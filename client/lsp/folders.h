@@ -16,6 +16,7 @@ struct Folder {
     bool asked;    /* whether to watch it */
     bool paused_here;
     json_t *published; /* from each URI that has diagnostics to those */
+    json_t *lensed;    /* what the lenses rested on when they were last refreshed */
     enum { PROGRESS_NONE, PROGRESS_ASKED, PROGRESS_BEGUN } progress;
     char *progress_token;
     Folder *next;

@@ -1,5 +1,6 @@
 /* Hovers: the diff and the evidence of the fixes on a line, and of those for a test that fails
- * there. The diagnostic beside them has the failure itself. */
+ * there; and on an edited function, how its behaviour compares. */
+#include "client/lsp/changes.h"
 #include "client/lsp/features.h"
 #include "client/lsp/page.h"
 #include "client/lsp/prose.h"
@@ -61,9 +62,19 @@ static void describe_fixes(Prose *prose, const Page *page, json_int_t line)
     }
 }
 
+static void describe_changes(Prose *prose, const Page *page, json_int_t line)
+{
+    const json_t *change;
+    size_t i;
+
+    json_array_foreach (json_object_get(folder_report(page->folder), "changes"), i, change)
+        if (range_is_on(page_range(page, change), line, line))
+            change_describe(change, prose);
+}
+
 json_t *hover_describe(const json_t *params)
 {
-    AUTO_PAGE Page *page = page_of_request(params);
+    AUTO_PAGE Page *page = page_of_request(params, PAGE_SHOWN);
     const json_int_t line = member_int(json_object_get(params, "position"), "line");
     Prose prose;
 
@@ -71,6 +82,7 @@ json_t *hover_describe(const json_t *params)
         return NULL;
     prose_begin(&prose);
     describe_fixes(&prose, page, line);
+    describe_changes(&prose, page, line);
 
     json_t *contents = prose_end(&prose);
 

@@ -7,58 +7,71 @@
 enum { REQUEST_FAILED = -32803 };
 
 typedef struct {
-    json_t *id, *params;
+    json_t *id, *params, *found;
     InquiryStep next;
 } Waiting;
-
-static void take_step(Inquiry inquiry, InquiryStep step)
-{
-    AUTO_PAGE Page *page = page_of_request(inquiry.params);
-
-    inquiry.page = page;
-    step(&inquiry);
-}
-
-void inquiry_start(json_t *id, json_t *params, InquiryStep step)
-{
-    take_step((Inquiry){.id = id, .params = params}, step);
-}
 
 static void on_answer(json_t *result, json_t *error, void *data)
 {
     AUTO_FREE Waiting *waiting = data;
+    AUTO_PAGE Page *page = page_of_request(waiting->params, PAGE_SAVED);
 
-    take_step((Inquiry){waiting->id, waiting->params, .result = result, .error = error},
-              waiting->next);
+    waiting->next(&(Inquiry){waiting->id, waiting->params, waiting->found, page, result, error});
     json_decref(waiting->id);
     json_decref(waiting->params);
+    json_decref(waiting->found);
 }
 
-static const char *why_not(const Page *page)
-{
-    if (!page || !member_flag(page->folder->saved, "watched"))
-        return "this file is in no folder that darn watches";
-    if (json_object_size(page->folder->texts) > 0 || page->folder->checks > 0)
-        return "darn is showing a check of unsaved text; save your files first";
-    return NULL;
-}
-
-void inquiry_ask(const Inquiry *inquiry, const char *method, const char *target, InquiryStep next)
+static Waiting *wait_for(json_t *id, json_t *params, json_t *found, InquiryStep next)
 {
     Waiting *waiting = must(malloc(sizeof *waiting));
+
+    *waiting = (Waiting){json_incref(id), json_incref(params), json_incref(found), next};
+    return waiting;
+}
+
+void inquiry_start(json_t *id, json_t *params, InquiryStep step)
+{
+    json_auto_t *found = must(json_array());
+
+    on_answer(NULL, NULL, wait_for(id, params, found, step));
+}
+
+static void refuse(const Inquiry *inquiry, const char *reason, InquiryStep next)
+{
     json_auto_t *error = NULL;
 
-    *waiting = (Waiting){json_incref(inquiry->id), json_incref(inquiry->params), next};
-    if (why_not(inquiry->page)) {
-        error_set(&error, RPC_FAILED, "%s", why_not(inquiry->page));
-        on_answer(NULL, error, waiting);
+    error_set(&error, RPC_FAILED, "%s", reason);
+    on_answer(NULL, error, wait_for(inquiry->id, inquiry->params, inquiry->found, next));
+}
+
+void inquiry_ask(const Inquiry *inquiry, const char *method, json_t *params, InquiryStep next)
+{
+    json_auto_t *owned = must(params);
+
+    if (!inquiry->page || !member_flag(inquiry->page->folder->saved, "watched")) {
+        refuse(inquiry, "this file is in no folder that darn watches", next);
         return;
     }
+    json_object_update_new(owned, folder_params(inquiry->page->folder));
+    daemon_call(method, json_incref(owned), on_answer,
+                wait_for(inquiry->id, inquiry->params, inquiry->found, next));
+}
 
-    json_t *params = folder_params(inquiry->page->folder);
+void inquiry_look_up(const Inquiry *inquiry, const char *method, InquiryStep next)
+{
+    const Page *page = inquiry->page;
 
-    json_object_set_new(params, "targets", json_pack("[s]", target));
-    daemon_call(method, params, on_answer, waiting);
+    if (!page || member_is(page->folder->saved, "phase", "testing"))
+        refuse(inquiry, "the tests have no verdict on this file yet", next);
+    else
+        inquiry_ask(inquiry, method,
+                    json_pack("{s[o]}", "targets", protocol_pack_bytes(page->file)), next);
+}
+
+void inquiry_reply(const Inquiry *inquiry)
+{
+    editor_reply(inquiry->id, json_incref(inquiry->found));
 }
 
 void inquiry_fail(const Inquiry *inquiry)

@@ -4,12 +4,13 @@
 #include "client/lsp/paths.h"
 #include "client/member.h"
 
-Page *page_open(const Folder *folder, const char *file)
+static Page *open_kind(const Folder *folder, const char *file, PageKind kind)
 {
     AUTO_FREE char *path = format("%s/%s", folder->root, file);
     AUTO_FREE char *spelt = format("%s/%s", folder->alias, file);
-    AUTO_FREE char *checked =
-        folder->trial ? protocol_unpack_bytes(json_object_get(folder->texts, file)) : NULL;
+    AUTO_FREE char *checked = folder->trial && kind == PAGE_SHOWN
+                                  ? protocol_unpack_bytes(json_object_get(folder->texts, file))
+                                  : NULL;
     const Document *document = documents_at(path);
     Page *page = must(malloc(sizeof *page));
 
@@ -25,7 +26,12 @@ Page *page_open(const Folder *folder, const char *file)
     return page;
 }
 
-Page *page_of_request(const json_t *params)
+Page *page_open(const Folder *folder, const char *file)
+{
+    return open_kind(folder, file, PAGE_SHOWN);
+}
+
+Page *page_of_request(const json_t *params, PageKind kind)
 {
     const Document *document =
         documents_find(member_text(json_object_get(params, "textDocument"), "uri"));
@@ -33,7 +39,7 @@ Page *page_of_request(const json_t *params)
 
     if (!folder || !folder_report(folder))
         return NULL;
-    return page_open(folder, path_below(folder->root, document->path));
+    return open_kind(folder, path_below(folder->root, document->path), kind);
 }
 
 void page_close(Page **page)
@@ -112,9 +118,9 @@ json_t *page_workspace_edit(const Folder *folder, const json_t *fix)
                : NULL;
 }
 
-static json_int_t line_of(const json_t *range, const char *end)
+json_int_t range_line(const json_t *range)
 {
-    return member_int(json_object_get(range, end), "line");
+    return member_int(json_object_get(range, "start"), "line");
 }
 
 json_t *page_fix_range(const Page *page, const json_t *fix)
@@ -128,7 +134,7 @@ json_t *page_fix_range(const Page *page, const json_t *fix)
         json_auto_t *edit = member_is(given, "file", page->file) ? convert_edit(page, given) : NULL;
         json_t *range = json_object_get(edit, "range");
 
-        if (range && line_of(range, "start") + 1 == member_int(fix, "line") &&
+        if (range && range_line(range) + 1 == member_int(fix, "line") &&
             !json_equal(json_object_get(range, "start"), json_object_get(range, "end")))
             return json_incref(range);
     }
@@ -139,5 +145,5 @@ bool range_is_on(json_t *range, json_int_t first, json_int_t last)
 {
     json_auto_t *owned = range;
 
-    return owned && line_of(owned, "start") >= first && line_of(owned, "start") <= last;
+    return owned && range_line(owned) >= first && range_line(owned) <= last;
 }

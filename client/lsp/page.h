@@ -19,8 +19,11 @@ typedef struct {
 
 Page *page_open(const Folder *folder, const char *file);
 
+/* While a check of unsaved text is shown, there are two texts that the daemon speaks of. */
+typedef enum { PAGE_SHOWN, PAGE_SAVED } PageKind;
+
 /* The page of a request's `textDocument`; NULL if it is in no folder that has a report. */
-Page *page_of_request(const json_t *params);
+Page *page_of_request(const json_t *params, PageKind kind);
 
 void page_close(Page **page);
 #define AUTO_PAGE __attribute__((cleanup(page_close)))
@@ -34,6 +37,8 @@ json_t *page_range_at(const Page *page, json_int_t line, json_int_t column);
 
 /* The Range of what a fix changes. NULL if it is in another file, or no longer on offer. */
 json_t *page_fix_range(const Page *page, const json_t *fix);
+
+json_int_t range_line(const json_t *range); /* of its start */
 
 /* Whether `range`, which this frees and which may be NULL, starts on one of these lines. */
 bool range_is_on(json_t *range, json_int_t first, json_int_t last);

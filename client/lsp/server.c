@@ -131,10 +131,11 @@ static const Method methods[] = {
     {"textDocument/didOpen", .answer = open_document},
     {"textDocument/didChange", .answer = change_document},
     {"textDocument/didClose", .answer = change_document},
-    {"textDocument/codeAction", .answer = actions_list},
+    {"textDocument/codeAction", .inquire = actions_list},
     {"textDocument/codeLens", .inquire = lenses_list},
     {"textDocument/hover", .answer = hover_describe},
     {"darn/coverage", .inquire = coverage_mark_lines},
+    {"darn/amplify", .inquire = coverage_find_tests},
     {"darn/graph", .inquire = coverage_draw_graph},
 };
 

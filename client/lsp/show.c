@@ -1,9 +1,19 @@
 #include "client/lsp/show.h"
 
+#include "client/lsp/changes.h"
 #include "client/lsp/diagnostics.h"
 #include "client/lsp/editor.h"
 #include "client/lsp/paths.h"
 #include "client/member.h"
+
+static size_t count_news(const json_t *report)
+{
+    size_t count = 0;
+
+    for (size_t i = 0; i < member_count(report, "changes"); i++)
+        count += change_is_news(member_at(report, "changes", i));
+    return count;
+}
 
 char *show_summary(const json_t *report)
 {
@@ -13,6 +23,8 @@ char *show_summary(const json_t *report)
 
     if (!report)
         return format("not running");
+    if (member_is(report, "state", "green") && count_news(report) > 0)
+        return format("%lld passed, %zu changed", member_int(tests, "passed"), count_news(report));
     if (member_is(report, "state", "green"))
         return format("%lld passed", member_int(tests, "passed"));
     if (member_is(report, "state", "red") && fixes > 0)
@@ -29,6 +41,19 @@ char *show_summary(const json_t *report)
     return format("%s", member_flag(report, "watched") ? "no verdict" : "not watched");
 }
 
+char *show_amplified(const json_t *result)
+{
+    const json_t *goal = member_at(result, "goals", 0);
+    const size_t count = member_count(result, "tests");
+
+    if (count > 0)
+        return format("found %zu %s", count, count == 1 ? "test" : "tests");
+    if (member_is(goal, "status", "covered"))
+        return format("a test takes this branch already");
+    return format("found no test%s%s", *member_text(goal, "reason") ? ": " : "",
+                  member_text(goal, "reason"));
+}
+
 static void send_status(const Folder *folder)
 {
     const json_t *report = folder_report(folder);
@@ -36,16 +61,17 @@ static void send_status(const Folder *folder)
     AUTO_FREE char *summary = show_summary(report);
 
     /* clang-format off */
-    editor_notify("darn/status", json_pack("{ss ss ss sb sb sb sb sI sI ss}",
+    editor_notify("darn/status", json_pack("{ss ss ss sb sb sb sb sI sI sI ss}",
         "uri", uri,
         "summary", summary,
         "state", report ? member_text(report, "state") : "unknown",
         "busy", member_flag(report, "busy"),
         "watched", member_flag(folder->saved, "watched"),
         "paused", member_flag(folder->saved, "paused"),
-        "unsaved", folder->trial != NULL,
+        "unsaved", folder->trial && json_object_size(folder->texts) > 0,
         "generation", member_int(folder->saved, "generation"),
         "fixes", (json_int_t)member_count(report, "fixes"),
+        "changed", (json_int_t)count_news(report),
         "problem", member_text(member_at(report, "problems", 0), "message")));
     /* clang-format on */
 }
@@ -91,6 +117,21 @@ static void show_progress(Folder *folder)
     }
 }
 
+/* A search sends many reports, and most change no lens. */
+static void refresh_lenses(Folder *folder)
+{
+    const json_t *report = folder_report(folder);
+    json_auto_t *before = folder->lensed;
+
+    folder->lensed =
+        json_pack("[ss sI b O? O? O?]", member_text(report, "state"), member_text(report, "phase"),
+                  member_text(report, "digest"), member_int(report, "generation"),
+                  folder->trial != NULL, json_object_get(report, "tests"),
+                  json_object_get(report, "fixes"), json_object_get(report, "changes"));
+    if (!json_equal(before, folder->lensed))
+        editor_call("workspace/codeLens/refresh", NULL, NULL, NULL);
+}
+
 void show_folder(Folder *folder)
 {
     diagnostics_publish(folder);
@@ -98,6 +139,6 @@ void show_folder(Folder *folder)
         show_progress(folder);
     if (editor.wants_status)
         send_status(folder);
-    if (editor.refreshes_lenses && !member_is(folder_report(folder), "phase", "testing"))
-        editor_call("workspace/codeLens/refresh", NULL, NULL, NULL);
+    if (editor.refreshes_lenses && !member_is(folder_report(folder), "state", "unknown"))
+        refresh_lenses(folder);
 }

@@ -39,8 +39,12 @@ void watching_follow_settings(void)
 void watching_take_report(json_t *report)
 {
     Folder *folder = folders_add(member_text(report, "root"));
+    const bool moved_on =
+        member_int(folder->saved, "generation") != member_int(report, "generation");
 
-    if (!member_is(folder->saved, "digest", member_text(report, "digest")))
+    /* A check of the saved texts gives way to any later word on them. */
+    if (!member_is(folder->saved, "digest", member_text(report, "digest")) ||
+        (moved_on && json_object_size(folder->texts) == 0))
         folder_drop_trial(folder);
     json_decref(folder->saved);
     folder->saved = json_incref(report);

@@ -88,7 +88,7 @@ void render_coverage_table(const Invocation *invocation, const json_t *result)
     }
 }
 
-void put_missed_branch(const json_t *branch)
+char *describe_missed_branch(const json_t *branch)
 {
     static const struct {
         const char *kind, *never[2];
@@ -103,8 +103,9 @@ void put_missed_branch(const json_t *branch)
 
     for (size_t i = 0; i < COUNT(phrases); i++)
         if (member_is(branch, "kind", phrases[i].kind))
-            put(STYLE_PLAIN, "`%s` %s", member_text(branch, "code"),
-                phrases[i].never[member_flag(branch, "outcome")]);
+            return format("`%s` %s", member_text(branch, "code"),
+                          phrases[i].never[member_flag(branch, "outcome")]);
+    return format("`%s` is missed", member_text(branch, "code"));
 }
 
 static const json_t *on_line(const json_t *file, const char *member, long long line)
@@ -140,7 +141,10 @@ static const json_t *put_source_line(const json_t *file, long long number, const
         put(STYLE_FAINT, "%12s | ", "");
         put(STYLE_WARNING, "^ %lld:%lld:%s ", number, member_int(branch, "column"),
             member_flag(branch, "outcome") ? "true" : "false");
-        put_missed_branch(branch);
+
+        AUTO_FREE char *gap = describe_missed_branch(branch);
+
+        put(STYLE_PLAIN, "%s", gap);
         end_line();
         first = first ? first : branch;
     }

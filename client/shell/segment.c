@@ -64,14 +64,14 @@ static Colour choose_colour(const json_t *workspace)
     if (member_int(workspace, "fixes") > 0)
         return CYAN;
     if (member_is(workspace, "state", "green"))
-        return member_int(workspace, "changes") > 0 ? MAGENTA : GREEN;
+        return member_int(workspace, "changed") > 0 ? MAGENTA : GREEN;
     return member_is(workspace, "state", "unknown") ? YELLOW : RED;
 }
 
 static void print_state(const json_t *workspace, const Marks *marks)
 {
     const long long fixes = member_int(workspace, "fixes");
-    const long long changes = member_int(workspace, "changes");
+    const long long changes = member_int(workspace, "changed");
     const bool busy = member_flag(workspace, "busy");
 
     if (member_is(workspace, "state", "green"))

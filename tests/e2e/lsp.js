@@ -33,7 +33,7 @@ class Editor extends EventEmitter {
 
   #read(text) {
     this.#input = Buffer.concat([this.#input, Buffer.from(text)]);
-    for (let start; (start = this.#input.indexOf('\r\n\r\n') + 4) >= 4; ) {
+    for (let start; (start = this.#input.indexOf('\r\n\r\n') + 4) >= 4;) {
       const end = start + Number(/^Content-Length: (\d+)/.exec(this.#input.subarray(0, start))[1]);
       if (this.#input.length < end) return;
       this.#take(JSON.parse(this.#input.subarray(start, end)));
@@ -54,14 +54,18 @@ class Editor extends EventEmitter {
 
   /** Sends a string as it is, and anything else as JSON-RPC. */
   send(message) {
-    const body = typeof message === 'string' ? message : JSON.stringify({ jsonrpc: '2.0', ...message });
+    const body =
+      typeof message === 'string' ? message : JSON.stringify({ jsonrpc: '2.0', ...message });
     this.server.stdin.write(`Content-Length: ${Buffer.byteLength(body)}\r\n\r\n${body}`);
   }
 
   /** Waits until `find` gives something, and returns that. */
   async until(find) {
     while (!find()) {
-      await within(once(this, 'message'), `${find} after ${JSON.stringify(this.messages.slice(-3))}`);
+      await within(
+        once(this, 'message'),
+        `${find} after ${JSON.stringify(this.messages.slice(-3))}`,
+      );
     }
     return find();
   }
@@ -107,7 +111,10 @@ class Editor extends EventEmitter {
     this.send(
       version === 1
         ? { method: 'textDocument/didOpen', params: { textDocument: { ...textDocument, text } } }
-        : { method: 'textDocument/didChange', params: { textDocument, contentChanges: [{ text }] } },
+        : {
+            method: 'textDocument/didChange',
+            params: { textDocument, contentChanges: [{ text }] },
+          },
     );
     return version;
   }

@@ -74,6 +74,15 @@ test('a session in an editor', async (t) => {
       assert.ok(value.includes('includes \\!\\[its\\](http://x) \\<b\\>end'), value);
     }
     assert.deepEqual(await editor.ask('codeAction', SOURCE, 0), []);
+    const lenses = await editor.ask('codeLens', TESTS);
+    assert.deepEqual(
+      lenses.slice(0, 2).map(({ range, command }) => [range.start.line, command.title]),
+      [
+        [6, '✗ failed · Rerun'],
+        [10, '✓ passed · Rerun'],
+      ],
+    );
+    assert.equal(lenses.length, 8);
     assert.equal(await editor.ask('hover', SOURCE, 0), null);
 
     const [{ command }] = await editor.ask('codeLens', SOURCE);
@@ -104,30 +113,33 @@ test('a session in an editor', async (t) => {
     assert.deepEqual([...editor.diagnostics.values()].flat(), []);
   });
 
-  await t.test('unsaved text is checked, and the disk and its verdict stay as they are', async () => {
-    const unsaved = good.replace('a.start <= b.end', 'a.start < b.end');
-    const before = fs.statSync(project.path(SOURCE)).ctimeMs;
-    const link = await user.connect();
-    await link.call('subscribe', { dir: project.root });
-    editor.type(SOURCE, unsaved);
-    await editor.execute('darn.checkAll');
-    assert.match((await editor.take('window/showMessage')).params.message, /1 failed, \d+ fix/);
-    assert.ok(editor.status.unsaved);
-    const line = editor.found(SOURCE, 'fix')[0].range.start.line;
-    const [best] = await editor.ask('codeAction', SOURCE, line);
-    assert.equal(applyEdits(unsaved, editsOf(best)), good);
+  await t.test(
+    'unsaved text is checked, and the disk and its verdict stay as they are',
+    async () => {
+      const unsaved = good.replace('a.start <= b.end', 'a.start < b.end');
+      const before = fs.statSync(project.path(SOURCE)).ctimeMs;
+      const link = await user.connect();
+      await link.call('subscribe', { dir: project.root });
+      editor.type(SOURCE, unsaved);
+      await editor.execute('darn.checkAll');
+      assert.match((await editor.take('window/showMessage')).params.message, /1 failed, \d+ fix/);
+      assert.ok(editor.status.unsaved);
+      const line = editor.found(SOURCE, 'fix')[0].range.start.line;
+      const [best] = await editor.ask('codeAction', SOURCE, line);
+      assert.equal(applyEdits(unsaved, editsOf(best)), good);
 
-    assert.equal((await project.json('status', '--wait')).state, 'green');
-    assert.equal(fs.statSync(project.path(SOURCE)).ctimeMs, before);
-    const id = link.start('unsubscribe', { dir: project.root });
-    for (let message; (message = await link.receive()).id !== id; ) {
-      assert.notEqual(message.params.state, 'red');
-    }
-    assert.equal(editor.found(TESTS, 'failed').length, 1, 'the check is still shown');
-    editor.type(SOURCE, good);
-    await editor.until(() => !editor.status.unsaved);
-    assert.deepEqual([...editor.diagnostics.values()].flat(), []);
-  });
+      assert.equal((await project.json('status', '--wait')).state, 'green');
+      assert.equal(fs.statSync(project.path(SOURCE)).ctimeMs, before);
+      const id = link.start('unsubscribe', { dir: project.root });
+      for (let message; (message = await link.receive()).id !== id;) {
+        assert.notEqual(message.params.state, 'red');
+      }
+      assert.equal(editor.found(TESTS, 'failed').length, 1, 'the check is still shown');
+      editor.type(SOURCE, good);
+      await editor.until(() => !editor.status.unsaved);
+      assert.deepEqual([...editor.diagnostics.values()].flat(), []);
+    },
+  );
 
   await t.test('the settings say when tests run', async () => {
     const configure = (darn) =>
@@ -159,7 +171,10 @@ test('a session in an editor', async (t) => {
     editor.send('{"id": 1');
     await editor.until(() => editor.messages.find(({ error }) => error?.code === -32700));
     assert.equal((await editor.request('textDocument/rename', {})).error.code, -32601);
-    editor.send({ method: 'textDocument/didOpen', params: { textDocument: { uri: 'untitled:1' } } });
+    editor.send({
+      method: 'textDocument/didOpen',
+      params: { textDocument: { uri: 'untitled:1' } },
+    });
     editor.send({ method: 'textDocument/didChange', params: 7 });
     assert.equal(await editor.call('textDocument/hover'), null);
     assert.equal(await editor.quit(), 0);
@@ -228,7 +243,9 @@ test('check refuses what it cannot run, and gives way to a save', async (t) => {
   }
   assert.equal(await refusal({ 'a.js': 7 }), -32602);
 
-  const stuck = { [TESTS]: `it('waits', function (done) { this.timeout(0); setTimeout(done, 1e6); });` };
+  const stuck = {
+    [TESTS]: `it('waits', function (done) { this.timeout(0); setTimeout(done, 1e6); });`,
+  };
   const first = link.start('check', { dir, texts: stuck });
   const second = link.start('check', { dir, texts: stuck, progress: true });
   assert.equal((await link.reply(first)).error.code, 5);

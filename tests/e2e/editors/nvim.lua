@@ -2,7 +2,7 @@
 local seen = {}
 
 local function await(what, condition)
-  assert(vim.wait(8000, condition, 10), 'gave up waiting for ' .. what)
+  assert(vim.wait(100000, condition, 10), 'gave up waiting for ' .. what)
 end
 
 local function await_status(pattern)

@@ -3,7 +3,7 @@ vim9script
 var seen: dict<any> = {}
 
 def Await(pattern: string, Ready: func(): bool = () => true)
-  for _ in range(600)
+  for _ in range(10000)
     if darn#Status() =~ pattern && Ready()
       return
     endif

@@ -67,6 +67,13 @@ def Show(report: dict<any>)
   for problem in get(report, 'problems', [])
     add(items, Item(report.root, problem, 'E', problem.message))
   endfor
+  for change in get(report, 'changes', [])
+    if change.verdict == 'changed' && type(change.restores) == v:t_none
+      const witness = change.witness
+      add(items, Item(report.root, change, 'I',
+        $"behaviour changed: {witness.call}\nbefore: {witness.before}\nnow: {witness.after}"))
+    endif
+  endfor
   if list_id != 0
     setqflist([], 'r', {id: list_id, items: items})
   endif
@@ -115,8 +122,8 @@ export def Status(): string
   elseif workspace.busy && workspace.state == 'red'
     add(parts, 'searching')
   endif
-  if get(workspace, 'changes', 0) > 0
-    add(parts, $'{workspace.changes} changed')
+  if get(workspace, 'changed', 0) > 0
+    add(parts, $'{workspace.changed} changed')
   endif
   return 'darn: ' .. join(parts, ', ')
 enddef

@@ -58,6 +58,7 @@ function offer({ id, file, code }) {
   const card = element('section', '');
   const button = element('button', `Add to ${file}`);
   button.addEventListener('click', () => extension.postMessage({ add: id }));
+  card.addEventListener('mouseenter', () => extension.postMessage({ preview: id }));
   card.append(element('pre', code), button);
   return card;
 }

@@ -30,7 +30,6 @@ class Gutter {
     status,
     type: decorationOf(look),
   }));
-  #verdict = '';
 
   /**
    * @param {vscode.ExtensionContext} context
@@ -40,25 +39,15 @@ class Gutter {
     this.#client = client;
     context.subscriptions.push(
       ...this.#decorations.map(({ type }) => type),
-      vscode.window.onDidChangeVisibleTextEditors(() => this.#paintAll()),
-      vscode.workspace.onDidChangeConfiguration(() => this.#paintAll()),
+      vscode.window.onDidChangeVisibleTextEditors(() => this.refresh()),
+      vscode.workspace.onDidChangeConfiguration(() => this.refresh()),
       vscode.commands.registerCommand('darn.toggleCoverage', () =>
         settings().update('coverage', !settings().get('coverage'), true),
       ),
     );
   }
 
-  /**
-   * A search sends many reports, and none of them changes the coverage.
-   * @param {import('./status.js').Status} status
-   */
-  refresh({ uri, generation, state, unsaved, watched }) {
-    const verdict = [uri, generation, state, unsaved, watched].join();
-    if (verdict !== this.#verdict) this.#paintAll();
-    this.#verdict = verdict;
-  }
-
-  #paintAll() {
+  refresh() {
     for (const editor of vscode.window.visibleTextEditors) this.#paint(editor);
   }
 

@@ -34,11 +34,16 @@ async function activate(context) {
   const status = new StatusItem(context);
   const gutter = new Gutter(context, client);
   const graph = new GraphPanel(context, client);
+  /** @type {Map<string, string>} */
+  const verdicts = new Map();
   client.onNotification('darn/status', (/** @type {import('./status.js').Status} */ news) => {
     status.take(news);
-    if (news.busy && news.state === 'unknown') return;
-    gutter.refresh(news);
-    if (!news.busy) graph.refresh();
+    // A search sends many reports, and none of them changes the coverage.
+    const verdict = [news.generation, news.state, news.watched].join();
+    if ((news.busy && news.state === 'unknown') || verdicts.get(news.uri) === verdict) return;
+    verdicts.set(news.uri, verdict);
+    gutter.refresh();
+    graph.refresh();
   });
   try {
     await client.start();

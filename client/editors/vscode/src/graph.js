@@ -5,7 +5,7 @@ const vscode = require('vscode');
 
 /** @typedef {{uri: string, position?: vscode.Position, target?: string}} Subject */
 
-/** @typedef {{line: number} | {amplify: string} | {add: string} | {ready: true}} Click */
+/** @typedef {{line: number} | {amplify: string} | {preview: string} | {add: string} | {ready: true}} Click */
 
 class GraphPanel {
   #client;
@@ -22,7 +22,9 @@ class GraphPanel {
   constructor(context, client) {
     this.#client = client;
     this.#media = vscode.Uri.joinPath(context.extensionUri, 'media');
-    context.subscriptions.push(vscode.commands.registerCommand('darn.showGraph', () => this.#open()));
+    context.subscriptions.push(
+      vscode.commands.registerCommand('darn.showGraph', () => this.#open()),
+    );
   }
 
   #open() {
@@ -30,6 +32,7 @@ class GraphPanel {
     if (!editor) return;
     this.#subject = { uri: editor.document.uri.toString(), position: editor.selection.active };
     if (this.#panel) {
+      this.#post({ tests: [] });
       this.#panel.reveal(undefined, true);
       this.refresh();
       return;
@@ -81,11 +84,14 @@ class GraphPanel {
     this.#panel?.webview.postMessage(message);
   }
 
-  /** Draws the graph again, for a new verdict. */
-  async refresh() {
+  /**
+   * Draws the graph again.
+   * @param {string} [test] A suggested one, whose path is to be marked.
+   */
+  async refresh(test) {
     const subject = this.#subject;
     const { position, target } = subject;
-    const graph = this.#panel && (await this.#ask('darn/graph', { position, target }));
+    const graph = this.#panel && (await this.#ask('darn/graph', { position, target, test }));
     if (!graph || !this.#panel || subject !== this.#subject) return;
     // By its name, the panel stays with a function that moves.
     subject.target = graph.target;
@@ -105,6 +111,9 @@ class GraphPanel {
       this.#post({ note: 'Looking for tests that take this branch…', tests: [] });
       const found = await this.#ask('darn/amplify', { target: click.amplify });
       if (found) this.#post({ note: found.summary, tests: found.tests });
+      if (found?.tests.length > 0) await this.refresh(found.tests[0].id);
+    } else if ('preview' in click) {
+      await this.refresh(click.preview);
     } else {
       await vscode.commands.executeCommand('darn.addTest', this.#subject.uri, click.add);
       this.#post({ note: '', tests: [] });

@@ -15,6 +15,7 @@ const vscode = require('vscode');
  * @property {boolean} unsaved
  * @property {number} generation
  * @property {number} fixes
+ * @property {number} changed
  * @property {string} problem
  */
 
@@ -23,14 +24,16 @@ const ICONS = { green: 'pass', red: 'error', broken: 'warning', unknown: 'circle
 /** @type {Record<string, (status: Status) => boolean>} when each command is in the menu */
 const OFFERED = {
   'darn.apply': ({ fixes }) => fixes > 0,
+  'darn.accept': ({ changed }) => changed > 0,
   'darn.watch': ({ watched }) => !watched,
   'darn.pause': ({ watched, paused }) => watched && !paused,
   'darn.resume': ({ paused }) => paused,
 };
 
 /** @param {Status} status */
-function iconOf({ state, busy, paused, fixes }) {
+function iconOf({ state, busy, paused, fixes, changed }) {
   if (fixes > 0) return 'lightbulb';
+  if (changed > 0) return 'diff';
   if (busy) return 'sync~spin';
   return paused ? 'debug-pause' : ICONS[state];
 }

@@ -14,12 +14,14 @@ local statuses = {}
 local client_id
 
 local COMMANDS = {
+  accept = 'darn.accept',
   apply = 'darn.apply',
   check = 'darn.checkFile',
   checkall = 'darn.checkAll',
   pause = 'darn.pause',
   rerun = 'darn.rerun',
   resume = 'darn.resume',
+  undo = 'darn.undo',
   unwatch = 'darn.unwatch',
   watch = 'darn.watch',
 }
@@ -27,7 +29,7 @@ local COMMANDS = {
 ---@param status darn.Status
 local function on_status(_, status)
   statuses[vim.uri_to_fname(status.uri)] = status
-  vim.cmd('redrawstatus!')
+  vim.cmd('redrawstatus! | silent! checktime') -- The daemon may have written a test.
   vim.api.nvim_exec_autocmds('User', { pattern = 'DarnStatus', modeline = false })
 end
 

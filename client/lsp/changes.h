@@ -1,0 +1,15 @@
+/* The words for one of a report's `changes`: how a function's behaviour compares with the last
+ * save's. */
+#pragma once
+
+#include "client/lsp/prose.h"
+
+#include <stdbool.h>
+
+/* Whether the user should look at it: it differs, and brings back no earlier behaviour. */
+bool change_is_news(const json_t *change);
+
+/* One line, to be freed. */
+char *change_summary(const json_t *change);
+
+void change_describe(const json_t *change, Prose *prose);
