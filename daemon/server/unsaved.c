@@ -55,16 +55,32 @@ static Version *lay_texts(const Request *request, GError **error)
     return g_steal_pointer(&version);
 }
 
+static void refuse_overtaken(Request *request)
+{
+    request_refuse(request, RPC_STALE, "a save or a newer check has overtaken this one");
+}
+
+/* A job may have met a save that the watcher has yet to report. */
+static void reply_if_current(Request *request)
+{
+    if (version_digest(request->version) == version_digest(request->workspace->subject.version))
+        request_reply(request, encode_report(request->workspace, request->report, FALSE));
+    else
+        refuse_overtaken(request);
+}
+
 static void on_report(Report *report, gpointer data)
 {
     Request *request = data;
 
-    if (!report)
-        request_refuse(request, RPC_STALE, "a save or a newer check has overtaken this one");
-    else if (report->phase == PHASE_IDLE)
-        request_reply(request, encode_report(request->workspace, report, FALSE));
-    else if (request->params.progress)
+    if (!report) {
+        refuse_overtaken(request);
+    } else if (report->phase == PHASE_IDLE) {
+        request->report = report_ref(report);
+        request_await(request, UNTIL_NOW, reply_if_current);
+    } else if (request->params.progress) {
         client_send_report(request->client, NOTIFICATION_PROGRESS, request->workspace, report);
+    }
 }
 
 static void rehearse(Request *request)
@@ -81,10 +97,12 @@ static void rehearse(Request *request)
         .deadline = has_timeout ? request->arrived + params->timeout : 0,
     };
 
-    if (version)
-        rehearsal_start(workspace_rehearsal(request->workspace), &job, on_report, request);
-    else
+    if (!version) {
         request_fail(request, error);
+        return;
+    }
+    request->version = version_ref(request->workspace->subject.version);
+    rehearsal_start(workspace_rehearsal(request->workspace), &job, on_report, request);
 }
 
 void unsaved_start_check(Request *request)

@@ -5,6 +5,9 @@ const { execFileSync } = require('node:child_process');
 const { once } = require('node:events');
 const { within } = require('./harness.js');
 
+/** What `build-aux/setup --soak` has installed from conda-forge. */
+const TOOLS = `${__dirname}/../../build-aux/out/tools`;
+
 /** The absolute path of a program on PATH. */
 function which(program) {
   return execFileSync('sh', ['-c', 'command -v "$0"', program], { encoding: 'utf8' }).trim();
@@ -45,4 +48,4 @@ class Terminal {
   }
 }
 
-module.exports = { Terminal, which };
+module.exports = { TOOLS, Terminal, which };
