@@ -112,6 +112,25 @@ static void pair_terms(Enumeration *enumeration, const Term *term)
     }
 }
 
+/* Whether a value was seen to have the members that a clause asks of `from`. An object may lack one
+ * just now, but a number will never have it. */
+static double suits_members(Proposer *proposer, const Node *clause, Text from, Expression value)
+{
+    const Source *source = proposer->source;
+    json_t *members = terms_members(terms_of(proposer->suspicion), text_of(value.text));
+
+    if (members == NULL || value.kinds == KIND_NOTHING)
+        return 1;
+    EACH_UNDER (node, clause) {
+        const Node *field = node_is(node, IS(MEMBER)) ? node + 1 + node[1].size : NULL;
+
+        if (field != NULL && text_equal(source_text(source, node + 1), from) &&
+            json_object_get(members, keep(proposer, source_text(source, field))) == NULL)
+            return value.kinds & KIND_OBJECT ? 0.15 : 0;
+    }
+    return 1;
+}
+
 /* A sibling's clause about one variable, asked of another. */
 static void rename_sibling(Enumeration *enumeration, const Node *clause, const Node *name,
                            double weight)
@@ -124,14 +143,16 @@ static void rename_sibling(Enumeration *enumeration, const Node *clause, const N
     EACH_TERM (term, proposer) {
         Expression renamed = expression_of(proposer, clause);
         const Expression *to = &term->expression;
+        double suits = term->is_local ? suits_members(proposer, clause, from, *to) : 0;
 
-        if (text_is(from, to->text) || !term->is_local || to->kinds == KIND_FUNCTION)
+        if (suits == 0 || text_is(from, to->text) || to->kinds == KIND_FUNCTION)
             continue;
         if (renamings++ == MOST_RENAMINGS)
             break;
         renamed.text = rename_in(proposer, clause, from, to->text);
         renamed.traits |= to->traits;
-        renamed.weight = to->weight * MAX(fit(to->kinds, kinds | KIND_NOTHING * (kinds != 0)), 0.7);
+        renamed.weight =
+            suits * to->weight * MAX(fit(to->kinds, kinds | KIND_NOTHING * (kinds != 0)), 0.7);
         add(enumeration, renamed, weight);
         if (!node_is(clause, IS(BINARY)))
             add(enumeration, expression_not(proposer, renamed), weight);

@@ -56,15 +56,16 @@ static void describe_edit(const Edit *edit, GString *out)
 {
     Text old = text_trim(source_slice(edit->unit->source, edit->start, edit->end));
     Text new = text_trim(text_of(edit->text));
-    const char *kept = old.size > SHORT ? memmem(new.data, new.size, old.data, old.size) : NULL;
+    gboolean lengthy = old.size > SHORT || (old.size > 0 && new.size > LONGEST);
+    const char *kept = lengthy ? memmem(new.data, new.size, old.data, old.size) : NULL;
 
-    if (kept != NULL && kept > new.data &&kept + old.size < new.data + new.size) {
-        g_autofree char *around =
-            g_strdup_printf("%.*s…%.*s", (int)(kept - new.data), new.data,
-                            (int)(new.data + new.size - kept - old.size), kept + old.size);
+    if (kept != NULL) {
+        Text before = {new.data, kept - new.data};
+        Text after = {kept + old.size, new.size - before.size - old.size};
+        g_autofree char *around = g_strdup_printf("%.*s…%.*s", TEXT_ARGS(before), TEXT_ARGS(after));
 
-        g_string_append(out, "wrap in ");
-        append_code(out, text_of(around));
+        g_string_append(out, before.size > 0 && after.size > 0 ? "wrap in " : "insert ");
+        append_code(out, before.size == 0 ? after : after.size == 0 ? before : text_of(around));
         return;
     }
     if (old.size > SHORT && new.size > SHORT)

@@ -47,7 +47,7 @@ static gboolean tests_already(Proposer *proposer, const Node *node, const char *
     return FALSE;
 }
 
-/* People put first the test that the other relies on, and otherwise the shorter. */
+/* People put first the test that the other relies on, or one that is much shorter. */
 static double order_odds(Proposer *proposer, const char *old, const char *token, const char *clause,
                          gboolean in_front)
 {
@@ -57,7 +57,7 @@ static double order_odds(Proposer *proposer, const char *old, const char *token,
 
     if (shields)
         return in_front ? 1.5 : 0.4;
-    return (strlen(clause) < strlen(old)) == in_front ? 1 : 0.7;
+    return (2 * strlen(clause) < strlen(old)) == in_front ? 1 : 0.7;
 }
 
 static void join_clauses(Proposer *proposer, const Node *node, const char *token, gboolean in_front,

@@ -128,6 +128,8 @@ void wrap_value(Proposer *proposer, const Node *node)
         Expression wrapped = expression_idiom(proposer, idiom, value, (Expression){0});
 
         wrapped.traits |= idiom->takes == KIND_FUNCTION ? TRAIT_EFFECTS : 0;
+        /* What needs parentheses first is seldom what lacked the call. */
+        wrapped.weight *= value.binds < idiom->operands_bind ? 0.4 : 1;
         propose_expression(proposer, node, wrapped, prior * fit(value.kinds, idiom->takes));
     }
     wrap_like_siblings(proposer, node, value, prior);
@@ -176,6 +178,42 @@ void unwrap_value(Proposer *proposer, const Node *node)
                                1.0 / node_count(items, SLOT_ITEM));
 }
 
+/* A variable's name, or the field at the end of a chain. */
+static Text last_name(const Source *source, const Node *node)
+{
+    if (node_is(node, IS(MEMBER)))
+        node += 1 + node[1].size;
+    return node_is(node, IS(NAME) | IS(FIELD)) ? source_text(source, node) : (Text){"", 0};
+}
+
+/* What the file adds to, compares with or assigns to this value, or the variable that takes it. */
+static guint usual_kinds(Proposer *proposer, const Node *node)
+{
+    const Source *source = proposer->source;
+    const Node *parent = node_parent(node);
+    Text names[] = {
+        last_name(source, node),
+        last_name(source, node_is(parent, IS(ASSIGN) | IS(DECLARATOR)) ? parent + 1 : node),
+    };
+    guint kinds = 0;
+
+    EACH (const Stock, stock, proposer->larder->literals)
+        EACH (const Node, literal, stock->all) {
+            const Node *pair = node_parent(literal);
+            const Node *partner = pair + 1 != literal ? pair + 1 : literal + literal->size;
+
+            if (!node_is(pair, IS(BINARY) | IS(ASSIGN) | IS(DECLARATOR)) ||
+                !node_holds(pair, partner))
+                continue;
+
+            Text name = last_name(source, partner);
+
+            if (name.size > 0 && (text_equal(name, names[0]) || text_equal(name, names[1])))
+                kinds |= kinds_of(proposer, literal);
+        }
+    return kinds & ~KIND_NOTHING;
+}
+
 void supply_default(Proposer *proposer, const Node *node)
 {
     const Source *source = proposer->source;
@@ -211,6 +249,8 @@ void supply_default(Proposer *proposer, const Node *node)
 
     if (kinds == 0 && expression_is(source, parent, OPERATOR_ARITHMETIC))
         kinds = kinds_of(proposer, parent);
+    if (kinds == 0)
+        kinds = usual_kinds(proposer, node);
 
     EACH_IDIOM (idiom, proposer->words->constants)
         propose_expression(

@@ -83,6 +83,29 @@ static gboolean has_overtime(const Search *search)
            search->overruns < MOST_OVERRUNS && !cancel_requested(search->sought->budget.cancel);
 }
 
+/* A test that has refuted one contender may well refute the next, and screening asks it for less.
+ */
+static void vet_again(Search *search, const Test *killer)
+{
+    gint64 last_call = offers_last_call(search);
+
+    if (last_call != 0 && g_get_monotonic_time() >= last_call)
+        return;
+    for (guint i = search->contenders->len; i-- > 0;) {
+        const Contender *contender = search->contenders->pdata[i];
+        Candidate *candidate = contender->candidate;
+
+        if (contender->patch != NULL || !screen_vets(candidate) ||
+            !candidate_is_reached(candidate, killer))
+            continue;
+        g_hash_table_remove(search->judged, HASH_KEY(candidate->id));
+        EACH (Queue, queue, search->queues)
+            if (g_ptr_array_find((GPtrArray *)queue_suspicions(queue), candidate->suspicion, NULL))
+                queue_retry(queue, candidate, 1);
+        g_ptr_array_remove_index(search->contenders, i);
+    }
+}
+
 static void reject(Search *search, Contender *contender, const Budget *budget)
 {
     const Case *sought = search->sought;
@@ -90,7 +113,8 @@ static void reject(Search *search, Contender *contender, const Budget *budget)
 
     if (sought->refuted != NULL && !contender->confirmation.undecided && !budget_spent(budget))
         sought->refuted(id, sought->data);
-    screener_credit(search->screener, contender->confirmation.killer);
+    if (screener_credit(search->screener, contender->confirmation.killer))
+        vet_again(search, contender->confirmation.killer);
     contender_free(contender);
 }
 
@@ -117,8 +141,10 @@ static void hear(Search *search, Contender *contender)
     }
 }
 
-static gboolean is_due(const Search *search, const Contender *contender, double frontier)
+static gboolean is_due(const Search *search, const Contender *contender)
 {
+    const Queue *urgent = search_most_urgent(search);
+    double frontier = urgent != NULL ? queue_frontier(urgent) : 0;
     gint64 last_call = offers_last_call(search);
 
     return frontier <= contender->score * EAGERNESS ||
@@ -133,14 +159,14 @@ gboolean offers_are_enough(const Search *search)
            (sought->foray != NULL && sought->foray->undecided);
 }
 
-void offers_confirm(Search *search, double frontier)
+void offers_confirm(Search *search)
 {
     const Case *sought = search->sought;
 
     while (search->contenders->len > 0 && !offers_are_enough(search) &&
            (!budget_spent(&sought->budget) || has_overtime(search))) {
         g_ptr_array_sort(search->contenders, contender_compare);
-        if (!is_due(search, search->contenders->pdata[0], frontier))
+        if (!is_due(search, search->contenders->pdata[0]))
             break;
 
         Contender *best = g_ptr_array_steal_index(search->contenders, 0);

@@ -82,7 +82,11 @@ static Text clause_of(const Contender *contender)
 /* The same in other words, or the same new condition put to work in another way. */
 static gboolean repeats(const Contender *a, const Contender *b)
 {
-    return (same_place(a, b) && clause_of(a).size > 0 && text_equal(clause_of(a), clause_of(b))) ||
+    const Suspicion *first = a->candidate->suspicion;
+    const Suspicion *second = b->candidate->suspicion;
+    gboolean near = first->unit == second->unit && first->node->region == second->node->region;
+
+    return (near && clause_of(a).size > 0 && text_equal(clause_of(a), clause_of(b))) ||
            meaning(a) == meaning(b);
 }
 

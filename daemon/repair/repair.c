@@ -46,8 +46,7 @@ static double floor_of(const Search *search, const Queue *queue)
     return rank_best_for(search->fixes, queue_lead(queue)) * DEPTH;
 }
 
-/* NULL when no queue has anything left that is worth screening. */
-static Queue *most_urgent(const Search *search)
+Queue *search_most_urgent(const Search *search)
 {
     Queue *best = NULL;
 
@@ -313,9 +312,8 @@ static gboolean run(Search *search)
     Batch batch = {.size = first_size(search)};
 
     for (;;) {
-        batch.queue = most_urgent(search);
-        offers_confirm(search, batch.queue != NULL ? queue_frontier(batch.queue) : 0);
-        batch.queue = most_urgent(search);
+        offers_confirm(search);
+        batch.queue = search_most_urgent(search);
         if (budget_spent(&sought->budget) || offers_are_enough(search))
             return FALSE;
         if (batch.queue == NULL && search->contenders->len == 0)

@@ -92,14 +92,18 @@ void screener_free(Screener *screener)
     g_free(screener);
 }
 
-void screener_credit(Screener *screener, const Test *killer)
+gboolean screener_credit(Screener *screener, const Test *killer)
 {
     guint at;
 
     if (!g_ptr_array_find(screener->passing, killer, &at))
-        return;
-    screener->killers += at >= screener->killers;
+        return FALSE;
+
+    gboolean is_new = at >= screener->killers;
+
+    screener->killers += is_new;
     g_ptr_array_insert(screener->passing, 0, g_ptr_array_steal_index(screener->passing, at));
+    return is_new;
 }
 
 guint screener_runs(const Screener *screener)
@@ -367,10 +371,8 @@ static void vet(const Batch *batch, const Schemata *schemata, Finding *const *fi
     double load = 0;
     guint kept = 0;
 
-    /* What needs a reload for each test is sooner judged by confirming it. */
     for (guint i = 0; i < count; i++)
-        if (is_promising(findings[i]) && !schemata_needs_own(findings[i]->candidate) &&
-            !(findings[i]->candidate->flags & CANDIDATE_RELOADS))
+        if (is_promising(findings[i]) && screen_vets(findings[i]->candidate))
             g_ptr_array_add(vetted, findings[i]);
     g_ptr_array_sort(vetted, by_promise);
     EACH (Finding, finding, vetted) {
@@ -424,9 +426,14 @@ static void screen_together(const Batch *batch, Finding *const *findings, guint 
     }
 }
 
+gboolean screen_vets(const Candidate *candidate)
+{
+    return !(candidate->flags & CANDIDATE_RELOADS) && !schemata_needs_own(candidate);
+}
+
 double screen_load(const Candidate *candidate)
 {
-    if ((candidate->flags & CANDIDATE_RELOADS) || schemata_needs_own(candidate))
+    if (!screen_vets(candidate))
         return 40;
     if (candidate->flags & CANDIDATE_RETRIED)
         return 5;

@@ -35,6 +35,10 @@ typedef struct Screener Screener;
 Screener *screener_new(const Case *sought, const GPtrArray *failing);
 void screener_free(Screener *screener);
 
+/* Whether a candidate is tried on the other tests too. What needs a reload for each is sooner
+ * judged by confirming it. */
+gboolean screen_vets(const Candidate *candidate);
+
 /* What screening a candidate costs, against one that needs a single run of the test. */
 double screen_load(const Candidate *candidate);
 
@@ -51,8 +55,8 @@ typedef struct {
 Tally screen(Screener *screener, const Test *lead, Finding *findings, guint count, guint runners,
              const Budget *budget);
 
-/* Has a test tried early from now on. */
-void screener_credit(Screener *screener, const Test *killer);
+/* Has a test tried early from now on. Returns whether that is new. */
+gboolean screener_credit(Screener *screener, const Test *killer);
 
 guint screener_runs(const Screener *screener);
 guint screener_ms(const Screener *screener);

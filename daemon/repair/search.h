@@ -25,11 +25,14 @@ typedef struct {
     gint64 published;
 } Search;
 
+/* NULL when no queue has anything left that is worth screening. */
+Queue *search_most_urgent(const Search *search);
+
 /* Makes a contender of a candidate that passed `lead` and broke nothing. */
 void offers_add(Search *search, const Finding *finding, const Test *lead, double score);
 
-/* Confirms the contenders that nothing still to be screened, at `frontier`, is likely to beat. */
-void offers_confirm(Search *search, double frontier);
+/* Confirms the contenders that nothing still to be screened is likely to beat. */
+void offers_confirm(Search *search);
 
 /* Whether the search has what it was to stop at. */
 gboolean offers_are_enough(const Search *search);
