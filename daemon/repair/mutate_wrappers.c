@@ -200,13 +200,12 @@ static guint usual_kinds(Proposer *proposer, const Node *node)
     EACH (const Stock, stock, proposer->larder->literals)
         EACH (const Node, literal, stock->all) {
             const Node *pair = node_parent(literal);
-            const Node *partner = pair + 1 != literal ? pair + 1 : literal + literal->size;
 
-            if (!node_is(pair, IS(BINARY) | IS(ASSIGN) | IS(DECLARATOR)) ||
-                !node_holds(pair, partner))
+            if (!node_is(pair, IS(BINARY) | IS(ASSIGN) | IS(DECLARATOR)))
                 continue;
 
-            Text name = last_name(source, partner);
+            Text name =
+                last_name(source, pair + 1 != literal ? pair + 1 : node_child(pair, SLOT_RIGHT));
 
             if (name.size > 0 && (text_equal(name, names[0]) || text_equal(name, names[1])))
                 kinds |= kinds_of(proposer, literal);
