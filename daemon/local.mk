@@ -1,5 +1,6 @@
 include daemon/server/local.mk
 include daemon/workspace/local.mk
+include daemon/behavior/local.mk
 include daemon/amplify/local.mk
 include daemon/repair/local.mk
 include daemon/explore/local.mk
@@ -10,7 +11,7 @@ include daemon/store/local.mk
 include daemon/model/local.mk
 
 # From the top layer down: each archive may use only those after it.
-daemon_archives = libserver.a libworkspace.a libamplify.a librepair.a libexplore.a \
+daemon_archives = libserver.a libworkspace.a libbehavior.a libamplify.a librepair.a libexplore.a \
 	liblang.a libsyntax.a libexec.a libstore.a libmodel.a libproto.a libgrammars.a
 
 bin_PROGRAMS += bin/darnd

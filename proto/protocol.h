@@ -33,6 +33,7 @@
 #define METHOD_CFG "cfg"
 #define METHOD_MUTANTS "mutants"
 #define METHOD_AMPLIFY "amplify"
+#define METHOD_CHANGES "changes"
 #define METHOD_ACCEPT "accept"
 #define METHOD_REJECT "reject"
 #define METHOD_DOCTOR "doctor"

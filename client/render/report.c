@@ -2,6 +2,7 @@
 
 #include "client/member.h"
 #include "client/progress.h"
+#include "client/render/changes.h"
 #include "client/render/fix.h"
 #include "client/render/place.h"
 
@@ -243,11 +244,16 @@ void render_next_step(const Invocation *invocation, const json_t *report)
         put_next(invocation, "why", NULL, "see more suspects");
     else if (member_count(report, "blocked") > 0 || (unknown && !names_a_command(report)))
         put_next(invocation, "doctor", NULL, "see what is missing");
+    else if (first_open_change(report))
+        put_next(invocation, "accept", member_text(first_open_change(report), "id"),
+                 "say that the change is intended");
 }
 
 void render_report(const Invocation *invocation, const json_t *report)
 {
     render_findings(report);
+    if (!is_red(report))
+        render_open_changes(report, FINDINGS_SHOWN);
     if (member_count(report, "fixes") > 0)
         render_fixes(report, FIXES_SHOWN);
     else

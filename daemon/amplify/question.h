@@ -10,10 +10,12 @@
 
 typedef struct {
     char *root;
-    char *folder;      /* where the user stands */
-    GStrv targets;     /* as typed, and never NULL; see target.h */
-    char *test;        /* keeps to the tests whose names contain this; may be NULL */
-    char *id;          /* of a suggested test; may be NULL */
+    char *folder;  /* where the user stands */
+    GStrv targets; /* as typed, and never NULL; see target.h */
+    char *test;    /* keeps to the tests whose names contain this; may be NULL */
+    char *id;      /* of a suggested test; may be NULL */
+    char *since;   /* the version to compare with; may be NULL */
+    gboolean timeline;
     GTimeSpan timeout; /* 0 for the usual */
 } Question;
 

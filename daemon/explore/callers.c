@@ -22,19 +22,59 @@ static gboolean is_tested(const Grounds *grounds, const Unit *unit)
     return FALSE;
 }
 
+static char *stem_of(const Unit *unit)
+{
+    char *stem = g_path_get_basename(unit->source->path);
+
+    stem[strcspn(stem, ".")] = '\0';
+    return stem;
+}
+
 /* Whether one unit may use another, and is worth loading for that: where tests load the one, a
  * unit that they do not is more likely a program or an example, which runs as it loads. */
 static gboolean may_use(const Grounds *grounds, const Unit *user, const Unit *used, Text name)
 {
-    g_autofree char *stem = g_path_get_basename(used->source->path);
+    g_autofree char *stem = stem_of(used);
 
-    stem[strcspn(stem, ".")] = '\0';
-    if (user == used)
-        return TRUE;
     if (user->source->language != used->source->language || !mentions(user->source, name))
         return FALSE;
     return (mentions(user->source, text_of(stem)) || g_str_equal(stem, "index")) &&
            (is_tested(grounds, user) || !is_tested(grounds, used));
+}
+
+void callers_add_users(const Grounds *grounds, Edition *edition, GArray *routines, const Unit *unit,
+                       Text name, guint most)
+{
+    routines_add_users(routines, unit, name);
+    EACH (const Unit, user, edition_units(edition))
+        if (routines->len < most && user != unit && may_use(grounds, user, unit, name))
+            routines_add_users(routines, user, name);
+}
+
+static void add_importing(GArray *routines, const Unit *user, const char *stem)
+{
+    const Source *source = user->source;
+
+    EACH_UNDER (node, source->root) {
+        Text text = source_text(source, node);
+        const Node *binder = node_is(node, IS(STRING)) && node->region == 0 &&
+                                     memmem(text.data, text.size, stem, strlen(stem)) != NULL
+                                 ? node_ancestor(node, IS(IMPORT) | IS(DECLARATOR))
+                                 : NULL;
+
+        for (const Node *name = binder; name != NULL && node_holds(binder, name); name++)
+            if (node_has(name, NODE_BINDS))
+                routines_add_users(routines, user, source_text(source, name));
+    }
+}
+
+void callers_add_importers(Edition *edition, GArray *routines, const Unit *unit, guint most)
+{
+    g_autofree char *stem = stem_of(unit);
+
+    EACH (const Unit, user, edition_units(edition))
+        if (routines->len < most && mentions(user->source, text_of(stem)))
+            add_importing(routines, user, stem);
 }
 
 GArray *callers_gather(const Grounds *grounds, Edition *edition, const GArray *routines)
@@ -50,10 +90,7 @@ GArray *callers_gather(const Grounds *grounds, Edition *edition, const GArray *r
 
         if (outer.node != NULL && !routines_have(all, outer.node))
             g_array_append_val(all, outer);
-        routines_add_users(all, callee.unit, name);
-        EACH (const Unit, unit, edition_units(edition))
-            if (all->len < most && unit != callee.unit && may_use(grounds, unit, callee.unit, name))
-                routines_add_users(all, unit, name);
+        callers_add_users(grounds, edition, all, callee.unit, name, most);
     }
     return g_array_set_size(all, MIN(all->len, most));
 }

@@ -6,6 +6,12 @@
 #include "explore/edition.h"
 #include "explore/grounds.h"
 
+/* Each adds Routines until there are `most`: those that use a name which a unit defines, and those
+ * that use whatever they import from a unit. */
+void callers_add_users(const Grounds *grounds, Edition *edition, GArray *routines, const Unit *unit,
+                       Text name, guint most);
+void callers_add_importers(Edition *edition, GArray *routines, const Unit *unit, guint most);
+
 /* These Routines, then their callers and theirs, nearest first, up to a limit. */
 GArray *callers_gather(const Grounds *grounds, Edition *edition, const GArray *routines);
 

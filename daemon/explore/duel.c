@@ -38,12 +38,23 @@ void round_clear(Round *round)
         g_clear_pointer(&round->takes[side], g_ptr_array_unref);
 }
 
-void witness_free(Witness *witness)
+Witness *witness_ref(Witness *witness)
 {
+    return g_rc_box_acquire(witness);
+}
+
+static void witness_clear(gpointer data)
+{
+    Witness *witness = data;
+
     json_decref(witness->script);
     for (Side side = 0; side < SIDES; side++)
         take_free(witness->takes[side]);
-    g_free(witness);
+}
+
+void witness_unref(Witness *witness)
+{
+    g_rc_box_release_full(witness, witness_clear);
 }
 
 static void perform_side(guint side, gpointer data)
@@ -171,22 +182,32 @@ static int judge(const GPtrArray *scripts, gpointer data)
     return -1;
 }
 
-/* Freshly loaded code owes nothing to earlier scripts. A second load shows what differs from one
- * load to the next, where a runner cannot rule that out. */
+static gboolean repeats_exactly(const Round *one, const Round *other)
+{
+    for (Side side = 0; side < SIDES; side++)
+        if (take_at(one, side, 0)->digest != take_at(other, side, 0)->digest)
+            return FALSE;
+    return is_exact(one) && is_exact(other);
+}
+
+/* Freshly loaded code owes nothing to earlier scripts. Unless it does just what the code loaded
+ * before did, another load shows what differs from one to the next. */
 static Witness *confirm(Duel *duel, Script *script, Domains expected, GError **error)
 {
     Manner manner = {.fresh = TRUE, .patient = (expected & 1U << DOMAIN_TERMINATION) != 0};
+    g_auto(Round) earlier = {0};
     g_auto(Round) round = {0};
 
-    if (!repeat(duel, script, 1, manner, &round, error) || domains_of(&round) == 0)
+    if (!repeat(duel, script, 1, (Manner){0}, &earlier, error) ||
+        !repeat(duel, script, 1, manner, &round, error) || domains_of(&round) == 0)
         return NULL;
-    if (!is_exact(&round) && !manner.patient &&
-        !repeat(duel, script, REPEATS, manner, &round, error))
+    if (!manner.patient && !repeats_exactly(&earlier, &round) &&
+        !repeat(duel, script, is_exact(&round) ? 1 : REPEATS, manner, &round, error))
         return NULL;
     if (domains_of(&round) == 0)
         return NULL;
 
-    Witness *witness = g_new(Witness, 1);
+    Witness *witness = g_rc_box_new(Witness);
 
     witness->script = json_incref(script);
     witness->domains = domains_of(&round);

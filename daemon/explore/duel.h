@@ -31,8 +31,9 @@ typedef struct {
     Domains domains;
 } Witness;
 
-void witness_free(Witness *witness);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Witness, witness_free)
+Witness *witness_ref(Witness *witness);
+void witness_unref(Witness *witness);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Witness, witness_unref)
 
 /* Shrinks a script that split the two, for up to `shrink_ms`, and repeats it on freshly loaded code
  * with other clocks and random numbers. `keeps` says what a smaller one must still reach, and may

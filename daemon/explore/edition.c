@@ -195,7 +195,8 @@ void edition_tap(Edition *edition)
 {
     EACH (const Unit, unit, edition_units(edition))
         EACH_UNDER (node, unit->source->root)
-            if (node_is(node, IS(FUNCTION)) && unit->source->language->scripting != NULL)
+            if (node_is(node, IS(FUNCTION)) && unit->source->language->scripting != NULL &&
+                unit->source->language->scripting->tap != NULL)
                 tap_function(wraps_of(edition, unit), unit, node);
 }
 

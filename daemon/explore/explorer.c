@@ -285,7 +285,7 @@ static void adopt(Explorer *explorer, Script *script, const Take *take, double m
     g_ptr_array_remove_index_fast(explorer->parents, worst);
 }
 
-void explorer_learn(Explorer *explorer, Script *script, const Take *take, gboolean promising)
+gboolean explorer_learn(Explorer *explorer, Script *script, const Take *take, gboolean promising)
 {
     const Aim *aim = &explorer->aim;
     gboolean sound = take->ending <= ENDING_THREW;
@@ -294,7 +294,7 @@ void explorer_learn(Explorer *explorer, Script *script, const Take *take, gboole
     guint32 probe;
 
     if (take->ending > ENDING_FAULTED)
-        return;
+        return FALSE;
 
     /* A path that one script found by a fault is still news when another finds it without. */
     gboolean novel = is_new(explorer, hash_add(path_of(aim, take->hits), sound));
@@ -311,6 +311,7 @@ void explorer_learn(Explorer *explorer, Script *script, const Take *take, gboole
         adopt(explorer, script, take,
               (reaches ? 8 : 1) * (wanted ? 4 : 1) * (promising ? 3 : 1) * (sound ? 1 : 0.2) /
                   sqrt(value_weight(script) + take->fuel / 20.0));
+    return novel && reaches;
 }
 
 gboolean explorer_has_seeds(const Explorer *explorer)

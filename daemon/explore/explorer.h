@@ -41,8 +41,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Explorer, explorer_free)
 /* Up to `count` Scripts that it has not proposed before. None if it has run out. */
 GPtrArray *explorer_propose(Explorer *explorer, guint count);
 
-/* `promising` has the script varied even if it reached nothing new. */
-void explorer_learn(Explorer *explorer, Script *script, const Take *take, gboolean promising);
+/* Returns whether it showed anything new in the aim. `promising` has it varied even if not. */
+gboolean explorer_learn(Explorer *explorer, Script *script, const Take *take, gboolean promising);
 
 /* Whether some seeds have yet to be proposed. */
 gboolean explorer_has_seeds(const Explorer *explorer);

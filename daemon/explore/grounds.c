@@ -55,3 +55,14 @@ int grounds_project(const Grounds *grounds, const char *path)
     }
     return best;
 }
+
+gboolean grounds_can_explore(const Grounds *grounds, guint project)
+{
+    g_autoptr(GPtrArray) units = codebase_units(grounds->codebase);
+
+    EACH (const Unit, unit, units)
+        if (unit->bases != NULL && unit->source->language->scripting != NULL &&
+            is_in_language(grounds, project, unit))
+            return TRUE;
+    return FALSE;
+}

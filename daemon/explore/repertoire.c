@@ -4,6 +4,7 @@
 
 #include "exec/runner.h"
 #include "explore/recording.h"
+#include "explore/stage.h"
 #include "model/each.h"
 
 enum { MOST_KEPT = 24, MOST_RECORDED_AT_ONCE = 6 };
@@ -95,9 +96,16 @@ void repertoire_record(const Grounds *grounds)
 {
     g_autoptr(Edition) tapped = NULL;
 
-    EACH (const TestFile, file, grounds->ledger->files) {
-        g_autoptr(GVariant) recording =
-            budget_spent(&grounds->budget) ? NULL : recording_of(grounds, file, &tapped);
+    for (guint project = 0; project < grounds->pools->len; project++) {
+        gboolean explores = grounds_can_explore(grounds, project) &&
+                            stage_refusal(grounds->pools->pdata[project]) == NULL;
+
+        EACH (const TestFile, file, grounds->ledger->files) {
+            g_autoptr(GVariant) recording =
+                explores && file->project == project && !budget_spent(&grounds->budget)
+                    ? recording_of(grounds, file, &tapped)
+                    : NULL;
+        }
     }
     stop_recording(grounds);
 }

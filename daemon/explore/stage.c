@@ -74,6 +74,16 @@ const char *stage_refusal(const Pool *pool)
                : NULL;
 }
 
+void stage_prepare(Pool *pool, const Codebase *codebase, json_t *warm_up, const Budget *budget)
+{
+    if (stage_refusal(pool) != NULL)
+        return;
+    for (Use use = USE_EXPLORE; use <= USE_CONTRAST; use++)
+        pool_stock(pool, use, codebase_probed_scene(codebase),
+                   pool_project(pool)->slow ? NULL : warm_up);
+    pool_settle(pool, budget);
+}
+
 /* Takes the request. */
 static json_t *call(Stage *stage, json_t *request, RunnerListener listener, gpointer data,
                     GError **error)

@@ -52,6 +52,9 @@ Edition *stage_edition(const Stage *stage);
 /* Why no generated input may run in this pool, or NULL. */
 const char *stage_refusal(const Pool *pool);
 
+/* Starts the runners of both uses ahead of need. `warm_up` is as for pool_stock(). */
+void stage_prepare(Pool *pool, const Codebase *codebase, json_t *warm_up, const Budget *budget);
+
 /* What some sources, and the modules that some test files import, offer to be called: the answer
  * to a `survey`. Both lists are of paths, and are taken. */
 json_t *stage_survey(Stage *stage, json_t *modules, json_t *tests, GError **error);

@@ -125,3 +125,10 @@ const char *path_under(const char *path, GStrv folders)
     }
     return NULL;
 }
+
+gboolean glob_match_any(const char *const *patterns, const char *path)
+{
+    while (*patterns != NULL && !glob_match(*patterns, path))
+        patterns++;
+    return *patterns != NULL;
+}

@@ -67,6 +67,7 @@ static void report_clear(gpointer data)
     g_ptr_array_unref(report->problems);
     g_ptr_array_unref(report->suspects);
     g_ptr_array_unref(report->fixes);
+    g_free(report->changes);
 }
 
 void report_unref(Report *report)
@@ -130,13 +131,13 @@ void report_add_problem(Report *report, const char *file, guint line, guint colu
 
 #define PROGRESS_OF(at, run) at run.tests, at run.all_tests, at run.files, at run.all_files
 
-#define SUMMARY(at, item) "(uu(uuuuuu)(uuuub)(uuuu)(uuuu))", \
+#define SUMMARY(at, item) "(uu(uuuuuu)(uuuub)(uuuu)(uuuu)" TEXT ")", \
     at item->state, at item->phase, \
     at item->tests.passed, at item->tests.failed, at item->tests.skipped, at item->tests.flaky, \
     at item->tests.blocked, at item->tests.ran, \
     at item->search.candidates, at item->search.cached, at item->search.runs, \
     at item->search.screen_ms, at item->search.complete, \
-    PROGRESS_OF(at, item->testing), PROGRESS_OF(at, item->confirming)
+    PROGRESS_OF(at, item->testing), PROGRESS_OF(at, item->confirming), at item->changes
 // NOLINTEND(bugprone-macro-parentheses)
 // clang-format on
 

@@ -93,6 +93,7 @@ typedef struct {
     Progress testing;    /* of the tests that the verdict needs */
     Progress confirming; /* of the tests that one candidate must pass */
     GPtrArray *failures, *problems, *suspects, *fixes; /* suspects and fixes: best first */
+    char *changes; /* of behaviour since the last save, as behavior/ lists them in JSON; or NULL */
 } Report;
 
 Report *report_new(void); /* unknown, idle and empty */

@@ -1,5 +1,6 @@
 #include "server/encode.h"
 
+#include "explore/script.h"
 #include "model/diff.h"
 #include "model/each.h"
 #include "proto/protocol.h"
@@ -223,6 +224,47 @@ json_t *encode_checks(const GPtrArray *checks)
 
 /* clang-format on */
 
+json_t *encode_report_changes(const Report *report)
+{
+    return report->changes ? json_loads(report->changes, 0, NULL) : json_array();
+}
+
+json_t *encode_changes(const Workspace *workspace, const json_t *changes)
+{
+    g_auto(GStrv) accepted =
+        decisions_dismissed(workspace->services->decisions, workspace->subject.root);
+    json_t *sorted = json_pack("{s[] s[]}", "changes", "accepted");
+
+    EACH_JSON(change, changes)
+    {
+        gboolean is_accepted =
+            json_is_string(json_object_get(change, "demanded_by")) ||
+            g_strv_contains((const char *const *)accepted, runner_text(change, "id"));
+
+        json_array_append(json_object_get(sorted, is_accepted ? "accepted" : "changes"), change);
+    }
+    return sorted;
+}
+
+static json_t *encode_open_changes(const Workspace *workspace, const Report *report)
+{
+    json_auto_t *all = encode_report_changes(report);
+    json_auto_t *sorted = encode_changes(workspace, all);
+
+    return json_incref(json_object_get(sorted, "changes"));
+}
+
+static guint count_changed(const Workspace *workspace, const Report *report)
+{
+    json_auto_t *changes = report->changes ? encode_open_changes(workspace, report) : NULL;
+    guint count = 0;
+
+    EACH_JSON(change, changes)
+    count += json_is_object(json_object_get(change, "witness")) &&
+             json_is_null(json_object_get(change, "restores"));
+    return count;
+}
+
 json_t *encode_workspace(const Workspace *workspace)
 {
     const Report *report = agenda_board(workspace->agenda)->report;
@@ -230,6 +272,7 @@ json_t *encode_workspace(const Workspace *workspace)
 
     json_object_set_new(json, "failed", json_integer(report->tests.failed));
     json_object_set_new(json, "fixes", json_integer(report->fixes->len));
+    json_object_set_new(json, "changed", json_integer(count_changed(workspace, report)));
     return json;
 }
 
@@ -257,6 +300,7 @@ json_t *encode_report(const Workspace *workspace, const Report *report, gboolean
                                      "tests", encode_tests(report), "failures", "flaky", "blocked",
                                      "problems", "fixes", "search", encode_search(report)));
     json_object_set_new(json, "suspects", encode_suspects(report, FORMULA_OCHIAI));
+    json_object_set_new(json, "changes", encode_open_changes(workspace, report));
     json_object_set_new(json, "testing", encode_progress(&report->testing));
     json_object_set_new(json, "confirming", encode_progress(&report->confirming));
     EACH (Failure, failure, report->failures)

@@ -13,3 +13,9 @@ json_t *encode_suspects(const Report *report, Formula formula);
 json_t *encode_checks(const GPtrArray *checks);
 json_t *encode_workspace(const Workspace *workspace);
 json_t *encode_report(const Workspace *workspace, const Report *report, gboolean timed_out);
+
+/* The changes of behaviour that a report holds, accepted or not. */
+json_t *encode_report_changes(const Report *report);
+
+/* Such a list, sorted into `changes` and `accepted`. */
+json_t *encode_changes(const Workspace *workspace, const json_t *changes);

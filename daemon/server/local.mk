@@ -1,5 +1,7 @@
 noinst_LIBRARIES += libserver.a
 libserver_a_SOURCES =
+libserver_a_SOURCES += daemon/server/changes.c
+libserver_a_SOURCES += daemon/server/changes.h
 libserver_a_SOURCES += daemon/server/client.c
 libserver_a_SOURCES += daemon/server/client.h
 libserver_a_SOURCES += daemon/server/connection.c

@@ -2,6 +2,7 @@
 
 #include "model/each.h"
 #include "model/error.h"
+#include "server/changes.h"
 #include "server/encode.h"
 #include "server/questions.h"
 #include "server/unsaved.h"
@@ -415,6 +416,9 @@ static const Method methods[] = {
      .find = FIND_ANY},
     {METHOD_MUTANTS, questions_start_mutants, PARAM_DIR, ASKING | PARAM_TIMEOUT, .find = FIND_ANY,
      .times_itself = TRUE},
+    {METHOD_CHANGES, changes_start_listing, PARAM_DIR,
+     PARAM_ENV | PARAM_SINCE | PARAM_TIMELINE | WAITING, .find = FIND_ANY, .times_itself = TRUE},
+    {METHOD_ACCEPT, changes_start_accept, PARAM_DIR, PARAM_ID, .find = FIND_ANY},
     {METHOD_DOCTOR, start_doctor, PARAM_DIR, PARAM_ENV, .find = FIND_ANY},
     {METHOD_SHOW, start_show, PARAM_DIR, PARAM_ID, .find = FIND_ANY},
     {METHOD_APPLY, start_apply, PARAM_DIR, PARAM_ID, .find = FIND_ANY},

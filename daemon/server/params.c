@@ -101,6 +101,8 @@ static const Param all_params[] = {
     {PARAM_TEXTS, MEMBER(texts), read_object, "an object from paths to texts"},
     {PARAM_TEST, MEMBER(test), read_bytes, "a string"},
     {PARAM_ID, MEMBER(id), read_word, "the id of a fix"},
+    {PARAM_SINCE, MEMBER(since), read_word, "save, green, commit or a revision"},
+    {PARAM_TIMELINE, MEMBER(timeline), read_flag, "true or false"},
     {PARAM_WAIT, MEMBER(wait), read_until, "tests, fix or idle"},
     {PARAM_AFTER, MEMBER(after), read_count, "a generation"},
     {PARAM_TIMEOUT, MEMBER(timeout), read_seconds, "a number of seconds"},
@@ -149,6 +151,7 @@ void params_clear(Params *params)
     json_decref(params->texts);
     g_free(params->test);
     g_free(params->id);
+    g_free(params->since);
     g_strfreev(params->env);
     g_strfreev(params->paths);
     g_strfreev(params->targets);

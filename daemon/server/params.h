@@ -20,19 +20,21 @@ typedef enum {
     PARAM_FORMULA = 1 << 11,
     PARAM_TARGETS = 1 << 12,
     PARAM_TEXTS = 1 << 13,
+    PARAM_SINCE = 1 << 14,
+    PARAM_TIMELINE = 1 << 15,
 } ParamSet;
 
 /* What was not given is zero. */
 typedef struct {
     ParamSet given;
     guint64 protocol, after;
-    char *dir, *test, *id;
+    char *dir, *test, *id, *since;
     GStrv env, paths, targets;
     json_t *texts;
     Until wait;
     Formula formula;
     GTimeSpan timeout;
-    gboolean first, progress;
+    gboolean first, progress, timeline;
 } Params;
 
 /* `object` may be NULL, and a null member counts as absent. Clear `params` even on failure. */

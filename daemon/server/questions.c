@@ -5,8 +5,9 @@
 static void prepare(Request *request, Answerer answerer)
 {
     const Params *params = &request->params;
-    Question question = {request->root, request->location.folder, params->targets, params->test,
-                         params->id,    params->timeout};
+    Question question = {
+        request->root, request->location.folder, params->targets, params->test, params->id,
+        params->since, params->timeline,         params->timeout};
 
     request->errand = errand_new(answerer, &question);
 }
@@ -46,6 +47,8 @@ static void reply_answer(Request *request)
         request_fail(request, error);
         return;
     }
+    if (request->amend != NULL)
+        request->amend(request, answer);
     json_object_set_new(answer, "root", encode_text(request->root));
     json_object_set_new(
         answer, "generation",
@@ -127,8 +130,13 @@ void questions_start_cfg(Request *request)
     start_look_up(request, answer_graph);
 }
 
+void questions_ask(Request *request, Answerer answerer)
+{
+    prepare(request, answerer);
+    start_errand(request);
+}
+
 void questions_start_mutants(Request *request)
 {
-    prepare(request, answer_mutants);
-    start_errand(request);
+    questions_ask(request, answer_mutants);
 }

@@ -7,3 +7,6 @@ void questions_start_tests(Request *request);
 void questions_start_coverage(Request *request);
 void questions_start_cfg(Request *request);
 void questions_start_mutants(Request *request);
+
+/* Orders an errand that runs code, and replies with its answer. */
+void questions_ask(Request *request, Answerer answerer);

@@ -37,6 +37,7 @@ struct Request {
     Version *version;
     const Fix *fix; /* in `report` */
     Errand *errand;
+    void (*amend)(Request *request, json_t *answer); /* the errand's, on the loop; may be NULL */
     Pipeline *pipeline;
     guint64 generation; /* of the board, when `version` was taken */
     json_t *result;

@@ -94,20 +94,13 @@ void codebase_free(Codebase *codebase)
     g_free(codebase);
 }
 
-static gboolean matches_any(const char *const *globs, const char *path)
-{
-    while (*globs != NULL && !glob_match(*globs, path))
-        globs++;
-    return *globs != NULL;
-}
-
 static const Language *language_to_parse(const Codebase *codebase, const File *file)
 {
     if (file == NULL || file->is_link || file->size > SOURCE_MAX_BYTES)
         return NULL;
     for (const Language *const *language = codebase->languages; *language != NULL; language++)
         if (language_dialect(*language, file->path) != NULL)
-            return matches_any((*language)->other_files, file->path) ? NULL : *language;
+            return glob_match_any((*language)->other_files, file->path) ? NULL : *language;
     return NULL;
 }
 
@@ -191,7 +184,7 @@ static void add_unit(Codebase *codebase, Source *source)
     Unit *unit = g_new0(Unit, 1);
 
     unit->source = source_ref(source);
-    unit->is_test = matches_any(source->language->test_files, source->path);
+    unit->is_test = glob_match_any(source->language->test_files, source->path);
     g_hash_table_insert(codebase->units, source->path, unit);
     scene_put(codebase->plain, source->path, source->bytes);
     if (node_has(source->root, NODE_OPAQUE) || !is_written_by_hand(source) ||
@@ -215,7 +208,7 @@ static Hash content_part(const Codebase *codebase, const File *file)
 {
     const Unit *unit = codebase_find(codebase, file->path);
 
-    if (unit != NULL ? unit->bases != NULL : matches_any(documents, file->path))
+    if (unit != NULL ? unit->bases != NULL : glob_match_any(documents, file->path))
         return 0;
     return hash_add_string(file->hash, file->path);
 }
@@ -359,7 +352,7 @@ Hash codebase_backdrop_of(const Codebase *codebase, const char *path)
 
 gboolean codebase_is_document(const char *path)
 {
-    return matches_any(documents, path);
+    return glob_match_any(documents, path);
 }
 
 gboolean codebase_overlooks(const Codebase *codebase, const char *path)

@@ -2,9 +2,11 @@
 
 #include <string.h>
 
+#include "model/each.h"
+#include "model/error.h"
 #include "workspace/watch/git.h"
 
-enum { MOST_CHANGED = 20, SHA1_DIGITS = 40 };
+enum { SHA1_DIGITS = 40 };
 
 static gboolean in_repository(const char *folder)
 {
@@ -27,35 +29,64 @@ static gboolean is_blob(const Source *source, const char *id)
     return g_str_equal(g_checksum_get_string(checksum), id);
 }
 
-void committed_texts(const Lab *lab, const Cancel *cancel, GHashTable *texts)
+/* Each entry of `tree` is "MODE TYPE ID\tPATH". Adds the ids of those that differ, each of which
+ * is then followed by its path, and the paths of all. */
+static void read_tree(const Committed *asked, GString *tree, GPtrArray *changed, GHashTable *paths)
 {
-    g_autoptr(GString) tree =
-        in_repository(lab->root)
-            ? git_ask(lab->root, "/", GIT_ARGUMENTS("ls-tree", "-r", "-z", "HEAD"), cancel)
-            : NULL;
-    g_autoptr(GPtrArray) changed = g_ptr_array_new();
-
-    /* Each entry is "MODE TYPE ID\tPATH". */
-    for (char *entry = tree != NULL ? tree->str : NULL;
-         entry != NULL && entry < tree->str + tree->len;) {
-        char *path = strchr(entry, '\t');
-
-        if (path == NULL)
-            return;
+    for (char *entry = tree->str, *path;
+         entry < tree->str + tree->len && (path = strchr(entry, '\t')) != NULL;
+         entry = path + strlen(path) + 1) {
         *path++ = '\0';
 
-        const Unit *unit = codebase_find(lab->codebase, path);
-        const char *id = strrchr(entry, ' ');
+        const Unit *unit = codebase_find(asked->codebase, path);
+        char *id = strrchr(entry, ' ');
 
-        if (unit != NULL && unit->bases != NULL && id != NULL && !is_blob(unit->source, id + 1))
-            g_ptr_array_add(changed, (gpointer)(id + 1));
-        entry = path + strlen(path) + 1;
+        g_hash_table_add(paths, path);
+        if (id != NULL && g_str_has_prefix(entry, "100") && asked->matters(asked->codebase, path) &&
+            (unit == NULL || !is_blob(unit->source, id + 1)))
+            g_ptr_array_add(changed, id + 1);
     }
-    for (guint i = 0; changed->len <= MOST_CHANGED && i < changed->len; i++) {
-        const char *id = changed->pdata[i];
-        GString *text = git_ask(lab->root, "/", GIT_ARGUMENTS("cat-file", "blob", id), cancel);
+}
 
-        if (text != NULL)
-            g_hash_table_insert(texts, g_strdup(id + strlen(id) + 1), g_string_free_to_bytes(text));
+gboolean committed_visit(const Committed *asked, CommittedVisitor visit, gpointer data,
+                         GError **error)
+{
+    if (!in_repository(asked->root))
+        return fail(error, DARN_ERROR_NOT_FOUND,
+                    "%s is in no git repository; `darn watch` records saves to compare with",
+                    asked->root);
+
+    g_autoptr(GString) tree = git_ask(
+        asked->root, "/", GIT_ARGUMENTS("ls-tree", "-r", "-z", "--end-of-options", asked->revision),
+        asked->cancel);
+    g_autoptr(GPtrArray) changed = g_ptr_array_new();
+    g_autoptr(GHashTable) paths = g_hash_table_new(g_str_hash, g_str_equal);
+
+    if (tree == NULL)
+        return fail(error, DARN_ERROR_NOT_FOUND,
+                    "git knows no revision '%s'; name save, green, commit, a revision, or a save "
+                    "from `darn changes --timeline`",
+                    asked->revision);
+    read_tree(asked, tree, changed, paths);
+    if (changed->len > asked->most)
+        return fail(error, DARN_ERROR_LIMIT, "over %u files differ from %s; name a later revision",
+                    asked->most, asked->revision);
+    EACH (const char, id, changed) {
+        GString *blob =
+            git_ask(asked->root, "/", GIT_ARGUMENTS("cat-file", "blob", id), asked->cancel);
+        g_autoptr(GBytes) text = blob != NULL ? g_string_free_to_bytes(blob) : NULL;
+
+        if (text == NULL)
+            return fail(error, DARN_ERROR_FAILED, "git cannot read %s in %s; try `git fsck`",
+                        id + strlen(id) + 1, asked->revision);
+        visit(id + strlen(id) + 1, text, data);
     }
+
+    g_autoptr(GPtrArray) units = codebase_units(asked->codebase);
+
+    EACH (const Unit, unit, units)
+        if (!g_hash_table_contains(paths, unit->source->path) &&
+            asked->matters(asked->codebase, unit->source->path))
+            visit(unit->source->path, NULL, data);
+    return TRUE;
 }

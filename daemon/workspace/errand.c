@@ -19,6 +19,8 @@ Errand *errand_new(Answerer answerer, const Question *question)
         .targets = question->targets != NULL ? g_strdupv(question->targets) : g_new0(char *, 1),
         .test = g_strdup(question->test),
         .id = g_strdup(question->id),
+        .since = g_strdup(question->since),
+        .timeline = question->timeline,
         .timeout = question->timeout,
     };
     g_mutex_init(&errand->lock);
@@ -39,6 +41,7 @@ static void errand_clear(gpointer data)
     g_strfreev(errand->question.targets);
     g_free(errand->question.test);
     g_free(errand->question.id);
+    g_free(errand->question.since);
     g_mutex_clear(&errand->lock);
     json_decref(errand->answer);
     g_clear_error(&errand->error);

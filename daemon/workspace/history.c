@@ -2,6 +2,9 @@
 
 #include "workspace/committed.h"
 
+/* A commit from which more files differ tells nothing about a failure. */
+enum { MOST_CHANGED = 20 };
+
 struct History {
     gboolean restored;
     Version *green; /* only its instrumented sources; NULL if there is none */
@@ -83,6 +86,19 @@ static void fetch_if_changed(const File *before G_GNUC_UNUSED, const File *green
         g_hash_table_insert(visit->texts, g_strdup(green->path), text);
 }
 
+static gboolean is_instrumented(const Codebase *codebase, const char *path)
+{
+    const Unit *unit = codebase_find(codebase, path);
+
+    return unit != NULL && unit->bases != NULL;
+}
+
+static void add_committed(const char *path, GBytes *text, gpointer texts)
+{
+    if (text != NULL)
+        g_hash_table_insert(texts, g_strdup(path), g_bytes_ref(text));
+}
+
 GHashTable *history_green_texts(History *history, const Lab *lab, const Cancel *cancel,
                                 gboolean *committed)
 {
@@ -93,7 +109,9 @@ GHashTable *history_green_texts(History *history, const Lab *lab, const Cancel *
     restore(history, lab);
     *committed = history->green == NULL;
     if (*committed)
-        committed_texts(lab, cancel, visit.texts);
+        committed_visit(
+            &(Committed){lab->root, lab->codebase, "HEAD", cancel, is_instrumented, MOST_CHANGED},
+            add_committed, visit.texts, NULL);
     else
         version_diff(NULL, history->green, fetch_if_changed, &visit);
     return visit.texts;

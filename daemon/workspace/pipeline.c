@@ -1,8 +1,13 @@
 #include "workspace/pipeline.h"
 
+#include "behavior/changes.h"
+#include "behavior/timeline.h"
+#include "explore/repertoire.h"
+#include "explore/stage.h"
 #include "model/each.h"
 #include "model/error.h"
 #include "repair/repair.h"
+#include "repair/technique.h"
 #include "workspace/exam.h"
 #include "workspace/history.h"
 #include "workspace/order.h"
@@ -25,8 +30,11 @@ typedef struct {
     Budget budget;
     Bulletin *bulletin;
     Exam exam;
-    gboolean unsearched; /* it has left failures for the next job to search on */
-    GHashTable *green;   /* see Case; NULL until it is needed */
+    gboolean unsearched;   /* it has left failures for the next job to search on */
+    gboolean uncompared;   /* and likewise the comparison with the last save */
+    gboolean builds;       /* all its tests have a verdict, and the timeline has yet to hear */
+    const Report *outcome; /* while changes are added to it */
+    GHashTable *green;     /* see Case; NULL until it is needed */
     gboolean green_is_commit;
 } Run;
 
@@ -244,6 +252,60 @@ static Report *follow_green(Run *run, Report *verdict, GError **error)
     return report_ref(verdict);
 }
 
+static void note_save(Run *run, State state)
+{
+    Case sought = case_of(run);
+    Grounds grounds = case_grounds(&sought);
+
+    if (run->builds && state != STATE_BROKEN && run->lab->saved == NULL)
+        timeline_note(&grounds, state == STATE_GREEN, state == STATE_RED);
+    run->builds = FALSE;
+}
+
+static gboolean compares_saves(const Lab *lab)
+{
+    return lab->settings->changes && lab->saved == NULL && technique_is_on("changes");
+}
+
+static Report *with_changes(const Report *report, const json_t *changes)
+{
+    Report *copy = report_copy(report);
+
+    g_free(copy->changes);
+    copy->changes = json_array_size(changes) > 0 ? json_dumps(changes, JSON_COMPACT) : NULL;
+    return copy;
+}
+
+static void publish_changes(json_t *changes, gpointer data)
+{
+    const Run *run = data;
+
+    publish(run, with_changes(run->outcome, changes), PHASE_SEARCHING);
+}
+
+/* The last of a save's work, since neither the verdict nor a fix may wait for it. */
+static Report *add_changes(Run *run, const Report *report)
+{
+    Case sought = case_of(run);
+    Grounds grounds = case_grounds(&sought);
+    Comparison comparison = {&grounds, g_get_monotonic_time() + power_budget(run->lab->settings),
+                             .recalling = run->job->kind != JOB_SAVE, .found = publish_changes,
+                             .data = run};
+
+    run->outcome = report;
+    if (run->job->kind == JOB_SAVE)
+        publish_changes(NULL, run);
+    note_save(run, report->state);
+    if (!comparison.recalling && !lab_equip(run->lab, run->job, &run->budget, NULL))
+        return report_copy(report);
+    grounds.pools = run->lab->pools;
+
+    json_auto_t *changes = changes_of_save(&comparison);
+
+    run->uncompared = changes == NULL;
+    return with_changes(report, changes);
+}
+
 /* The verdict is published first, with the fixes that an earlier search found. */
 static Report *run_errand(Run *run, Report *verdict, GError **error)
 {
@@ -257,6 +319,7 @@ static Report *run_errand(Run *run, Report *verdict, GError **error)
     if (report == NULL || !lab_equip(run->lab, run->job, &run->budget, error))
         return NULL;
     publish(run, report_copy(report), PHASE_SEARCHING);
+    note_save(run, report->state);
 
     Case sought = case_of(run);
 
@@ -279,7 +342,8 @@ static Report *answer(Run *run, GError **error)
     g_autoptr(Report) verdict = exam_verdict(&run->exam);
 
     run->pipeline->loads = verdict->state == STATE_GREEN || verdict->state == STATE_RED;
-    if (verdict->state != STATE_BROKEN && run->job->paths == NULL)
+    run->builds = verdict->state != STATE_BROKEN && run->job->paths == NULL;
+    if (run->builds)
         settle(run->lab, run->job->version);
     if (verdict->state != STATE_BROKEN && run->job->kind == JOB_ERRAND)
         return run_errand(run, verdict, error);
@@ -306,7 +370,7 @@ static void remember(Run *run, const Report *report)
     cache_put(run->lab->cache, SHELF_REPORTS, report_key(run), bytes);
     if (run->job->paths != NULL)
         return;
-    run->pipeline->answered = conditions(run);
+    run->pipeline->answered = run->uncompared ? 0 : conditions(run);
     if (report->state == STATE_GREEN && run->lab->saved == NULL)
         history_note_green(run->pipeline->history, run->lab);
 }
@@ -350,6 +414,12 @@ static void run_job(Run *run)
         run->pipeline->answered = 0;
         report = answer(run, &error);
     }
+    if (report != NULL && report->state != STATE_BROKEN && job->paths == NULL &&
+        compares_saves(run->lab) && !cancel_requested(job->cancel)) {
+        g_autoptr(Report) bare = report;
+
+        report = add_changes(run, bare);
+    }
     if (report == NULL) {
         run->pipeline->answered = 0;
         run->pipeline->loads = FALSE;
@@ -359,6 +429,8 @@ static void run_job(Run *run)
         if (!run->unsearched)
             remember(run, report);
     }
+    if (report != NULL)
+        note_save(run, report->state);
     if (run->exam.ran > 0)
         lab_save(run->lab);
 }
@@ -417,6 +489,22 @@ static json_t *warm_up_request(const Lab *lab, guint project)
     return picks->len > 0 ? suite_warm_up(picks) : NULL;
 }
 
+/* The calls that tests make are the best inputs for the next save's comparison. */
+static void prepare_comparison(const Lab *lab, Cancel *cancel)
+{
+    Grounds grounds = {lab->codebase,          lab->ledger, lab->pools, lab->cache,
+                       lab_key(lab, "inputs"), {cancel, 0}};
+
+    for (guint i = 0; i < lab->pools->len && !cancel_requested(cancel); i++) {
+        json_auto_t *warm_up = warm_up_request(lab, i);
+
+        if (grounds_can_explore(&grounds, i))
+            stage_prepare(lab->pools->pdata[i], lab->codebase, warm_up, &grounds.budget);
+    }
+    grounds.budget.deadline = g_get_monotonic_time() + power_budget(lab->settings);
+    repertoire_record(&grounds);
+}
+
 void pipeline_prepare(Pipeline *pipeline, Cancel *cancel)
 {
     enum { MOST_WARM_PROJECTS = 4 };
@@ -434,6 +522,8 @@ void pipeline_prepare(Pipeline *pipeline, Cancel *cancel)
         pool_stock(pool, USE_RECHECK, codebase_plain_scene(lab->codebase), warm_up);
         pool_settle(pool, &budget);
     }
+    if (compares_saves(lab))
+        prepare_comparison(lab, cancel);
 }
 
 void pipeline_rest(Pipeline *pipeline)

@@ -21,6 +21,7 @@ static void on_changed(Version *version, gint64 started, gpointer data)
     if (same && !workspace->starting)
         return;
     workspace->starting = FALSE;
+    g_clear_pointer(&workspace->listed, json_decref);
     g_clear_pointer(&workspace->rehearsal, rehearsal_free);
     agenda_restart(workspace->agenda, started);
 }
@@ -202,6 +203,7 @@ void workspace_free(Workspace *workspace)
     event_free(workspace->unused_timer);
     g_hook_list_clear(&workspace->observers);
     g_clear_error(&workspace->failure);
+    json_decref(workspace->listed);
     g_clear_pointer(&workspace->subject.version, version_unref);
     g_strfreev(workspace->subject.env);
     g_strfreev(workspace->subject.lost_env);

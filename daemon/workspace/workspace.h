@@ -12,6 +12,7 @@ struct Workspace {
     Agenda *agenda;
     Rehearsal *rehearsal; /* NULL unless unsaved text has been checked since the last save */
     GError *failure;      /* why the folder cannot be read, or NULL */
+    json_t *listed;       /* the changes of behaviour that `changes` last gave, until a save */
     gboolean claimed;     /* by `watch` or `repair`, rather than only looked at */
 
     const Services *services;

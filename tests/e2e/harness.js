@@ -198,6 +198,8 @@ class User {
       GIT_CONFIG_NOSYSTEM: '1',
       DARN_POWER_SUPPLY: make('power'),
       DARN_DEBUG: process.env.DARN_DEBUG,
+      // Comparing each save with the last starts three more runners, which most tests do not need.
+      DARN_WITHOUT: 'changes',
       ...env,
     };
     writeFile(this.path('home/.gitconfig'), '[user]\nname = test\nemail = test@example.invalid\n');

@@ -35,8 +35,8 @@ async function withCopy(project, { files = {}, env = {}, commit = true }, work) 
     after: (cleanup) => cleanups.add((finish = cleanup)),
     diagnostic: (text) => progress(`  ${text}`),
   };
-  // Without the harness's slower allocator.
-  const user = new User(context, { G_SLICE: undefined, ...env });
+  // Without the harness's slower allocator, and with all that a user gets.
+  const user = new User(context, { G_SLICE: undefined, DARN_WITHOUT: undefined, ...env });
   try {
     const copy = user.workspace({}, { name: project.name, packages: false });
     execFileSync('cp', ['-a', '--reflink=auto', `${project.tree}/.`, copy.root]);

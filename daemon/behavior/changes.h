@@ -1,0 +1,32 @@
+/* Did that edit change behaviour? Each function blocks, and returns JSON as proto/socket.md has it.
+ */
+#pragma once
+
+#include <jansson.h>
+
+#include "behavior/baseline.h"
+#include "explore/grounds.h"
+
+typedef struct {
+    const Grounds *grounds;
+    gint64 until;       /* monotonic time after which no more inputs are tried */
+    gboolean thorough;  /* use all that time, whatever is remembered */
+    gboolean recalling; /* run nothing, and give NULL for what is not remembered */
+
+    /* Gets the changes found so far, at each new witness. May be NULL. */
+    void (*found)(json_t *changes, gpointer data);
+    gpointer data;
+} Comparison;
+
+/* The changes from a baseline to the codebase. */
+json_t *changes_since(const Comparison *comparison, const Baseline *baseline);
+
+/* The same from the save before the latest. If that has undone the effects of some earlier ones, as
+ * the last step of a refactoring does, its changes say so. */
+json_t *changes_of_save(const Comparison *comparison);
+
+/* `saves` and `spans`, for the latest saves. */
+json_t *changes_timeline(const Comparison *comparison);
+
+/* What was kept of the witness of a change: `file`, `function`, `script`. NULL if nothing was. */
+json_t *changes_witness(const Grounds *grounds, const char *id);

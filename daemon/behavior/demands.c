@@ -1,0 +1,100 @@
+#include "behavior/demands.h"
+
+#include "exec/suite.h"
+#include "model/each.h"
+
+enum { FUEL = 50 * 1000 * 1000, SLOWEST_MS = 2000, MOST_MS = 5000 /* for all, as they last ran */ };
+
+static gboolean reaches(const Test *test, const Alteration *alteration)
+{
+    const Routine *routine = &alteration->sides[SIDE_AFTER];
+
+    return routine->node != NULL &&
+           (routine_reached(routine, test->hits) || routine_reached(routine, test->file->loaded));
+}
+
+const Test *demands_on(const GPtrArray *demands, const Alteration *alteration)
+{
+    EACH (const Test, test, demands)
+        if (reaches(test, alteration))
+            return test;
+    return NULL;
+}
+
+static gboolean may_demand(const Test *test, const GPtrArray *alterations)
+{
+    if (test->status != STATUS_PASSED || (test->flags & TEST_GRANTED) || test->ms > SLOWEST_MS)
+        return FALSE;
+    EACH (const Alteration, alteration, alterations)
+        if (reaches(test, alteration))
+            return TRUE;
+    return FALSE;
+}
+
+/* Whole files, since a test may need those before it. */
+static GPtrArray *pick(const Grounds *grounds, const Baseline *baseline, guint project,
+                       const GPtrArray *alterations)
+{
+    GPtrArray *picks = picks_new();
+    double ms = 0;
+
+    for (int edited = TRUE; edited >= !baseline->red; edited--) {
+        EACH (const TestFile, file, grounds->ledger->files) {
+            gboolean relevant = FALSE;
+            double its_ms = 0;
+
+            if (file->project != project ||
+                g_hash_table_contains(baseline->tests, file->path) != edited)
+                continue;
+            EACH (const Test, test, file->tests) {
+                relevant |= may_demand(test, alterations);
+                its_ms += test->ms;
+            }
+            if (relevant && ms < MOST_MS) {
+                picks_add_file(picks, file->path);
+                ms += its_ms;
+            }
+        }
+    }
+    return picks;
+}
+
+static void add_failures(GPtrArray *demands, const Ledger *now, const Ledger *then,
+                         const GPtrArray *alterations)
+{
+    EACH (const TestFile, rerun, then->files) {
+        const TestFile *file = ledger_find(now, rerun->project, rerun->path);
+
+        for (guint i = 0; file != NULL && i < file->tests->len; i++) {
+            Test *test = file->tests->pdata[i];
+            const Test *earlier = test_file_find(rerun, test->name);
+
+            if (earlier != NULL && earlier->status == STATUS_FAILED &&
+                may_demand(test, alterations))
+                g_ptr_array_add(demands, test);
+        }
+    }
+}
+
+GPtrArray *demands_find(const Grounds *grounds, const Baseline *baseline, Edition *earlier,
+                        const GPtrArray *alterations)
+{
+    GPtrArray *demands = g_ptr_array_new();
+
+    for (guint project = 0; project < grounds->pools->len; project++) {
+        g_autoptr(GPtrArray) picks = pick(grounds, baseline, project, alterations);
+        SuiteRun run = {grounds->pools->pdata[project], project,          USE_SCREEN,
+                        edition_scene(earlier),         &grounds->budget, .fuel = FUEL};
+
+        if (picks->len == 0)
+            continue;
+        if (!pool_project(run.pool)->isolated)
+            picks_complete(picks, grounds->ledger, project, FALSE);
+
+        g_autoptr(Ledger) then = suite_run(&run, picks, NULL);
+
+        if (then != NULL)
+            add_failures(demands, grounds->ledger, then, alterations);
+    }
+    return demands;
+}

@@ -1,0 +1,16 @@
+noinst_LIBRARIES += libbehavior.a
+libbehavior_a_SOURCES =
+libbehavior_a_SOURCES += daemon/behavior/alteration.c
+libbehavior_a_SOURCES += daemon/behavior/alteration.h
+libbehavior_a_SOURCES += daemon/behavior/baseline.c
+libbehavior_a_SOURCES += daemon/behavior/baseline.h
+libbehavior_a_SOURCES += daemon/behavior/changes.c
+libbehavior_a_SOURCES += daemon/behavior/changes.h
+libbehavior_a_SOURCES += daemon/behavior/demands.c
+libbehavior_a_SOURCES += daemon/behavior/demands.h
+libbehavior_a_SOURCES += daemon/behavior/inquiry.c
+libbehavior_a_SOURCES += daemon/behavior/inquiry.h
+libbehavior_a_SOURCES += daemon/behavior/outline.c
+libbehavior_a_SOURCES += daemon/behavior/outline.h
+libbehavior_a_SOURCES += daemon/behavior/timeline.c
+libbehavior_a_SOURCES += daemon/behavior/timeline.h

@@ -1,0 +1,208 @@
+#include "behavior/outline.h"
+
+#include <string.h>
+
+#include "model/each.h"
+#include "syntax/branches.h"
+#include "syntax/expression.h"
+
+/* Whether a node is left out of the print of what holds it. */
+typedef gboolean (*Boundary)(const Source *source, const Node *node);
+
+static gboolean is_routine(const Source *source, const Node *node)
+{
+    return node_is(node, IS(FUNCTION)) && routine_at(source, node) == node;
+}
+
+/* The condition that decides whether an expression is evaluated, and *when. NULL if none does. */
+static const Node *guard_of(const Source *source, const Node *node, gboolean *when)
+{
+    const Node *parent = node_parent(node);
+
+    *when = node->slot == SLOT_THEN;
+    if (node_is(parent, IS(TERNARY)) && (node->slot == SLOT_THEN || node->slot == SLOT_ELSE))
+        return node_child(parent, SLOT_CONDITION);
+    if (node->slot != SLOT_RIGHT || !expression_is(source, parent, OPERATOR_LOGICAL))
+        return NULL;
+    *when = text_is(source_token(source, parent), source->language->vocabulary->and);
+    return node_child(parent, SLOT_LEFT);
+}
+
+static gboolean is_part(const Source *source, const Node *node)
+{
+    return node_has(node, NODE_STATEMENT | NODE_PROBED) || is_routine(source, node) ||
+           guard_of(source, node, &(gboolean){FALSE}) != NULL;
+}
+
+/* What lies between nodes is keywords, operators, punctuation and comments. */
+static Hash print_gap(Hash print, const Source *source, const Node *node, guint start, guint end)
+{
+    const char *text = source->text.data;
+
+    for (guint at = start; at < end; at++) {
+        gboolean is_token = at - node->token_start < node->token_size;
+        const char *close = is_token                           ? NULL
+                            : text[at] == '#'                  ? "\n"
+                            : text[at] != '/' || at + 1 == end ? NULL
+                            : text[at + 1] == '/'              ? "\n"
+                            : text[at + 1] == '*'              ? "*/"
+                                                               : NULL;
+
+        if (close != NULL) {
+            const char *found = memmem(text + at + 1, end - at - 1, close, strlen(close));
+
+            at = found != NULL ? found - text + strlen(close) - 1 : end;
+        } else if (!g_ascii_isspace(text[at]) && text[at] != ';' &&
+                   (text[at] != ',' || end != node->end)) {
+            print = hash_add(print, (guchar)text[at]);
+        }
+    }
+    return print;
+}
+
+static Hash print_up_to(const Source *source, const Node *node, Boundary stops)
+{
+    Text text = source_text(source, node);
+    Hash print = hash_add(node->role, node->slot);
+    guint at = node->start;
+
+    if (node->size == 1 && !node_has(node, NODE_STATEMENT) &&
+        !node_is(node, IS(BLOCK) | IS(PARAMETERS) | IS(ARGUMENTS) | IS(OBJECT) | IS(ARRAY)))
+        return node_is(node, IS(TYPE)) ? text_hash_tokens(text)
+                                       : hash_add_data(print, text.data, text.size);
+    EACH_CHILD (child, node) {
+        print = print_gap(print, source, node, at, child->start);
+        if (!stops(source, child))
+            print = hash_add(print, print_up_to(source, child, stops));
+        at = child->end;
+    }
+    return print_gap(print, source, node, at, node->end);
+}
+
+Hash outline_print(const Source *source, const Node *node)
+{
+    return node != NULL ? print_up_to(source, node, is_routine) : 0;
+}
+
+static void add_parts(GArray *parts, const Source *source, const Node *node, guint depth)
+{
+    if (depth == 0 || is_part(source, node)) {
+        Part part = {node, hash_add(print_up_to(source, node, is_part), depth++)};
+
+        g_array_append_val(parts, part);
+    }
+    EACH_CHILD (child, node)
+        if (!is_routine(source, child))
+            add_parts(parts, source, child, depth);
+}
+
+GArray *outline_routine(const Source *source, const Node *routine)
+{
+    GArray *parts = g_array_new(FALSE, FALSE, sizeof(Part));
+
+    add_parts(parts, source, routine, 0);
+    return parts;
+}
+
+void outline_probes(const Routine *routine, const Node *part, GArray *probes)
+{
+    const Unit *unit = routine->unit;
+    g_autoptr(GPtrArray) exits = g_ptr_array_new();
+    gboolean when;
+    const Node *guard = guard_of(unit->source, part, &when);
+    const Node *body = node_child(routine->node, SLOT_BODY);
+
+    if (body == NULL || node_has(part, NODE_OPAQUE))
+        return;
+    if (guard == NULL || !branch_exits(unit->source, guard, when, exits)) {
+        guint32 probe = unit_probe(unit, node_holds(body, part) ? part : body);
+
+        g_array_append_val(probes, probe);
+        return;
+    }
+    EACH (const Branch, branch, exits) {
+        guint32 probe = unit->bases[branch->node->region] + branch->probe;
+
+        g_array_append_val(probes, probe);
+    }
+}
+
+static void add_fixture(GArray *fixtures, const Source *source, const Node *node, const Node *name,
+                        Hash print)
+{
+    g_array_append_val(fixtures, ((Fixture){node, source_text(source, name), print}));
+}
+
+/* Each name that a pattern or an import binds stands alone, with where its value comes from. */
+static void add_bindings(GArray *fixtures, const Source *source, const Node *binder)
+{
+    const Node *origin = node_child(binder, SLOT_VALUE);
+
+    EACH_CHILD (child, binder)
+        origin = node_is(binder, IS(IMPORT)) && node_is(child, IS(STRING)) ? child : origin;
+    EACH_UNDER (name, binder) {
+        if (!node_has(name, NODE_BINDS) || (origin != NULL && node_holds(origin, name)))
+            continue;
+
+        const Node *own = node_count(node_parent(name), SLOT_NAME) > 1 && origin != NULL &&
+                                  !text_is(source_token(source, node_parent(name)), "as")
+                              ? name
+                              : node_parent(name);
+
+        add_fixture(fixtures, source, binder, name,
+                    hash_add(outline_print(source, own), outline_print(source, origin)));
+    }
+}
+
+static gboolean is_body(const Source *source, const Node *node)
+{
+    return node->slot == SLOT_BODY || is_routine(source, node);
+}
+
+/* Whether a statement only gives a function or a class its name or its place. */
+static const Node *definition_in(const Node *node)
+{
+    static const Slot values[] = {SLOT_VALUE, SLOT_RIGHT};
+
+    for (gsize i = 0; i < G_N_ELEMENTS(values); i++)
+        if (node_is(node_child(node, values[i]), IS(FUNCTION) | IS(CLASS)))
+            return node_child(node, values[i]);
+    return NULL;
+}
+
+static void add_fixtures(GArray *fixtures, const Source *source, const Node *node)
+{
+    const Node *left = node_child(node, node_is(node, IS(ASSIGN)) ? SLOT_LEFT : SLOT_KEY);
+    const Node *name = node_is(left, IS(MEMBER)) ? node_child(left, SLOT_KEY)
+                       : left != NULL            ? left
+                                                 : node_child(node, SLOT_NAME);
+
+    if (node_is(node, IS(FUNCTION)) || node_has(node, NODE_OPAQUE))
+        return;
+    if (node_is(node, IS(CLASS))) {
+        add_fixture(fixtures, source, node, NULL, print_up_to(source, node, is_body));
+        if (node_child(node, SLOT_BODY) != NULL)
+            EACH_CHILD (member, node_child(node, SLOT_BODY))
+                add_fixtures(fixtures, source, member);
+    } else if (definition_in(node) != NULL) {
+        add_fixtures(fixtures, source, definition_in(node));
+    } else if (node_is(node, IS(MODULE) | IS(DECLARATION) | IS(EXPORT) | IS(EFFECT))) {
+        EACH_CHILD (child, node)
+            add_fixtures(fixtures, source, child);
+    } else if (node_is(node, IS(IMPORT)) ||
+               (node_is(node, IS(DECLARATOR)) && !node_is(name, IS(NAME)))) {
+        add_bindings(fixtures, source, node);
+    } else {
+        add_fixture(fixtures, source, node,
+                    node_is(node, IS(DECLARATOR) | IS(ASSIGN) | IS(PAIR)) ? name : NULL,
+                    outline_print(source, node));
+    }
+}
+
+GArray *outline_fixtures(const Source *source)
+{
+    GArray *fixtures = g_array_new(FALSE, FALSE, sizeof(Fixture));
+
+    add_fixtures(fixtures, source, source->root);
+    return fixtures;
+}

@@ -1,0 +1,7 @@
+/* The methods about changes of behaviour. */
+#pragma once
+
+#include "server/request.h"
+
+void changes_start_listing(Request *request);
+void changes_start_accept(Request *request);
