@@ -14,6 +14,7 @@ const BENCHMARKS = [
   'watchers',
   'techniques',
   'mutants',
+  'changes',
 ];
 
 const USAGE = `usage: run.js [BENCHMARK...] [--quick] [--seed N] [--fault N]

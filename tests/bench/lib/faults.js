@@ -49,9 +49,9 @@ class Judge {
 }
 
 function sourcesOf({ tree, code }) {
-  return filesIn(path.join(tree, code))
-    .filter((name) => name.endsWith('.js'))
-    .map((name) => path.join(code, name))
+  const inFolder = () => filesIn(path.join(tree, code)).map((name) => path.join(code, name));
+  return (Array.isArray(code) ? code : inFolder())
+    .filter((file) => file.endsWith('.js'))
     .map((file) => new Source(file, fs.readFileSync(path.join(tree, file), 'utf8')));
 }
 
@@ -71,15 +71,31 @@ function sitesOf(sources, kind, waysOf, seed) {
 /** Kinds whose edits are faults each, so that no fix of one edit alone is enough. */
 const INDEPENDENT = ['twin slips', 'two slips'];
 
+function editOf(project, kind, source, edits) {
+  const { file, text: original } = source;
+  const line = original.slice(0, edits[0].end).split('\n').length;
+  return { project, kind, file, line, original, text: source.edited(edits) };
+}
+
 async function* detected(judge, sources, kind, waysOf, seed) {
   for (const { source, edits } of sitesOf(sources, kind, waysOf, seed)) {
     const outcome = await judge.detects(source, edits, INDEPENDENT.includes(kind));
-    if (!outcome) continue;
-    const { file, text: original } = source;
-    const line = original.slice(0, edits[0].end).split('\n').length;
-    const text = source.edited(edits);
-    yield { project: judge.project, kind, file, line, original, text, outcome };
+    if (outcome) yield { ...editOf(judge.project, kind, source, edits), outcome };
   }
+}
+
+/** Like `drawFaults`, for kinds of edit that no test need detect. */
+function editsOf(project, kinds, { seed, count }) {
+  const sources = sourcesOf(project);
+  const drawn = Object.entries(kinds).flatMap(([kind, waysOf]) =>
+    sitesOf(sources, kind, waysOf, seed)
+      .slice(0, count)
+      .map(({ lot, source, edits }, turn) => ({
+        ...editOf(project, kind, source, edits),
+        order: `${`${turn}`.padStart(6)}${lot}`,
+      })),
+  );
+  return drawn.sort((a, b) => (a.order < b.order ? -1 : 1)).slice(0, count);
 }
 
 /**
@@ -97,7 +113,8 @@ function drawFaults(project, kinds, { seed, count, wanted = () => true }) {
       const { value: fault, done } = await turn.next();
       if (done) continue;
       turns.push(turn);
-      if (wanted(fault) && !faults.some(({ text }) => text === fault.text)) faults.push(fault);
+      const isNew = !faults.some(({ text }) => text === fault.text);
+      if (isNew && (await wanted(fault))) faults.push(fault);
     }
     return faults;
   });
@@ -105,4 +122,4 @@ function drawFaults(project, kinds, { seed, count, wanted = () => true }) {
 
 const placeOf = ({ kind, file, line }) => `${kind} at ${file}:${line}`;
 
-module.exports = { drawFaults, placeOf, sourcesOf };
+module.exports = { drawFaults, editsOf, placeOf, sourcesOf };

@@ -19,7 +19,8 @@ const DEBIAN_RELEASE = 'bookworm';
 /**
  * - `debian` or `npm`: the package that has the `archive`
  * - `remove`: built output, and tests that need a server or a debugger
- * - `code`: the folder in which to seed faults
+ * - `inputs`: the project whose inputs it shares
+ * - `code`: the folder, or the files, in which to seed faults
  * - `test`: the framework's command, which stops at the first failure if it can
  */
 const PROJECTS = {
@@ -39,6 +40,33 @@ const PROJECTS = {
     sha256: 'abffeabbdedc8e466c1bd75227e14ceb76e77f61be475dfcee0d3bbe6dd608fd',
     remove: /^dist$/,
     code: 'lib',
+    test: ['tape', 'test/**/*.js'],
+  },
+  minimist: {
+    npm: 'minimist@1.2.8',
+    archive: 'minimist-1.2.8.tgz',
+    sha256: '350a76c115b393c19d24654834261e5dc9f0e8cc5e08f3937fa80140f3e4ce83',
+    remove: /^examples?$/,
+    inputs: 'qs',
+    code: ['index.js'],
+    test: ['tape', 'test/**/*.js'],
+  },
+  'shell-quote': {
+    npm: 'shell-quote@1.8.1',
+    archive: 'shell-quote-1.8.1.tgz',
+    sha256: '556ccc57c32983fe4c1c593817b86ef8aa66ab5d11e3bd43bd8b9750cb18bf0d',
+    remove: /^examples?$/,
+    inputs: 'qs',
+    code: ['parse.js', 'quote.js'],
+    test: ['tape', 'test/**/*.js'],
+  },
+  traverse: {
+    npm: 'traverse@0.6.8',
+    archive: 'traverse-0.6.8.tgz',
+    sha256: '9eb83109cb873c03137e732c95dfb04251b02fe409b8cefbe69a9bc7a3647942',
+    remove: /^examples?$/,
+    inputs: 'qs',
+    code: ['index.js'],
     test: ['tape', 'test/**/*.js'],
   },
   commander: {
@@ -128,7 +156,7 @@ function assemble(spec, overlay, tree) {
 /** A row of PROJECTS, with its `name` and the path of its green `tree`, which is not to be changed. */
 function project(name) {
   const spec = PROJECTS[name];
-  const overlay = path.join(INPUTS, name);
+  const overlay = path.join(INPUTS, spec.inputs ?? name);
   const inputs = filesIn(overlay).map((file) => fs.readFileSync(path.join(overlay, file)));
   const digest = sha256([spec.sha256, spec.remove, ...inputs].join('\0')).slice(0, 12);
   const tree = path.join(CACHE, `${name}-${digest}`);
