@@ -14,6 +14,7 @@ const BENCHMARKS = [
   'watchers',
   'techniques',
   'mutants',
+  'presence',
   'changes',
 ];
 
