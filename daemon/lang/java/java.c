@@ -1,7 +1,6 @@
 #include "lang/java/java.h"
 
 #include "lang/java/build/tool.h"
-
 #include "lang/java/module.h"
 
 const TSLanguage *tree_sitter_java(void);

@@ -88,7 +88,10 @@ static char *class_path_for(const char *jar, const GPtrArray *modules)
     const JavaModule *tested = modules->pdata[0];
     GString *class_path = g_string_new(jar);
 
-    add_to_class_path(class_path, tested->folder, tested->test_resources);
+    EACH (const JavaModule, module, modules)
+        if (module == tested ||
+            g_strv_contains((const char *const *)tested->borrows, module->folder))
+            add_to_class_path(class_path, tested->folder, module->test_resources);
     EACH (const JavaModule, module, modules)
         add_to_class_path(class_path, tested->folder, module->resources);
     EACH (const JavaModule, module, modules)

@@ -12,9 +12,9 @@ static const struct {
     const char *name;
     gboolean is_root, feeds_generators;
 } path_lists[] = {
-    {"sources", TRUE, FALSE},       {"tests", TRUE, FALSE},           {"resources", TRUE, TRUE},
-    {"test_resources", TRUE, TRUE}, {"generated", FALSE, FALSE},      {"depends", FALSE, FALSE},
-    {"classpath", FALSE, FALSE},    {"processor_path", FALSE, FALSE},
+    {"sources", TRUE, FALSE},       {"tests", TRUE, FALSE},      {"resources", TRUE, TRUE},
+    {"test_resources", TRUE, TRUE}, {"generated", FALSE, FALSE}, {"depends", FALSE, FALSE},
+    {"borrows", FALSE, FALSE},      {"classpath", FALSE, FALSE}, {"processor_path", FALSE, FALSE},
 };
 
 static void make_relative(json_t *path, const char *root)

@@ -29,8 +29,7 @@ final class Compiler {
               main.valueOf(path.getChild("groupId")),
               main.valueOf(path.getChild("artifactId")),
               main.valueOf(path.getChild("classifier")),
-              main.valueOf(path.getChild("version")),
-              answer));
+              main.valueOf(path.getChild("version"))));
     }
   }
 

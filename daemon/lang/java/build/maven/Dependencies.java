@@ -1,9 +1,12 @@
 package darn.maven;
 
+import java.io.File;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import org.apache.maven.MavenExecutionException;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.project.DefaultDependencyResolutionRequest;
@@ -15,12 +18,19 @@ import org.eclipse.aether.artifact.Artifact;
 import org.eclipse.aether.artifact.DefaultArtifact;
 import org.eclipse.aether.collection.CollectRequest;
 import org.eclipse.aether.graph.Dependency;
-import org.eclipse.aether.graph.DependencyFilter;
+import org.eclipse.aether.graph.DependencyNode;
 import org.eclipse.aether.resolution.ArtifactResult;
 import org.eclipse.aether.resolution.DependencyRequest;
 
 /** One project's dependencies. Those that the same build makes are named, and never looked for. */
 final class Dependencies {
+  /** What Surefire adds by itself: given this artifact, that group's other one, in its version. */
+  private static final String[][] SUPPLIED = {
+    {"junit-jupiter-api", "org.junit.jupiter", "junit-jupiter-engine"},
+    {"junit-platform-commons", "org.junit.platform", "junit-platform-launcher"},
+  };
+
+  private final Answer answer;
   private final MavenSession session;
   private final MavenProject project;
   private final ProjectDependenciesResolver resolver;
@@ -30,7 +40,9 @@ final class Dependencies {
       MavenSession session,
       MavenProject project,
       ProjectDependenciesResolver resolver,
-      RepositorySystem repositories) {
+      RepositorySystem repositories,
+      Answer answer) {
+    this.answer = answer;
     this.session = session;
     this.project = project;
     this.resolver = resolver;
@@ -38,27 +50,43 @@ final class Dependencies {
   }
 
   /** Each of `excluded` is GROUP:ARTIFACT. */
-  void describe(Answer answer, List<String> excluded) throws MavenExecutionException {
-    Set<String> siblings = new LinkedHashSet<>();
+  void describe(List<String> excluded) throws MavenExecutionException {
+    Map<String, String> versions = new HashMap<>();
     DefaultDependencyResolutionRequest request =
         new DefaultDependencyResolutionRequest(project, session.getRepositorySession());
-    request.setResolutionFilter(strangersOnly(siblings));
+    request.setResolutionFilter(this::isStranger);
     try {
       for (Dependency dependency : resolver.resolve(request).getResolvedDependencies()) {
         Artifact artifact = dependency.getArtifact();
         if (artifact.getExtension().equals("jar")
             && !excluded.contains(artifact.getGroupId() + ":" + artifact.getArtifactId())) {
           answer.add("classpath", artifact.getFile().getPath());
+          versions.put(artifact.getArtifactId(), artifact.getVersion());
         }
       }
     } catch (DependencyResolutionException e) {
       throw new MavenExecutionException(e.getMessage(), e);
     }
-    answer.addAll("depends", siblings);
+    for (String[] part : SUPPLIED) {
+      if (versions.containsKey(part[0]) && !versions.containsKey(part[2])) {
+        supply(part[1], part[2], versions.get(part[0]));
+      }
+    }
   }
 
-  /** An artifact and all that it needs. Without a version it has the one that the project manages. */
-  List<String> resolve(String group, String name, String classifier, String version, Answer answer)
+  /** Older Surefires download a version of their own choosing, and any will do. */
+  private void supply(String group, String name, String version) throws MavenExecutionException {
+    File folder =
+        new File(session.getLocalRepository().getBasedir(), group.replace('.', '/') + "/" + name);
+    String[] present =
+        folder.list((parent, it) -> new File(parent, it + "/" + name + "-" + it + ".jar").exists());
+    List<String> others = Arrays.asList(present != null ? present : new String[0]);
+    boolean fits = others.isEmpty() || others.contains(version);
+    answer.addAll("classpath", resolve(group, name, "", fits ? version : Collections.max(others)));
+  }
+
+  /** An artifact and all that it needs. Without a version it has the one that is managed. */
+  List<String> resolve(String group, String name, String classifier, String version)
       throws MavenExecutionException {
     Artifact artifact =
         new DefaultArtifact(
@@ -66,10 +94,9 @@ final class Dependencies {
     CollectRequest collection =
         new CollectRequest(
             new Dependency(artifact, "runtime"), project.getRemoteProjectRepositories());
-    Set<String> siblings = new LinkedHashSet<>();
     List<String> files = new ArrayList<>();
     try {
-      DependencyRequest request = new DependencyRequest(collection, strangersOnly(siblings));
+      DependencyRequest request = new DependencyRequest(collection, this::isStranger);
       for (ArtifactResult result :
           repositories
               .resolveDependencies(session.getRepositorySession(), request)
@@ -79,7 +106,6 @@ final class Dependencies {
     } catch (org.eclipse.aether.resolution.DependencyResolutionException e) {
       throw new MavenExecutionException(e.getMessage(), e);
     }
-    answer.addAll("depends", siblings);
     return files;
   }
 
@@ -89,14 +115,16 @@ final class Dependencies {
     return managed != null ? managed.getVersion() : "";
   }
 
-  private DependencyFilter strangersOnly(Set<String> siblings) {
-    return (node, parents) -> {
-      MavenProject sibling = node.getDependency() != null ? siblingOf(node.getArtifact()) : null;
-      if (sibling != null && !sibling.getPackaging().equals("pom")) {
-        siblings.add(sibling.getBasedir().getPath());
+  /** A sibling goes into the answer instead. */
+  private boolean isStranger(DependencyNode node, List<DependencyNode> parents) {
+    MavenProject sibling = node.getDependency() != null ? siblingOf(node.getArtifact()) : null;
+    if (sibling != null && !sibling.getPackaging().equals("pom")) {
+      answer.add("depends", sibling.getBasedir().getPath());
+      if (node.getArtifact().getClassifier().equals("tests")) {
+        answer.add("borrows", sibling.getBasedir().getPath());
       }
-      return sibling == null;
-    };
+    }
+    return sibling == null;
   }
 
   private MavenProject siblingOf(Artifact artifact) {

@@ -111,11 +111,11 @@ public final class Describer extends AbstractMavenLifecycleParticipant {
   private Answer describe(MavenSession session, MavenProject project, Module module)
       throws IOException, MavenExecutionException {
     Answer answer = module.answer;
-    Dependencies dependencies = new Dependencies(session, project, resolver, repositories);
+    Dependencies dependencies = new Dependencies(session, project, resolver, repositories, answer);
 
     answer.set("folder", project.getBasedir().getPath());
     Outputs.describe(project, answer);
-    dependencies.describe(answer, module.surefire.list("classpathDependencyExcludes"));
+    dependencies.describe(module.surefire.list("classpathDependencyExcludes"));
     Compiler.describe(module.compiler, module.testCompiler, dependencies, answer);
     Surefire.describe(session, project, module.surefire, answer);
     return answer;

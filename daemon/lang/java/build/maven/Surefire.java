@@ -39,8 +39,8 @@ final class Surefire {
     addTags(answer, "tags", surefire.text("groups", "groups"));
     addTags(answer, "excluded_tags", surefire.text("excludedGroups", "excludedGroups"));
 
-    if ("false".equals(surefire.text("enableAssertions", "enableAssertions"))) {
-      answer.add("jvm_options", "-da");
+    if (!"false".equals(surefire.text("enableAssertions", "enableAssertions"))) {
+      answer.add("jvm_options", "-ea");
     }
     answer.addAll("jvm_options", surefire.words("argLine", "argLine"));
     answer.addAll("classpath", surefire.list("additionalClasspathElements"));

@@ -15,6 +15,9 @@ public interface Framework {
      */
     Suite open(Class<?> type, Predicate<String> runsItself) throws Throwable;
 
+    /** Comes before any class is opened, with a module's `tags` and `excluded_tags`. */
+    default void select(List<String> included, List<String> excluded) {}
+
     /** One class's tests, which can be run any number of times. */
     interface Suite {
         /** Each starts with a class's simple name and a dot. */

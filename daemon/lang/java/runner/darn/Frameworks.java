@@ -14,6 +14,7 @@ import java.util.function.Predicate;
 /** The frameworks on the class path. An adapter is compiled when a class first calls for it. */
 final class Frameworks {
     private final Javac javac;
+    private final Layout layout;
     private final UnitStore store = new UnitStore();
     private final Map<String, Framework> adapters = new HashMap<>();
 
@@ -21,8 +22,9 @@ final class Frameworks {
     private final boolean hasJupiter = exists("org.junit.jupiter.api.Test");
     private final boolean hasLauncher = exists("org.junit.platform.launcher.Launcher");
 
-    Frameworks(Javac javac) {
+    Frameworks(Javac javac, Layout layout) {
         this.javac = javac;
+        this.layout = layout;
     }
 
     private static boolean exists(String name) {
@@ -78,6 +80,7 @@ final class Frameworks {
             };
             Class<?> adapter = loader.loadClass("frameworks." + name);
             adapters.put(name, (Framework) adapter.getConstructor().newInstance());
+            adapters.get(name).select(layout.tags(false), layout.tags(true));
         }
         return adapters.get(name);
     }

@@ -109,7 +109,8 @@ final class Javac {
         if (options.contains("--enable-preview")) {
             options.addAll(List.of("-source", String.valueOf(own)));
         } else if (release < own && !switched && !options.toString().contains("--add-exports")) {
-            options.addAll(List.of("--release", String.valueOf(release)));
+            options.addAll(
+                List.of(layout.limitsApi() ? "--release" : "-source", String.valueOf(release)));
         }
         if (!processes) {
             options.add("-proc:none");

@@ -48,8 +48,8 @@ final class Layout {
     List<Root> roots() {
         List<Root> roots = new ArrayList<>();
         for (Message module : modules) {
-            List<String> kinds = module == modules.get(0) ? List.of("tests", "sources", "generated")
-                                                          : List.of("sources", "generated");
+            List<String> kinds = lendsTests(module) ? List.of("tests", "sources", "generated")
+                                                    : List.of("sources", "generated");
             for (String kind : kinds) {
                 for (String folder : module.texts(kind)) {
                     roots.add(new Root(folder, encodingOf(module), kind.equals("generated")));
@@ -57,6 +57,28 @@ final class Layout {
             }
         }
         return roots;
+    }
+
+    private boolean lendsTests(Message module) {
+        return module == modules.get(0)
+            || modules.get(0).texts("borrows").contains(module.text("folder"));
+    }
+
+    /** Whether a source lies in a root that holds test code alone. */
+    boolean isTestCode(String path) {
+        for (Message module : modules) {
+            for (String root : module.texts("tests")) {
+                if (path.startsWith(root + "/") && !module.texts("sources").contains(root)) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    /** The module's `tags` or `excluded_tags`. */
+    List<String> tags(boolean excluded) {
+        return modules.get(0).texts(excluded ? "excluded_tags" : "tags");
     }
 
     private static Charset encodingOf(Message module) {
@@ -71,8 +93,14 @@ final class Layout {
 
     /** The release to compile for; 0 for the JDK's own. */
     int release() {
-        String release = modules.get(0).text("release").replaceFirst("^1\\.", "");
+        String level = modules.get(0).text(limitsApi() ? "release" : "source");
+        String release = level.replaceFirst("^1\\.", "");
         return release.matches("\\d{1,3}") ? Integer.parseInt(release) : 0;
+    }
+
+    /** Whether that limits the API, and not only the language. */
+    boolean limitsApi() {
+        return modules.get(0).has("release");
     }
 
     List<String> compilerOptions() {

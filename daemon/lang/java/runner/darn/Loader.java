@@ -13,6 +13,7 @@ import java.util.Enumeration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiFunction;
 
 /**
  * Loads the workspace's classes, ahead of any library's of the same name. A new one starts with no
@@ -20,12 +21,18 @@ import java.util.Set;
  */
 final class Loader extends ClassLoader {
     private final Build build;
+    private final BiFunction<Unit, byte[], byte[]> rewrite;
     private final Set<Unit> marked = new HashSet<>();
     private volatile boolean stateful;
 
     Loader(Build build) {
+        this(build, (unit, classFile) -> classFile);
+    }
+
+    Loader(Build build, BiFunction<Unit, byte[], byte[]> rewrite) {
         super(getSystemClassLoader());
         this.build = build;
+        this.rewrite = rewrite;
     }
 
     /** Whether a class with static state has been loaded since the last call. */
@@ -49,7 +56,7 @@ final class Loader extends ClassLoader {
         mark(unit);
         stateful |= unit.stateful;
 
-        byte[] bytes = Exit.divert(unit.classes.get(name));
+        byte[] bytes = Exit.divert(rewrite.apply(unit, unit.classes.get(name)));
         return defineClass(name, bytes, 0, bytes.length);
     }
 

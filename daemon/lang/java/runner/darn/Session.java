@@ -21,7 +21,7 @@ final class Session {
         this.layout = layout;
         testFiles = new HashSet<>(layout.testFiles());
         javac = new Javac(layout);
-        frameworks = new Frameworks(javac);
+        frameworks = new Frameworks(javac, layout);
     }
 
     Channel channel() {

@@ -9,8 +9,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.junit.Ignore;
 import org.junit.Test;
+import org.junit.experimental.categories.Category;
 import org.junit.internal.runners.ErrorReportingRunner;
 import org.junit.runner.Description;
 import org.junit.runner.Request;
@@ -24,6 +26,33 @@ import org.junit.runners.BlockJUnit4ClassRunner;
 
 /** Classes with `@Test` methods or a `@RunWith`. */
 public final class JUnit4 implements Framework {
+    private List<String> included;
+    private List<String> excluded;
+
+    @Override
+    public void select(List<String> includedCategories, List<String> excludedCategories) {
+        included = includedCategories;
+        excluded = excludedCategories;
+    }
+
+    private boolean isSelected(Description test) {
+        return (included.isEmpty() || isIn(test, included))
+            && (excluded.isEmpty() || !isIn(test, excluded));
+    }
+
+    private static boolean isIn(Description test, List<String> categories) {
+        Class<?> type = test.getTestClass();
+        return Stream.of(test.getAnnotation(Category.class),
+                         type != null ? type.getAnnotation(Category.class) : null)
+            .anyMatch(mark -> mark != null && isAnyOf(Stream.of(mark.value()), categories));
+    }
+
+    private static boolean isAnyOf(Stream<Class<?>> types, List<String> categories) {
+        return types.anyMatch(type -> type != null && (categories.contains(type.getName())
+                                  || isAnyOf(Stream.of(type.getInterfaces()), categories)
+                                  || isAnyOf(Stream.of(type.getSuperclass()), categories)));
+    }
+
     @Override
     public Suite open(Class<?> type, Predicate<String> runsItself) throws Throwable {
         if (!Modifier.isPublic(type.getModifiers()) || type.isAnnotationPresent(Ignore.class)) {
@@ -38,7 +67,7 @@ public final class JUnit4 implements Framework {
         return new Methods(type, runner, runsItself);
     }
 
-    private static final class Methods implements Suite {
+    private final class Methods implements Suite {
         private final Class<?> type;
         private final Map<Description, String> names = new LinkedHashMap<>();
 
@@ -56,7 +85,8 @@ public final class JUnit4 implements Framework {
             for (Description child : test.getChildren()) {
                 name(child, runsItself, counts);
             }
-            if (test.getMethodName() == null || !test.isTest() || runsItself.test(test.getClassName())) {
+            if (test.getMethodName() == null || !test.isTest() || runsItself.test(test.getClassName())
+                || !isSelected(test)) {
                 return;
             }
             String method = test.getMethodName();

@@ -17,6 +17,8 @@ import org.junit.platform.engine.support.descriptor.MethodSource;
 import org.junit.platform.launcher.EngineFilter;
 import org.junit.platform.launcher.Launcher;
 import org.junit.platform.launcher.LauncherDiscoveryRequest;
+import org.junit.platform.launcher.PostDiscoveryFilter;
+import org.junit.platform.launcher.TagFilter;
 import org.junit.platform.launcher.TestExecutionListener;
 import org.junit.platform.launcher.TestIdentifier;
 import org.junit.platform.launcher.TestPlan;
@@ -26,6 +28,17 @@ import org.junit.platform.launcher.core.LauncherFactory;
 /** JUnit 5, and any other engine of the JUnit Platform. */
 public final class Platform implements Framework {
     private final Launcher launcher = LauncherFactory.create();
+    private final List<PostDiscoveryFilter> tags = new ArrayList<>();
+
+    @Override
+    public void select(List<String> included, List<String> excluded) {
+        if (!included.isEmpty()) {
+            tags.add(TagFilter.includeTags(included));
+        }
+        if (!excluded.isEmpty()) {
+            tags.add(TagFilter.excludeTags(excluded));
+        }
+    }
 
     @Override
     public Suite open(Class<?> type, Predicate<String> runsItself) {
@@ -34,10 +47,11 @@ public final class Platform implements Framework {
     }
 
     /** Tests run one at a time, so that each has its own coverage. */
-    private static LauncherDiscoveryRequest request(List<DiscoverySelector> selectors) {
+    private LauncherDiscoveryRequest request(List<DiscoverySelector> selectors) {
         return LauncherDiscoveryRequestBuilder.request()
             .selectors(selectors)
             .filters(EngineFilter.excludeEngines("junit-vintage", "junit-platform-suite"))
+            .filters(tags.toArray(new PostDiscoveryFilter[0]))
             .configurationParameter("junit.jupiter.execution.parallel.enabled", "false")
             .build();
     }
