@@ -8,6 +8,7 @@ enum {
     MOST_CLAUSES = 500,
     MOST_SUBJECTS = 28,
     MOST_PAIRED = 10,
+    MOST_ARGUED = 4,
     MOST_RANGES = 6,
     MOST_RENAMINGS = 6,
     LARGEST_SIBLING = 16
@@ -20,6 +21,9 @@ typedef struct {
 
 static void add(Enumeration *enumeration, Expression clause, double weight)
 {
+    weight *= typing_tests(typing_at(enumeration->proposer), clause);
+    if (weight == 0 || clause.weight == 0)
+        return;
     clause.weight *= weight * familiarity(enumeration->proposer, clause.text);
     if (clause.weight > 1e-4)
         g_array_append_val(enumeration->clauses, clause);
@@ -71,6 +75,85 @@ static gboolean is_dereferenced(const Proposer *proposer, const char *term)
     return FALSE;
 }
 
+static void add_both_ways(Enumeration *enumeration, Expression clause, double weight)
+{
+    add(enumeration, clause, weight);
+    add(enumeration, expression_not(enumeration->proposer, clause), weight);
+}
+
+/* Whether an object is there, and what its methods of one parameter say of the other terms. */
+static void ask_object(Enumeration *enumeration, Expression object, double odds_of_missing)
+{
+    Proposer *proposer = enumeration->proposer;
+    const Typing *typing = typing_at(proposer);
+    const Type *type = typing_of_text(typing, object.text);
+    const GPtrArray *members = typing_members(typing, object.text);
+    const char *const tokens[] = {proposer->words->equal, proposer->words->unequal};
+
+    for (gsize i = 0; i < G_N_ELEMENTS(tokens) && type != NULL && !type->primitive; i++) {
+        Expression test =
+            expression_join(proposer, object, tokens[i],
+                            expression_atom(proposer->words->types->nothing, KIND_NOTHING));
+
+        add(enumeration, test, 0.7 * odds_of_missing);
+    }
+    if (members == NULL || !(object.kinds & KIND_OBJECT))
+        return;
+    EACH (const Member, method, members) {
+        guint paired = 0;
+
+        if (method->takes == NULL || method->takes->len != 1 || method->shared ||
+            method->type->kinds != KIND_BOOLEAN ||
+            !proposer->words->types->is_pure(text_of(method->name)))
+            continue;
+
+        /* `equals` takes anything, but is meant for its object's own kind. */
+        const Type *wanted = method->takes->pdata[0];
+        gboolean compares = g_str_equal(method->name, proposer->words->types->equals);
+
+        EACH_TERM (other, proposer) {
+            const Type *given = typing_of_text(typing, other->expression.text);
+
+            if (!g_str_equal(other->expression.text, object.text) &&
+                (compares ? types_are_related(type, given) : type_takes(wanted, given)) &&
+                paired++ < MOST_ARGUED)
+                add_both_ways(enumeration,
+                              (Expression){format(proposer, "%s.%s(%s)", object.text, method->name,
+                                                  other->expression.text),
+                                           BINDS_ATOM, object.traits, KIND_BOOLEAN,
+                                           object.weight * other->expression.weight},
+                              0.25);
+        }
+    }
+}
+
+/* That a value is of the class that the statement, or the code that it governs, casts it to. */
+static void check_casts(Enumeration *enumeration)
+{
+    Proposer *proposer = enumeration->proposer;
+    const TypeWords *words = proposer->words->types;
+
+    EACH_UNDER (cast, proposer->suspicion->node) {
+        const Node *value = node_is(cast, IS(CAST)) ? node_child(cast, SLOT_OPERAND) : NULL;
+        const Node *type = value != NULL ? node_child(cast, SLOT_TYPE) : NULL;
+
+        if (type == NULL || node_has(value, TRAITS) || kinds_of(proposer, value) == KIND_NUMBER ||
+            terms_stranger(terms_of(proposer->suspicion), proposer->source, value) != NULL)
+            continue;
+
+        Text written = source_text(proposer->source, type);
+        const char *name = keep(proposer, written);
+
+        /* What is tested is the class, without its type arguments. */
+        written.size = strcspn(name, "<");
+        add_both_ways(enumeration,
+                      expression_idiom(proposer, &words->is_instance,
+                                       expression_of(proposer, value),
+                                       expression_atom(keep(proposer, written), 0)),
+                      strstr(proposer->lead->message, words->miscast) != NULL ? 4 : 0.5);
+    }
+}
+
 static void test_term(Enumeration *enumeration, const Term *term)
 {
     Proposer *proposer = enumeration->proposer;
@@ -80,6 +163,8 @@ static void test_term(Enumeration *enumeration, const Term *term)
 
     if ((subject.kinds & KIND_NOTHING) && is_dereferenced(proposer, subject.text))
         weight = crash_odds(proposer);
+    if (typing_at(proposer) != NULL)
+        ask_object(enumeration, subject, MAX(weight, 1));
     add(enumeration, subject, weight);
     add(enumeration, expression_not(proposer, subject), weight);
     EACH_IDIOM (idiom, proposer->words->predicates) {
@@ -105,10 +190,18 @@ static void pair_terms(Enumeration *enumeration, const Term *term)
 
     EACH_TERM (other, enumeration->proposer) {
         guint shared = comparable & other->expression.kinds;
+        const Typing *typing = typing_at(enumeration->proposer);
+        /* Objects that the compiler lets be compared are few, and worth it. */
+        double of_objects = typing != NULL ? name_odds(text_of(term->expression.text),
+                                                       text_of(other->expression.text))
+                                           : 0.1;
 
-        if (other > term && shared != 0 && paired++ < MOST_PAIRED)
+        if (other > term && shared != 0 &&
+            types_are_related(typing_of_text(typing, term->expression.text),
+                              typing_of_text(typing, other->expression.text)) &&
+            paired++ < MOST_PAIRED)
             compare(enumeration, term->expression, other->expression, shared & KIND_NUMBER,
-                    shared & KIND_OBJECT ? 0.1 : 0.35);
+                    shared & KIND_OBJECT ? of_objects : 0.35);
     }
 }
 
@@ -307,6 +400,8 @@ const GArray *clauses_for(Proposer *proposer)
     }
     borrow_siblings(&enumeration);
     check_ranges(&enumeration);
+    if (typing_at(proposer) != NULL)
+        check_casts(&enumeration);
     g_array_sort(all, by_weight);
 
     terms->clauses = g_array_new(FALSE, FALSE, sizeof(Expression));

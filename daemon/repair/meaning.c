@@ -99,7 +99,8 @@ Hash meaning_of(const Candidate *candidate)
     const Source *source = edit->unit->source;
     const Node *statement = edit->anchor != NULL ? node_statement(edit->anchor) : NULL;
 
-    if (candidate->edits->len > 1 || statement == NULL || edit->kind != SITE_VALUE)
+    if (candidate->edits->len > 1 || statement == NULL || edit->kind > SITE_STATEMENT ||
+        edit->start < statement->start || edit->end > statement->end)
         return candidate->id;
 
     /* The edited statement is parsed by itself, which is all that has changed. */

@@ -109,8 +109,18 @@ void add_clause(Proposer *proposer, const Node *node)
     }
 }
 
+/* `return true` or `while (true)`, where something should have been tested. */
+static void compute_truth(Proposer *proposer, const Node *node)
+{
+    if (node_is(node_parent(node), IS(RETURN) | IS(LOOP)))
+        EACH_CLAUSE (clause, proposer, G_MAXUINT)
+            propose_expression(proposer, node, expression_hole(proposer, *clause), 2);
+}
+
 void replace_clause(Proposer *proposer, const Node *node)
 {
+    if (node_is(node, IS(BOOLEAN)))
+        compute_truth(proposer, node);
     if (!is_condition(proposer, node))
         return;
 
@@ -170,14 +180,15 @@ static GArray *jumps_at(Proposer *proposer, const Node *statement)
 
     const Node *parameter = node_child(node_child(function, SLOT_PARAMETERS), SLOT_NAME);
 
-    while (node_is(parameter, IS(PATTERN)) && parameter->size > 1)
-        parameter++;
-    if (node_is(parameter, IS(NAME)))
+    while (node_is(parameter, IS(PATTERN)))
+        parameter = node_child(parameter, SLOT_NAME);
+    if (node_is(parameter, IS(NAME)) && may_return(proposer, expression_of(proposer, parameter)))
         add_jump(jumps,
                  returning(proposer, keep(proposer, source_text(proposer->source, parameter))),
                  0.5);
     EACH_IDIOM (idiom, words->constants)
-        if (idiom->commonness >= 0.5)
+        if (idiom->commonness >= 0.5 &&
+            may_return(proposer, expression_atom(idiom->template, idiom->gives)))
             add_jump(jumps, returning(proposer, spell(proposer, idiom->template, "", "")),
                      0.4 * idiom->commonness);
     return jumps;

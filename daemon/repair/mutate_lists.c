@@ -35,6 +35,7 @@ void drop_item(Proposer *proposer, const Node *list)
         const Node *next = node_next(item);
         double prior = node_is(list, IS(ARGUMENTS)) && next != NULL ? 0.2 : 1;
 
+        prior *= typing_overloads(typing_at(proposer), list, item, NULL);
         if (next != NULL)
             propose_text(proposer, item->start, next->start, "", 0, prior);
         else if (previous != NULL)
@@ -54,7 +55,7 @@ static void propose_item(Proposer *proposer, const Node *list, const Node *next,
 
     EACH_CHILD (child, list)
         last = child;
-    prior *= item.weight;
+    prior *= item.weight * typing_overloads(typing_at(proposer), list, next, &item);
     if (last == NULL) {
         propose_text(proposer, list->start + 1, list->end - 1,
                      node_is(list, IS(OBJECT)) ? format(proposer, " %s ", item.text) : item.text,

@@ -136,9 +136,8 @@ void move_statement(Proposer *proposer, const Node *statement)
     move_across(proposer, statement);
 }
 
-/* Before a statement, and after it too if it is the last of its block. */
-static void propose_beside(Proposer *proposer, const Node *statement, const char *text,
-                           double before, double after)
+void propose_beside(Proposer *proposer, const Node *statement, const char *text, double before,
+                    double after)
 {
     for (SiteKind side = SITE_BEFORE; side <= SITE_AFTER; side++) {
         if (!site_fits(statement, side) ||
@@ -219,8 +218,10 @@ static void insert_assignment(Proposer *proposer, const Node *statement, Express
 {
     const char *text =
         statement_text(proposer, spell(proposer, proposer->words->assign, target.text, value.text));
+    const Typing *typing = typing_at(proposer);
 
-    prior *= target.weight * value.weight;
+    prior *= target.weight * value.weight *
+             typing_holds(typing, typing_of_text(typing, target.text), value);
     propose_beside(proposer, statement, text, prior, prior);
 }
 
@@ -302,6 +303,7 @@ void change_jump(Proposer *proposer, const Node *node)
     if (node_is(node, IS(BREAK) | IS(CONTINUE)))
         replace_jump(proposer, node, words->return_nothing, 0.3);
     if (node_is(node, IS(EFFECT)) && node_next(node) == NULL &&
+        may_return(proposer, expression_of(proposer, node + 1)) &&
         !node_is(node + 1, IS(ASSIGN) | IS(UPDATE)))
         propose_text(proposer, node->start, node->end,
                      spell(proposer, words->return_value,

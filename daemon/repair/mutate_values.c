@@ -5,16 +5,37 @@
 #include "model/each.h"
 #include "repair/operators.h"
 
-/* In the base, width and case that the literal is written in. */
-static const char *respell_number(Proposer *proposer, const char *literal, double value)
+/* In the base, width, case and type that the literal is written in. `suffix` is where it ends. */
+static const char *respell_number(Proposer *proposer, const char *literal, const char *suffix,
+                                  double value)
 {
     gboolean hexadecimal = g_ascii_strncasecmp(literal, "0x", 2) == 0;
     char digits[G_ASCII_DTOSTR_BUF_SIZE];
 
-    if (!hexadecimal || value < 0)
-        return keep(proposer, text_of(g_ascii_formatd(digits, sizeof digits, "%.15g", value)));
-    return format(proposer, strpbrk(literal + 2, "abcdef") != NULL ? "%.2s%0*lx" : "%.2s%0*lX",
-                  literal, (int)strlen(literal) - 2, (unsigned long)value);
+    if (hexadecimal && value >= 0)
+        return format(proposer,
+                      strpbrk(literal + 2, "abcdef") != NULL ? "%.2s%0*lx%s" : "%.2s%0*lX%s",
+                      literal, (int)(suffix - literal) - 2, (unsigned long)value, suffix);
+    g_ascii_formatd(digits, sizeof digits, "%.15g", value);
+    return format(proposer, "%s%s%s", digits,
+                  strchr(literal, '.') != NULL && strpbrk(digits, ".e") == NULL ? ".0" : "",
+                  suffix);
+}
+
+/* A tolerance is wrong by orders of magnitude, and mostly by being too loose. */
+static void change_exponent(Proposer *proposer, const Node *node, const char *literal)
+{
+    enum { FINEST = 16 };
+    const char *exponent = strrchr(literal, '-');
+    char *suffix;
+    int old = exponent != NULL ? (int)g_ascii_strtoll(exponent + 1, &suffix, 10) : 0;
+
+    for (int new = 1; exponent != NULL &&new <= FINEST; new ++)
+        propose_expression(proposer, node,
+                           expression_atom(format(proposer, "%.*s-%d%s", (int)(exponent - literal),
+                                                  literal, new, suffix),
+                                           KIND_NUMBER),
+                           (new > old ? 0.15 : 0.05) * (new % 3 == 0 ? 2 : 1));
 }
 
 static void change_number(Proposer *proposer, const Node *node)
@@ -32,14 +53,17 @@ static void change_number(Proposer *proposer, const Node *node)
         {value * 10, 0.05}, {value / 10, 0.05},
         {-1, 0.05},         {2, 0.05},
     };
+    gboolean is_plain = end > literal && strlen(end) <= 1;
 
-    for (gsize i = 0; *end == '\0' && i < G_N_ELEMENTS(others); i++)
+    change_exponent(proposer, node, is_plain ? literal : "");
+    for (gsize i = 0; is_plain && i < G_N_ELEMENTS(others); i++)
         if (others[i].value != value &&
             (value != floor(value) || others[i].value == floor(others[i].value)) &&
             (others[i].value >= 0 || !node_is(node_parent(node), IS(UNARY))))
             propose_expression(
                 proposer, node,
-                expression_atom(respell_number(proposer, literal, others[i].value), KIND_NUMBER),
+                expression_atom(respell_number(proposer, literal, end, others[i].value),
+                                KIND_NUMBER),
                 others[i].prior);
     EACH (const Stock, stock, proposer->larder->literals)
         if (node_is(stock->first, IS(NUMBER)))
@@ -126,6 +150,8 @@ void replace_member(Proposer *proposer, const Node *node)
     if (key == NULL)
         return;
     propose_kin(proposer, key);
+    if (typing_at(proposer) != NULL)
+        return;
 
     Text object = source_text(source, node + 1);
     Text name = source_text(source, key);

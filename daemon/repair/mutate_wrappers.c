@@ -277,7 +277,9 @@ static void combine(Proposer *proposer, const Node *node, Expression first, guin
 
             if (first_fits > 0 && (kinds & idiom->also_takes) &&
                 (idiom->takes != KIND_ANY || (kinds & first.kinds & ~KIND_NOTHING)) &&
-                !g_str_equal(term->expression.text, first.text) && tried++ < partners)
+                (!g_str_equal(term->expression.text, first.text) ||
+                 strchr(idiom->template, '*') != NULL) &&
+                tried++ < partners)
                 propose_expression(proposer, node,
                                    expression_idiom(proposer, idiom, first, term->expression),
                                    prior * first_fits);

@@ -25,6 +25,8 @@ static Candidate *propose_looking(Suspicion *suspicion, const Test *lead, Pantry
 
     if (site_fits(node, SITE_BEFORE)) {
         edit.text = (char *)statement_text(&proposer, lens.text);
+    } else if (node_has(node, NODE_LEADS)) {
+        edit = edit_inserting(&proposer, node, SITE_AFTER, statement_text(&proposer, lens.text));
     } else if (site_fits(node, SITE_VALUE)) {
         edit.end = node->end;
         edit.kind = SITE_VALUE;
@@ -94,7 +96,10 @@ void observe(const Case *sought, const Test *lead, Pantry *pantry, const GPtrArr
         if (budget_spent(&sought->budget))
             return;
 
-        g_autoptr(GPtrArray) questions = terms_questions(suspicion);
+        g_autoptr(GPtrArray) questions =
+            suspicion->unit->source->language->vocabulary->types != NULL
+                ? typing_questions(suspicion)
+                : terms_questions(suspicion);
 
         if (propose_looking(suspicion, lead, pantry, questions, lookers) != NULL)
             g_ptr_array_add(asked, g_steal_pointer(&questions));
@@ -103,13 +108,18 @@ void observe(const Case *sought, const Test *lead, Pantry *pantry, const GPtrArr
         g_autoptr(Schemata) schemata =
             schemata_new(sought->codebase, (Candidate *const *)lookers->pdata, lookers->len);
         json_auto_t *done = ask(sought, lead, schemata, asked);
+        g_autoptr(Catalogue) catalogue = catalogue_new(done);
 
         for (guint i = 0; i < lookers->len; i++) {
             guint lens = runner_number(json_array_get(schemata_variants(schemata), i), "lens");
+            Suspicion *suspicion = ((Candidate *)lookers->pdata[i])->suspicion;
+            json_t *values = json_array_get(json_object_get(done, "values"), lens);
+            json_t *place = json_array_get(json_object_get(done, "places"), lens);
 
-            learn(((Candidate *)lookers->pdata[i])->suspicion->terms, asked->pdata[i],
-                  json_array_get(json_object_get(done, "values"), lens),
-                  json_object_get(done, "shapes"));
+            if (catalogue != NULL && json_object_size(place) > 0)
+                typing_learn(suspicion, lead, catalogue, asked->pdata[i], values, place);
+            else if (catalogue == NULL)
+                learn(suspicion->terms, asked->pdata[i], values, json_object_get(done, "shapes"));
         }
     }
     EACH (Suspicion, suspicion, suspicions)

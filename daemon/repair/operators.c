@@ -17,6 +17,13 @@ const Family families[] = {
     {"constants", 0.8, 0, IS(NUMBER) | IS(BOOLEAN) | IS(NULL), NODE_VALUE, FALSE, change_literal},
     /* COI, COD */
     {"negations", 0.6, 0, IS_ANY, NODE_VALUE, FALSE, negate},
+    /* JTI, JTD */
+    {"qualifiers", 0.6, 0, IS(NAME) | IS(MEMBER), PLACED, TRUE, change_qualifier},
+    /* EOC */
+    {"compared contents", 0.6, 0, IS(BINARY) | IS(CALL), NODE_VALUE, TRUE, compare_contents},
+    /* JSI, JSD */
+    {"shared fields", 0.6, 0, IS(NAME) | IS(MEMBER), PLACED, TRUE, change_sharing},
+    {"wider variables", 0.6, 0, IS(DECLARATION), NODE_STATEMENT, TRUE, widen_variable},
     /* ODL, CDL, VDL */
     {"dropped operands", 0.6, 0, IS(BINARY) | IS(TERNARY), NODE_VALUE, FALSE, drop_operand},
     /* ROR's true and false */
@@ -24,6 +31,8 @@ const Family families[] = {
     /* SDL */
     {"deleted statements", 0.02, 0.5, IS_ANY, NODE_STATEMENT, FALSE, delete_statement},
 
+    {"borrowed ranges", 0.45, 0, IS(LOOP), 0, FALSE, borrow_range},
+    {"conversions", 0.45, 0, IS(BINARY) | IS(CAST), NODE_VALUE, TRUE, convert_number},
     {"off by one", 0.35, 0, IS_ANY, NODE_VALUE, FALSE, shift_by_one},
     {"swapped operands", 0.35, 0, IS(BINARY) | IS(TERNARY), NODE_VALUE, FALSE, swap_operands},
     {"parentheses", 0.35, 0, IS(BINARY) | IS(PARENTHESES) | IS(UNARY), NODE_VALUE, FALSE,
@@ -31,9 +40,15 @@ const Family families[] = {
     {"swapped items", 0.35, 0, IS(ARGUMENTS) | IS(ARRAY), 0, FALSE, swap_items},
     {"members", 0.35, 0, IS(MEMBER) | IS(NAME), PLACED, TRUE, replace_member},
     {"variables", 0.35, 0, IS_VARIABLE | IS_LITERAL | IS(SELF), PLACED, TRUE, replace_variable},
+    /* EAM, EMM */
+    {"accessors", 0.35, 0, IS_VARIABLE | IS(CALL), PLACED, TRUE, change_accessor},
+    {"methods", 0.35, 0, IS(CALL), NODE_VALUE, TRUE, change_method},
 
     {"strings", 0.3, 0, IS(STRING) | IS(TEMPLATE), NODE_VALUE, FALSE, change_string},
     {"defaults", 0.25, 0, IS_VARIABLE | IS(CALL), NODE_VALUE, TRUE, supply_default},
+    {"missing values", 0.25, 0, IS_VARIABLE | IS(CALL) | IS(NULL), NODE_VALUE, TRUE, avoid_missing},
+    /* EOA */
+    {"copied contents", 0.25, 0, IS_VARIABLE, NODE_VALUE, TRUE, copy_contents},
     {"added clauses", 0.25, 0, IS_ANY, NODE_VALUE, TRUE, add_clause},
     /* AOIU, AODU, AOIS, AODS, LOI, LOD */
     {"unary operators", 0.2, 0, IS_ANY, NODE_VALUE, FALSE, change_unary},
@@ -42,11 +57,16 @@ const Family families[] = {
     {"added items", 0.15, 0, IS_LIST, 0, TRUE, add_item},
     {"wrapped values", 0.15, 0, IS_ANY, NODE_VALUE, TRUE, wrap_value},
     {"inserted statements", 0.15, 0, IS_ANY, NODE_STATEMENT, TRUE, insert_statement},
+    {"inserted calls", 0.15, 0, IS_ANY, NODE_STATEMENT, TRUE, call_method},
+    {"applied methods", 0.12, 0, IS_ANY, NODE_VALUE, TRUE, pass_through_method},
+    /* JID, JDC */
+    {"dropped initializations", 0.1, 0, IS_ANY, NODE_STATEMENT, FALSE, drop_initialization},
     {"moved statements", 0.1, 0, IS_ANY, NODE_STATEMENT, FALSE, move_statement},
     {"guards", 0.1, 0, IS_ANY, NODE_STATEMENT, TRUE, add_guard},
     {"synthesized expressions", 0.1, 0, IS_ANY, NODE_VALUE, TRUE, synthesize},
     {"unwrapped values", 0.06, 0, IS(CALL) | IS(MEMBER) | IS(INDEX) | IS(ARRAY), NODE_VALUE, FALSE,
      unwrap_value},
+    {"unwrapped calls", 0.06, 0, IS(CALL), NODE_VALUE, FALSE, unwrap_all},
     {"dropped items", 0.05, 0, IS_LIST, 0, FALSE, drop_item},
     {"replaced clauses", 0.04, 0, IS_ANY, NODE_VALUE, TRUE, replace_clause},
     {0},

@@ -38,6 +38,13 @@ void propose_conditional(Proposer *proposer, const Candidate *candidate);
 /* The same edit at the other places that have the same text. */
 void propose_twins(Proposer *proposer, const Candidate *candidate, double prior);
 
+/* The same edit in both of two operands that are written alike. */
+void propose_mirrored(Proposer *proposer, const Candidate *candidate);
+
+/* Inserts text before a statement, and after it too if it is the last of its block. */
+void propose_beside(Proposer *proposer, const Node *statement, const char *text, double before,
+                    double after);
+
 /* Conditions that could be tested at the suspicion, likeliest first: Expressions. */
 const GArray *clauses_for(Proposer *proposer);
 
@@ -62,3 +69,15 @@ Mutation add_clause, replace_clause, add_guard, scout_jumps;
 
 /* mutate_statements.c */
 Mutation delete_statement, move_statement, insert_statement, change_jump;
+
+/* mutate_siblings.c */
+Mutation borrow_range, unwrap_all;
+
+/* The rest propose only where types are static. mutate_calls.c */
+Mutation change_method, change_accessor, call_method, pass_through_method;
+
+/* mutate_types.c */
+Mutation convert_number, widen_variable, compare_contents, copy_contents, avoid_missing;
+
+/* mutate_classes.c */
+Mutation change_qualifier, change_sharing, drop_initialization;

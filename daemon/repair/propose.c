@@ -92,7 +92,7 @@ guint kinds_of(Proposer *proposer, const Node *node)
     if (node == NULL)
         return 0;
     node = node_unwrap(node);
-    if (node_is(node, IS(CAST)) && node->size > 1)
+    if (node_is(node, IS(CAST)) && node->size > 1 && node[1].slot != SLOT_TYPE)
         return kinds_of(proposer, node + 1);
 
     guint seen = terms != NULL ? terms_kinds(terms, source_text(proposer->source, node)) : 0;
@@ -154,7 +154,7 @@ Expression expression_join(Proposer *proposer, Expression left, const char *toke
         row->binds,
         left.traits | right.traits,
         row->class == OPERATOR_ORDER || row->class == OPERATOR_EQUALITY ? KIND_BOOLEAN : left.kinds,
-        left.weight * right.weight,
+        left.weight * right.weight * typing_joins(typing_at(proposer), left, row, right),
     };
 }
 
@@ -162,7 +162,8 @@ Expression expression_not(Proposer *proposer, Expression negated)
 {
     return (Expression){
         format(proposer, "%s%s", proposer->words->not, operand(proposer, negated, BINDS_UNARY)),
-        BINDS_UNARY, negated.traits, KIND_BOOLEAN, negated.weight};
+        BINDS_UNARY, negated.traits, KIND_BOOLEAN,
+        negated.weight * typing_tests(typing_at(proposer), negated)};
 }
 
 Expression expression_negate(Proposer *proposer, const Node *node)
@@ -238,6 +239,14 @@ double crash_odds(const Proposer *proposer)
         if (strstr(proposer->lead->message, *sign) != NULL)
             return CRASHED_ON_NOTHING;
     return 1;
+}
+
+gboolean may_return(const Proposer *proposer, Expression value)
+{
+    const Typing *typing = typing_at(proposer);
+
+    return typing == NULL || typing->returns == NULL ||
+           (typing->returns->kinds != 0 && typing_holds(typing, typing->returns, value) > 0);
 }
 
 const char *statement_text(Proposer *proposer, const char *text)
@@ -338,6 +347,9 @@ Candidate *propose_expression(Proposer *proposer, const Node *node, Expression w
     const Source *source = proposer->source;
     const Node *parent = node_parent(node);
 
+    prior *= typing_replaces(typing_at(proposer), node, with);
+    if (prior * with.weight <= 0)
+        return NULL;
     /* `a < a` and `a - a` are constants in disguise. */
     if (node_is(parent, IS(BINARY)) && !text_among(source_token(source, parent), "+ *") &&
         text_is(source_text(source,

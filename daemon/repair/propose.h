@@ -4,7 +4,7 @@
 
 #include "repair/candidate.h"
 #include "repair/pantry.h"
-#include "repair/terms.h"
+#include "repair/typing.h"
 #include "syntax/expression.h"
 
 typedef struct {
@@ -34,6 +34,12 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Proposer, proposer_clear)
          (term) < term##_end; (term)++)
 
 #define EACH_IDIOM(idiom, table) for (const Idiom *(idiom) = (table); (idiom)->template; (idiom)++)
+
+/* NULL unless a compiler has described the statement. */
+static inline const Typing *typing_at(const Proposer *proposer)
+{
+    return proposer->suspicion->terms != NULL ? proposer->suspicion->terms->typing : NULL;
+}
 
 /* Building. An Expression's weight is the product of its parts'. */
 
@@ -78,6 +84,9 @@ double name_odds(Text old, Text new);
 
 /* More than 1 if the test failed because a value was missing where one was needed. */
 double crash_odds(const Proposer *proposer);
+
+/* FALSE if the function's declared type rules that out. */
+gboolean may_return(const Proposer *proposer, Expression value);
 
 /* With the terminator, if the file uses one. */
 const char *statement_text(Proposer *proposer, const char *text);

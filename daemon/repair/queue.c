@@ -279,6 +279,13 @@ double queue_score(const Queue *queue, const Candidate *candidate)
     return queue->weight * candidate->suspicion->weight * HEAT * candidate->prior;
 }
 
+/* Static types are worth knowing for any edit, since one that does not compile delays its batch. */
+static gboolean needs_observing(const Entry *entry)
+{
+    return entry->family->needs_values ||
+           entry->suspicion->unit->source->language->vocabulary->types != NULL;
+}
+
 static gboolean is_unobserved(const Suspicion *suspicion)
 {
     return suspicion->terms == NULL || !suspicion->terms->observed;
@@ -304,7 +311,7 @@ static void expand(Queue *queue, Entry entry)
     g_auto(Proposer) proposer;
     double rest = 0;
 
-    if (entry.family->needs_values && is_unobserved(entry.suspicion))
+    if (needs_observing(&entry) && is_unobserved(entry.suspicion))
         observe_from(queue, entry.suspicion);
     proposer_init(&proposer, entry.suspicion, queue->lead, queue->pantry, proposed);
     if (technique_is_on(entry.family->name))
@@ -312,8 +319,10 @@ static void expand(Queue *queue, Entry entry)
     for (guint i = queue->base == NULL && technique_is_on("twins") ? proposed->len : 0; i-- > 0;) {
         const Candidate *candidate = proposed->pdata[i];
 
-        if (candidate->prior >= TWINNED_PRIOR && !(candidate->flags & CANDIDATE_REMOVES))
+        if (candidate->prior >= TWINNED_PRIOR && !(candidate->flags & CANDIDATE_REMOVES)) {
             propose_twins(&proposer, candidate, TWIN_ODDS);
+            propose_mirrored(&proposer, candidate);
+        }
     }
     push_all(queue, proposed);
     if (rest > 0)
@@ -329,7 +338,7 @@ Candidate *queue_next(Queue *queue, double least, gboolean may_observe)
            !budget_spent(&queue->sought->budget)) {
         const Entry *top = &g_array_index(queue->heap, Entry, 0);
 
-        if (top->candidate == NULL && top->family->needs_values && is_unobserved(top->suspicion) &&
+        if (top->candidate == NULL && needs_observing(top) && is_unobserved(top->suspicion) &&
             !may_observe)
             break;
 

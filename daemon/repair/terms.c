@@ -2,12 +2,15 @@
 
 #include <stdlib.h>
 
+#include "repair/typing.h"
+#include "syntax/instrument.h"
 #include "syntax/scope.h"
 
 enum { MOST_TERMS = 64, MOST_MEMBER_TERMS = 40, LARGEST_TERM = 9 /* nodes */ };
 
 #define FAR_AWAY 0.06 /* the weight of a term that only other functions use */
 #define UNUSED 0.02
+#define NEGLECTED 1.5
 
 typedef struct {
     guint kinds;
@@ -27,6 +30,7 @@ void terms_free(Terms *terms)
     g_hash_table_unref(terms->seen);
     g_string_chunk_free(terms->strings);
     g_clear_pointer(&terms->clauses, g_array_unref);
+    g_clear_pointer(&terms->typing, typing_free);
     g_free(terms);
 }
 
@@ -34,7 +38,12 @@ const Node *terms_viewpoint(const Suspicion *suspicion)
 {
     const Node *condition = node_child(suspicion->node, SLOT_CONDITION);
 
-    return node_is(suspicion->node, IS(IF) | IS(LOOP)) && node_has(condition, NODE_DELIMITED)
+    if (node_has(suspicion->node, NODE_MEMBER))
+        EACH_OWN (value, suspicion->node)
+            if (site_fits(value, SITE_VALUE))
+                return value;
+    return node_is(suspicion->node, IS(IF) | IS(LOOP)) && condition != NULL &&
+                   site_fits(condition, SITE_VALUE)
                ? condition
                : suspicion->node;
 }
@@ -107,6 +116,11 @@ static gboolean is_term(const Gathering *gathering, const Node *node)
     const Source *source = gathering->suspicion->unit->source;
     const Node *root = node_chain_root(node);
 
+    /* Where the compiler vets each term, what the function asks of its objects is worth having. */
+    if (node_is(node, IS(CALL)) && source->language->vocabulary->types != NULL)
+        return node->size <= LARGEST_TERM && node->region == gathering->suspicion->node->region &&
+               !node_has(node, TRAITS | NODE_FROZEN) &&
+               terms_stranger(gathering->terms, source, node) == NULL;
     if (!node_is(node, IS_VARIABLE | IS(SELF)) || root == NULL || node->size > LARGEST_TERM ||
         node_has(node, TRAIT_EFFECTS | NODE_ORACLE) ||
         !node_has(node, NODE_VALUE | NODE_TARGET | NODE_BINDS) ||
@@ -134,6 +148,19 @@ static int by_weight(const void *a, const void *b)
     return (first < second) - (first > second);
 }
 
+/* A parameter that the function never reads was likely meant to be read somewhere. */
+static gboolean is_neglected(const Source *source, const Node *name, const Node *function)
+{
+    if (!node_has(name, NODE_BINDS) || function == NULL || scope_binder(name) != function ||
+        node_parent(name) == function)
+        return FALSE;
+    EACH_UNDER (use, function)
+        if (use != name && node_is(use, IS(NAME)) &&
+            text_equal(source_text(source, use), source_text(source, name)))
+            return FALSE;
+    return TRUE;
+}
+
 static void gather(Suspicion *suspicion)
 {
     Terms *terms = suspicion->terms;
@@ -147,7 +174,9 @@ static void gather(Suspicion *suspicion)
             continue;
 
         gboolean is_local = function != NULL && node_holds(function, node);
-        double weight = nearness(source, suspicion->node, node);
+        double weight = is_neglected(source, node, function)
+                            ? NEGLECTED
+                            : nearness(source, suspicion->node, node);
         Term *term = add_term(&gathering, source_text(source, node), node->flags & TRAITS,
                               node_has(node, NODE_BINDS) && !is_local ? UNUSED : weight);
         const Node *binding = g_hash_table_lookup(terms->scope, term->expression.text);

@@ -21,12 +21,15 @@ typedef struct {
     gboolean is_local; /* to the function, or used in it */
 } Term;
 
+typedef struct Typing Typing;
+
 struct Terms {
     GHashTable *scope; /* see scope_at() */
     GArray *list;      /* of Term, weightiest first */
     GHashTable *seen;  /* from an expression's text to what was seen of it */
     GStringChunk *strings;
     GArray *clauses; /* of Expression; NULL until some operator asks */
+    Typing *typing;  /* NULL unless a compiler has described them */
     gboolean observed;
 };
 

@@ -7,6 +7,7 @@
 #include "model/version.h"
 #include "store/cache.h"
 #include "syntax/node.h"
+#include "syntax/text.h"
 
 typedef struct Scripting Scripting;
 typedef struct Source Source;
@@ -92,8 +93,40 @@ typedef struct {
     double commonness; /* up to 1 */
 } Idiom;
 
+/* A type of number that a calculation may be too narrow for. */
+typedef struct {
+    const char *name;
+    const char *literal; /* template: the whole number %1, as one of this type */
+    guint width;         /* as the runner numbers them */
+    gboolean fractional;
+} WideType;
+
+/* The words of a language whose runner answers `observe` from the compiler. %1 is a type in each
+ * template that names one. */
+typedef struct {
+    const char *cast, *construct, *empty_list;
+    const char *sample;         /* some value of the type, which need only compile */
+    const char *unless_missing; /* %2 if %1 has no value, and else %3 */
+    Idiom same_contents, same_items;
+    Idiom is_instance;    /* of the type %2 */
+    const WideType *wide; /* ends with a zeroed row */
+
+    const char *shared, *constant; /* modifiers of a field */
+    const char *nothing;           /* the literal for no object */
+    const char *copy, *equals;     /* the methods that copy and compare objects */
+    const char *const *copies;     /* library types, then a template that copies one; and so on */
+    const char *measures;          /* space-separated accessors that conditions often use */
+    const char *mutators;          /* and methods that are often called for their effect */
+    const char *missing_at;        /* in a failure's message, before the name that had no value */
+    const char *miscast;           /* in the message of a failed cast */
+
+    /* Whether a method changes nothing, going by its name. */
+    gboolean (*is_pure)(Text name);
+} TypeWords;
+
 typedef struct {
     const Operator *operators;
+    const TypeWords *types;                         /* NULL if types are not static */
     const char * not, *and, * or, *equal, *unequal; /* tokens */
     const char *yes, *no, *self;
     const char *optional_member; /* written before the dot, to skip a missing object; or NULL */

@@ -7,7 +7,7 @@
 #include "syntax/regions.h"
 
 /* Raise it when the same text would give another tree. */
-#define TREE_FORMAT 3
+#define TREE_FORMAT 4
 
 const Dialect *language_dialect(const Language *language, const char *path)
 {

@@ -28,7 +28,7 @@ const NodeRule java_nodes[] = {
     {"break_statement", ROLE_BREAK, SLOT_NONE, 0},
     {"continue_statement", ROLE_CONTINUE, SLOT_NONE, 0},
     {"expression_statement", ROLE_EFFECT, SLOT_VALUE, 0},
-    {"explicit_constructor_invocation", ROLE_CALL, SLOT_NONE, NODE_PINNED | NODE_LEADS | TRAITS},
+    {"explicit_constructor_invocation", ROLE_OTHER, SLOT_NONE, NODE_PINNED | NODE_LEADS | TRAITS},
     {"assert_statement", ROLE_OTHER, SLOT_NONE, NODE_FROZEN},
     {"local_variable_declaration field_declaration constant_declaration", ROLE_DECLARATION,
      SLOT_NONE, 0},
@@ -114,7 +114,7 @@ static const char pure_methods[] =
     "floatValue doubleValue booleanValue charValue";
 static const char pure_verbs[] = "get is has can contains to";
 
-static gboolean is_pure(Text name)
+gboolean java_is_pure(Text name)
 {
     Text verb = {name.data, 0};
 
@@ -233,7 +233,7 @@ static void refine_node(const Source *source, Node *node)
     } else if (node_is(node, IS(PATTERN) | IS(LOOP))) {
         node->flags |= source_has_modifier(source, node, "final", NULL) ? NODE_CONSTANT : 0;
     } else if (node_is(node, IS(CALL))) {
-        node->flags |= is_pure(source_callee_name(source, node)) ? 0 : TRAIT_EFFECTS;
+        node->flags |= java_is_pure(source_callee_name(source, node)) ? 0 : TRAIT_EFFECTS;
     } else if (node_is(node, IS(ARRAY))) {
         node->flags &= ~(NODE_VALUE | NODE_DELIMITED);
     } else if (node_is(node, IS(FUNCTION)) && !is_member(node) &&

@@ -10,5 +10,6 @@ extern const NodeRule java_nodes[];
 extern const FieldRule java_fields[];
 extern const Vocabulary java_vocabulary;
 
+gboolean java_is_pure(Text name);
 void java_refine(const Source *source, Node *nodes);
 gboolean java_detect(const Survey *survey, GPtrArray *projects, GError **error);

@@ -13,7 +13,6 @@ enum { OR = 3, AND, BIT_OR, BIT_XOR, BIT_AND, EQUALITY, ORDER, SHIFT, SUM, PRODU
 #define LIST KIND_LIST
 #define OBJECT KIND_OBJECT
 #define NOTHING KIND_NOTHING
-#define REFERENCE (KIND_STRING | KIND_LIST | KIND_OBJECT)
 
 static const Operator operators[] = {
     {"+", OPERATOR_ARITHMETIC, SUM, 0, FALSE, 1, "- *", NULL},
@@ -66,8 +65,6 @@ static const Idiom constants[] = {
 
 /* Each is followed by its negation. An object's own tests come from the compiler. */
 static const Idiom predicates[] = {
-    {"%1 == null", REFERENCE, 0, BOOLEAN, EQUALITY, EQUALITY, 0.7},
-    {"%1 != null", REFERENCE, 0, BOOLEAN, EQUALITY, EQUALITY, 0.7},
     {"%1 == 0", NUMBER, 0, BOOLEAN, EQUALITY, EQUALITY, 0.45},
     {"%1 != 0", NUMBER, 0, BOOLEAN, EQUALITY, EQUALITY, 0.3},
     {"%1 > 0", NUMBER, 0, BOOLEAN, ORDER, ORDER, 0.45},
@@ -161,8 +158,48 @@ static const char *const kin[] = {
 
 static const char *const missing_value[] = {"NullPointerException", NULL};
 
+static const WideType wide[] = {
+    {"long", "%1L", 4, FALSE},
+    {"double", "%1.0", 6, TRUE},
+    {0},
+};
+
+static const char *const copies[] = {
+    "List ArrayList Collection",
+    "new ArrayList<>(%1)",
+    "Set HashSet",
+    "new HashSet<>(%1)",
+    "Map HashMap",
+    "new HashMap<>(%1)",
+    NULL,
+};
+
+static const TypeWords types = {
+    .cast = "(%1) %2",
+    .construct = "new %1(%2)",
+    .empty_list = "new %1[0]",
+    .sample = "((%1[]) null)[0]",
+    .unless_missing = "%1 == null ? %2 : %3",
+    .same_contents = {"%1.equals(%2)", 0, 0, BOOLEAN, ATOM, ATOM, 1},
+    .same_items = {"Arrays.equals(%1, %2)", 0, 0, BOOLEAN, ATOM, ITEM, 1},
+    .is_instance = {"%1 instanceof %2", 0, 0, BOOLEAN, ORDER, ORDER, 1},
+    .wide = wide,
+    .shared = "static",
+    .constant = "final",
+    .nothing = "null",
+    .copy = "clone",
+    .equals = "equals",
+    .copies = copies,
+    .measures = "length size isEmpty",
+    .mutators = "add addAll append clear close flush offer push put remove reset",
+    .missing_at = " because ",
+    .miscast = "ClassCastException",
+    .is_pure = java_is_pure,
+};
+
 const Vocabulary java_vocabulary = {
     .operators = operators,
+    .types = &types,
     .not = "!",
     .and = "&&",
     .or = "||",

@@ -13,7 +13,6 @@ import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
-import javax.lang.model.element.VariableElement;
 import javax.lang.model.type.ArrayType;
 import javax.lang.model.type.DeclaredType;
 import javax.lang.model.type.ExecutableType;
@@ -36,7 +35,12 @@ final class Catalogue {
     private static final int NOTHING = 64;
 
     private static final List<String> WIDENINGS = List.of("byte", "short", "int", "long", "float", "double");
-    private static final Set<String> MONITOR_METHODS = Set.of("wait", "notify", "notifyAll", "finalize");
+    private static final Set<String> BOXES =
+        Set.of("Byte", "Short", "Integer", "Long", "Float", "Double", "Character", "Boolean");
+
+    /** Every object has these, and no fix calls for one. */
+    private static final Set<String> UNIVERSAL_METHODS =
+        Set.of("wait", "notify", "notifyAll", "finalize", "getClass", "hashCode");
 
     private final Types types;
     private final Elements elements;
@@ -53,14 +57,13 @@ final class Catalogue {
         return new Message().with("types", described).with("members", shapes);
     }
 
-    /** Kinds, shape and type; or nothing, for an expression that does not compile. */
+    /** A type and the number of its members; or nothing, for an expression that does not compile. */
     List<Object> answer(TypeMirror type, TypeElement viewer) {
         if (type == null || type.getKind() == TypeKind.ERROR || type.getKind() == TypeKind.NONE
             || type.getKind() == TypeKind.PACKAGE || type.getKind() == TypeKind.EXECUTABLE) {
             return List.of();
         }
-        String name = nameOf(type);
-        return List.of(described.get(name).number("kinds"), shapeOf(type, viewer), name);
+        return List.of(nameOf(type), shapeOf(type, viewer));
     }
 
     /** Types are told apart by their erasure. The compiler has the last word on their arguments. */
@@ -91,23 +94,33 @@ final class Catalogue {
             int rank = WIDENINGS.indexOf(plain.equals("char") ? "short" : plain);
             supertypes.add(plain);
             supertypes.addAll(rank < 0 ? List.of() : WIDENINGS.subList(rank + 1, WIDENINGS.size()));
-            description.with("rank", rank + 1).with("primitive", type.getKind().isPrimitive());
+            description.with("width", rank + 1).with("primitive", type.getKind().isPrimitive());
+            flag(description, "fractional", rank >= WIDENINGS.indexOf("float"));
         }
         addSupertypes(type.getKind().isPrimitive() ? types.boxedClass(primitive).asType() : type, supertypes);
         description.with("kinds", primitive != null ? (primitive.getKind() == TypeKind.BOOLEAN ? BOOLEAN : NUMBER)
                                   : name.equals("java.lang.String") ? STRING
                                   : type.getKind() == TypeKind.ARRAY ? LIST : OBJECT);
-        description.with("is", supertypes);
+        description.with("is", supertypes).with("written", written(type));
+        flag(description, "library", name.startsWith("java."));
+        flag(description, "universal", name.equals("java.lang.Object"));
         if (type instanceof ArrayType array) {
             description.with("element", nameOf(array.getComponentType()));
         }
+    }
+
+    /** Without its package, which the code that meets a type has mostly imported. */
+    private static String written(TypeMirror type) {
+        return type instanceof DeclaredType declared ? declared.asElement().getSimpleName().toString()
+            : type instanceof ArrayType array ? written(array.getComponentType()) + "[]"
+            : type.getKind().name().toLowerCase(Locale.ROOT);
     }
 
     private PrimitiveType primitiveOf(TypeMirror type) {
         if (type.getKind().isPrimitive()) {
             return types.getPrimitiveType(type.getKind());
         }
-        return type.toString().matches("java\\.lang\\.(Byte|Short|Integer|Long|Float|Double|Character|Boolean)")
+        return BOXES.contains(written(type)) && type.toString().startsWith("java.lang.")
             ? types.unboxedType(type)
             : null;
     }
@@ -127,7 +140,9 @@ final class Catalogue {
         while (type instanceof TypeVariable variable) {
             type = variable.getUpperBound();
         }
-        String key = type instanceof DeclaredType ? type + " " + viewer : type.getKind() == TypeKind.ARRAY ? "[]" : "";
+        String name = type instanceof DeclaredType ? type.toString() : type.getKind() == TypeKind.ARRAY ? "[]" : "";
+        // The JDK's classes look the same from everywhere.
+        String key = name.startsWith("java.") || !(type instanceof DeclaredType) ? name : name + " " + viewer;
         if (!shapeNumbers.containsKey(key)) {
             shapeNumbers.put(key, shapes.size());
             shapes.add(membersOf(type, viewer));
@@ -138,7 +153,7 @@ final class Catalogue {
     private List<Message> membersOf(TypeMirror type, TypeElement viewer) {
         List<Message> members = new ArrayList<>();
         if (type.getKind() == TypeKind.ARRAY) {
-            members.add(new Message().with("name", "length").with("final", true)
+            members.add(new Message().with("name", "length").with("constant", true)
                             .with("type", nameOf(types.getPrimitiveType(TypeKind.INT))));
         } else if (type.getKind() == TypeKind.DECLARED) {
             DeclaredType declared = (DeclaredType) type;
@@ -148,7 +163,7 @@ final class Catalogue {
             all.addAll(elements.getAllMembers(owner));
             for (Element member : all) {
                 if (!(member instanceof TypeElement) && isAccessible(member, owner, viewer)
-                    && !MONITOR_METHODS.contains(member.getSimpleName().toString())) {
+                    && !UNIVERSAL_METHODS.contains(member.getSimpleName().toString())) {
                     members.add(describeMember(declared, member));
                 }
             }
@@ -160,23 +175,18 @@ final class Catalogue {
         TypeMirror type = types.asMemberOf(owner, member);
         Message description = new Message().with("name", member.getSimpleName().toString());
 
-        flag(description, "static", member.getModifiers().contains(Modifier.STATIC));
-        flag(description, "own", member.getEnclosingElement().equals(owner.asElement()));
+        flag(description, "shared", member.getModifiers().contains(Modifier.STATIC));
         if (member instanceof ExecutableElement method) {
             List<String> parameters = new ArrayList<>();
             for (TypeMirror parameter : ((ExecutableType) type).getParameterTypes()) {
                 parameters.add(nameOf(parameter));
             }
-            List<String> names = new ArrayList<>();
-            for (VariableElement parameter : method.getParameters()) {
-                names.add(parameter.getSimpleName().toString());
-            }
             boolean makes = member.getKind() == ElementKind.CONSTRUCTOR;
             flag(description, "variadic", method.isVarArgs());
-            return description.with("name", makes ? "" : null).with("takes", parameters).with("names", names)
+            return description.with("name", makes ? "" : null).with("takes", parameters)
                 .with("type", nameOf(makes ? owner : ((ExecutableType) type).getReturnType()));
         }
-        flag(description, "final", member.getModifiers().contains(Modifier.FINAL));
+        flag(description, "constant", member.getModifiers().contains(Modifier.FINAL));
         return description.with("type", nameOf(type));
     }
 

@@ -32,12 +32,13 @@ final class ObserveRequest implements Request {
         if (inputs.isEmpty()) {
             return new Message();
         }
-        JavacTask task = session.build().prepare(inputs).task;
+        Compilation compilation = session.build().prepare(inputs);
+        JavacTask task = compilation.task;
         return Javac.deeply(() -> {
             Iterable<? extends CompilationUnitTree> units = task.parse();
             task.analyze();
 
-            Reader reader = new Reader(task, lenses);
+            Reader reader = new Reader(compilation, lenses);
             for (CompilationUnitTree unit : units) {
                 reader.scan(unit, null);
             }
@@ -51,9 +52,12 @@ final class ObserveRequest implements Request {
         final List<Message> places = new ArrayList<>();
         final Catalogue catalogue;
 
+        private final Compilation compilation;
         private final Trees trees;
 
-        Reader(JavacTask task, List<Message> lenses) {
+        Reader(Compilation compilation, List<Message> lenses) {
+            JavacTask task = compilation.task;
+            this.compilation = compilation;
             trees = Trees.instance(task);
             catalogue = new Catalogue(task.getTypes(), task.getElements());
             for (Message lens : lenses) {
@@ -76,10 +80,26 @@ final class ObserveRequest implements Request {
 
             if (question < 0) {
                 describePlace(places.get(lens));
-            } else {
+            } else if (compiles(call)) {
                 values.get(lens).set(question, catalogue.answer(trees.getTypeMirror(expression), viewer()));
             }
             return null;
+        }
+
+        /** A field keeps its type even where it may not be used, as in a static method. */
+        private boolean compiles(Tree tree) {
+            CompilationUnitTree unit = getCurrentPath().getCompilationUnit();
+            long start = trees.getSourcePositions().getStartPosition(unit, tree);
+            long end = trees.getSourcePositions().getEndPosition(unit, tree);
+            MemoryFile file = compilation.files.unwrap(unit.getSourceFile());
+
+            for (Compilation.Problem problem : compilation.problems) {
+                if (problem.file() == file && start <= problem.position() && problem.position() < end
+                    && !problem.code().endsWith("initialized")) {
+                    return false;
+                }
+            }
+            return true;
         }
 
         private static int number(MethodInvocationTree call, int index) {
@@ -106,8 +126,8 @@ final class ObserveRequest implements Request {
                 if (element instanceof ExecutableElement method && !inFunction) {
                     place.with("returns", catalogue.nameOf(method.getReturnType()));
                 } else if (element instanceof TypeElement type) {
-                    around.add(new Message().with("static", isStatic)
-                                   .with("shape", catalogue.shapeOf(type.asType(), viewer())));
+                    around.add(new Message().with("shared", isStatic)
+                                   .with("members", catalogue.shapeOf(type.asType(), viewer())));
                 }
                 inFunction |= tree instanceof MethodTree || tree instanceof LambdaExpressionTree;
                 isStatic |= element != null && element.getModifiers().contains(Modifier.STATIC);

@@ -171,7 +171,7 @@ final class Screening {
                 return true;
             }
         }
-        return variants.get(index).flag("reload");
+        return variants.get(index).flag("reload") || sites.length == 0;
     }
 
     /** Runs the original, which the daemon does not time. */
