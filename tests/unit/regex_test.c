@@ -1,7 +1,7 @@
 #include "unit.h"
 
 #include "repair/regex.h"
-#include "repair/regex_parse.h"
+#include "syntax/regex_parse.h"
 
 #include <string.h>
 
