@@ -16,9 +16,8 @@ const Command apply_command = {
     .name = "apply",
     .operands = "[ID]",
     .max_operands = 1,
-    .summary = "Write a fix into your files",
-    .details =
-        "Without ID, the best one. It refuses if a file has changed since the fix was found.",
+    .summary = "Write a fix, or a suggested test, into your files",
+    .details = "Without ID, the best fix. It refuses if the code has changed since it was found.",
     .method = METHOD_APPLY,
     .operand_param = "id",
     .render = render,

@@ -10,6 +10,13 @@ static void render(const Invocation *invocation, const json_t *graph)
         render_graph(invocation, graph);
 }
 
+static void add_params(const Invocation *invocation, json_t *params)
+{
+    command_add_targets(invocation, params);
+    if (invocation->options[OPTION_WITH])
+        json_object_set_new(params, "id", protocol_pack_bytes(invocation->options[OPTION_WITH]));
+}
+
 static bool add_picture(const Invocation *invocation, json_t *graph, json_t **error)
 {
     if (!invocation->options[OPTION_SVG] && !invocation->options[OPTION_DOT])
@@ -28,13 +35,13 @@ const Command cfg_command = {
     .operands = "FILE:FUNCTION",
     .min_operands = 1,
     .max_operands = 1,
-    .options = TAKES(OPTION_DOT) | TAKES(OPTION_SVG) | TAKES(OPTION_TEST),
+    .options = TAKES(OPTION_DOT) | TAKES(OPTION_SVG) | TAKES(OPTION_TEST) | TAKES(OPTION_WITH),
     .summary = "Show a function's control-flow graph and its coverage",
     .details = "FILE:LINE names the function around that line, and FILE alone its top level.",
     .method = METHOD_CFG,
     .sends_env = true,
     .reports_progress = true,
-    .add_params = command_add_targets,
+    .add_params = add_params,
     .amend = add_picture,
     .render = render,
 };

@@ -112,7 +112,8 @@ static void render(const Invocation *invocation, const json_t *report)
     if (all.of[PENDING] > 0)
         put_line(STYLE_WARNING, "%lld have no verdict yet; run it again to go on.",
                  all.of[PENDING]);
-    (void)invocation, (void)survivor;
+    if (survivor)
+        put_next(invocation, "amplify", member_text(survivor, "id"), "get a test that kills one");
 }
 
 static ExitStatus outcome(const json_t *report)

@@ -18,7 +18,7 @@ static void render(const Invocation *invocation, const json_t *result)
 
 const Command undo_command = {
     .name = "undo",
-    .summary = "Take back the last applied fix",
+    .summary = "Take back the last applied fix or test",
     .details = "Repeat it to go further back. Your later edits to other lines stay; if you have\n"
                "edited the fixed lines themselves, it refuses and changes nothing.",
     .method = METHOD_UNDO,

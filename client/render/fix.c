@@ -7,8 +7,11 @@
 void render_fix_title(const char *root, const json_t *fix)
 {
     put_place(root, fix);
-    put(member_is(fix, "confidence", "likely") ? STYLE_GOOD : STYLE_WARNING,
-        "%s fix %s: ", member_text(fix, "confidence"), member_text(fix, "id"));
+    if (member_is(fix, "family", "test"))
+        put(STYLE_GOOD, "test %s: ", member_text(fix, "id"));
+    else
+        put(member_is(fix, "confidence", "likely") ? STYLE_GOOD : STYLE_WARNING,
+            "%s fix %s: ", member_text(fix, "confidence"), member_text(fix, "id"));
     put(STYLE_PLAIN, "%s", member_text(fix, "description"));
     put_line(STYLE_FAINT, "%s", member_flag(fix, "partial") ? " (other failures remain)" : "");
 }

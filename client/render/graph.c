@@ -59,6 +59,8 @@ static void put_edge(const json_t *graph, const json_t *edge, bool is_last)
     } else if (branch && member_is(edge, "status", "uncovered")) {
         put(STYLE_WARNING, "  :%lld:%lld:%s", member_int(branch, "line"),
             member_int(branch, "column"), member_flag(branch, "outcome") ? "true" : "false");
+        if (*member_text(branch, "offer"))
+            put(STYLE_NOTE, "  test %s takes it", member_text(branch, "offer"));
     }
     end_line();
 }
@@ -84,6 +86,7 @@ void render_graph(const Invocation *invocation, const json_t *graph)
 {
     const json_t *item;
     size_t index;
+    const char *missed = NULL;
     long long branches = 0, covered = 0, gained = 0;
 
     json_array_foreach (json_object_get(graph, "edges"), index, item) {
@@ -92,6 +95,8 @@ void render_graph(const Invocation *invocation, const json_t *graph)
         branches += is_branch;
         covered += is_branch && member_is(item, "status", "covered");
         gained += is_branch && member_is(item, "status", "new");
+        if (is_branch && !missed && member_is(item, "status", "uncovered"))
+            missed = member_text(json_object_get(item, "branch"), "target");
     }
     put_place(member_text(graph, "root"), graph);
     put(STYLE_PLAIN, "%s: %lld of ", member_text(graph, "function"), covered);
@@ -111,5 +116,9 @@ void render_graph(const Invocation *invocation, const json_t *graph)
         put(STYLE_FAINT, "%s   ", looks[i].meaning);
     }
     put_line(STYLE_FAINT, "◇ decision");
-    (void)invocation;
+    if (missed) {
+        AUTO_FREE char *target = target_from_here(member_text(graph, "root"), missed);
+
+        put_next(invocation, "amplify", target, "get a test for a missed branch");
+    }
 }

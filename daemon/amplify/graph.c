@@ -1,6 +1,7 @@
 /* The answer to `cfg`: a function's graph, with what the tests cover of it. */
 #include <string.h>
 
+#include "amplify/offer.h"
 #include "amplify/reach.h"
 #include "amplify/target.h"
 #include "exec/runner.h"
@@ -15,7 +16,8 @@ typedef struct {
     const Unit *unit;
     const Region *region;
     const Reach *reach;
-    Hits *added; /* what a suggested test reaches */
+    Hits *added;         /* what a suggested test reaches */
+    GHashTable *offered; /* from each probe that a suggested test would add to that test's id */
     const Flow *flow;
     Mark *marks; /* by vertex */
 } Drawing;
@@ -147,9 +149,15 @@ static json_t *encode_edge(const Drawing *drawing, const Edge *edge)
         json_pack("{si si so ss}", "from", edge->from, "to", edge->to, "label",
                   runner_string(label), "status", mark_names[mark_of_edge(drawing, edge)]);
 
-    if (branch != NULL)
-        json_object_set_new(encoded, "branch",
-                            reach_encode_branch(drawing->reach, drawing->unit, branch));
+    if (branch == NULL)
+        return encoded;
+
+    json_t *about = reach_encode_branch(drawing->reach, drawing->unit, branch);
+
+    json_object_set(about, "offer",
+                    g_hash_table_lookup(drawing->offered,
+                                        GUINT_TO_POINTER(branch_probe(drawing->unit, branch))));
+    json_object_set_new(encoded, "branch", about);
     return encoded;
 }
 
@@ -176,6 +184,35 @@ static json_t *draw(Drawing *drawing)
                      edges);
 }
 
+static GHashTable *map_offers(const Case *sought, const Reach *reach, const json_t *offers)
+{
+    GHashTable *offered = g_hash_table_new(NULL, NULL);
+    guint32 probe;
+
+    for (gsize i = json_array_size(offers); i-- > 0;) {
+        const json_t *offer = json_array_get(offers, i);
+        g_autoptr(GBytes) hits = offer_hits(offer, sought->codebase);
+
+        for (HitCursor at = hits_walk(hits); hits_next(&at, &probe);)
+            if (!reach_covers(reach, probe))
+                g_hash_table_insert(offered, GUINT_TO_POINTER(probe), json_object_get(offer, "id"));
+    }
+    return offered;
+}
+
+static gboolean lay_over(const Case *sought, const Question *question, Hits **added, GError **error)
+{
+    json_auto_t *offer =
+        offer_find(sought->cache, question->root,
+                   scene_version(codebase_plain_scene(sought->codebase)), question->id, error);
+
+    if (offer == NULL)
+        return FALSE;
+    *added = offer_hits(offer, sought->codebase);
+    return *added != NULL || fail(error, DARN_ERROR_STALE,
+                                  "test %s is out of date; run `darn amplify` again", question->id);
+}
+
 json_t *answer_graph(const Case *sought, const Question *question, GError **error)
 {
     g_auto(Target) target = {0};
@@ -193,8 +230,13 @@ json_t *answer_graph(const Case *sought, const Question *question, GError **erro
     }
 
     g_autoptr(Reach) reach = reach_new(sought, question->test, error);
+    g_autoptr(GBytes) added = NULL;
 
-    if (reach == NULL)
+    if (reach == NULL || (question->id != NULL && !lay_over(sought, question, &added, error)))
         return NULL;
-    return draw(&(Drawing){.unit = target.unit, .region = target_region(&target), .reach = reach});
+
+    json_auto_t *offers = offers_recall(sought, question->root, target.unit->source->path);
+    g_autoptr(GHashTable) offered = map_offers(sought, reach, offers);
+
+    return draw(&(Drawing){target.unit, target_region(&target), reach, added, .offered = offered});
 }

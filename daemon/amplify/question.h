@@ -8,6 +8,8 @@
 
 #include "repair/repair.h"
 
+typedef enum { SORT_USUAL, SORT_GAIN, SORT_SIZE, SORT_PLACE } Sort;
+
 typedef struct {
     char *root;
     char *folder;  /* where the user stands */
@@ -17,6 +19,8 @@ typedef struct {
     char *since;   /* the version to compare with; may be NULL */
     gboolean timeline;
     GTimeSpan timeout; /* 0 for the usual */
+    gboolean anyway;   /* write tests for what is covered too */
+    Sort sort;
 } Question;
 
 typedef json_t *(*Answerer)(const Case *sought, const Question *question, GError **error);
@@ -27,3 +31,4 @@ json_t *answer_coverage(const Case *sought, const Question *question, GError **e
 json_t *answer_graph(const Case *sought, const Question *question, GError **error);
 
 json_t *answer_mutants(const Case *sought, const Question *question, GError **error);
+json_t *answer_amplify(const Case *sought, const Question *question, GError **error);

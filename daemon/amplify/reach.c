@@ -75,6 +75,11 @@ GPtrArray *reach_tests(const Reach *reach, Hits *probes)
     return tests;
 }
 
+const GPtrArray *reach_all_tests(const Reach *reach)
+{
+    return reach->tests;
+}
+
 guint reach_unseen(const Reach *reach)
 {
     guint unseen = 0;

@@ -18,6 +18,8 @@ guint reach_count(const Reach *reach, guint32 probe);
 /* The Tests that reach any of some probes themselves. The caller frees the array. */
 GPtrArray *reach_tests(const Reach *reach, Hits *probes);
 
+const GPtrArray *reach_all_tests(const Reach *reach);
+
 /* How many of the tests ran code where probes could not follow. */
 guint reach_unseen(const Reach *reach);
 

@@ -16,7 +16,7 @@ struct Edition {
     GArray *spots;      /* of their probes, which follow the codebase's */
     GHashTable *wraps;  /* from each Unit that needs writing out to its table of Wraps */
     GPtrArray *removed; /* paths */
-    guint gauges;
+    GPtrArray *gauges;  /* the comparisons, by id */
     GPtrArray *units;
     Scene *scene;
 };
@@ -35,6 +35,7 @@ Edition *edition_new(const Codebase *codebase)
     Edition *edition = g_new0(Edition, 1);
 
     edition->codebase = codebase;
+    edition->gauges = g_ptr_array_new();
     edition->own = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, unit_free);
     edition->spots = g_array_new(FALSE, FALSE, sizeof(Spot));
     edition->wraps = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref);
@@ -48,6 +49,7 @@ void edition_free(Edition *edition)
     g_clear_pointer(&edition->units, g_ptr_array_unref);
     g_hash_table_unref(edition->wraps);
     g_ptr_array_unref(edition->removed);
+    g_ptr_array_unref(edition->gauges);
     g_array_unref(edition->spots);
     g_hash_table_unref(edition->own);
     g_free(edition);
@@ -131,15 +133,24 @@ void edition_gauge(Edition *edition, const Unit *unit, const Node *node)
         const Node *left = node_child(comparison, SLOT_LEFT);
 
         if (scripting == NULL || !is_gauged(unit->source, comparison) ||
-            edition->gauges >= MOST_GAUGES || g_hash_table_contains(wraps_of(edition, unit), left))
+            edition->gauges->len >= MOST_GAUGES ||
+            g_hash_table_contains(wraps_of(edition, unit), left))
             continue;
 
-        g_autofree char *id = g_strdup_printf("%u", edition->gauges++);
+        g_autofree char *id = g_strdup_printf("%u", edition->gauges->len);
 
+        g_ptr_array_add(edition->gauges, (gpointer)comparison);
         wrap_value(wraps_of(edition, unit), left, scripting, scripting->left, id);
         wrap_value(wraps_of(edition, unit), node_child(comparison, SLOT_RIGHT), scripting,
                    scripting->right, id);
     }
+}
+
+int edition_gauge_of(const Edition *edition, const Node *comparison)
+{
+    guint id;
+
+    return g_ptr_array_find(edition->gauges, comparison, &id) ? (int)id : -1;
 }
 
 /* The last statement at the start of a body that nothing may precede, or NULL. */

@@ -20,6 +20,9 @@ void edition_put(Edition *edition, const char *path, GBytes *text);
 /* Has the comparisons under a node of one of its units measured; see Gauge. */
 void edition_gauge(Edition *edition, const Unit *unit, const Node *node);
 
+/* The id of a comparison's gauge, or -1. */
+int edition_gauge_of(const Edition *edition, const Node *comparison);
+
 /* Has every function report its calls, for recording. */
 void edition_tap(Edition *edition);
 

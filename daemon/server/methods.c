@@ -4,6 +4,7 @@
 #include "model/error.h"
 #include "server/changes.h"
 #include "server/encode.h"
+#include "server/offers.h"
 #include "server/questions.h"
 #include "server/unsaved.h"
 #include "workspace/apply.h"
@@ -15,11 +16,6 @@
 #include <unistd.h>
 
 /* Steps that several methods share */
-
-static void reply_result(Request *request)
-{
-    request_reply(request, g_steal_pointer(&request->result));
-}
 
 static void reply_workspace(Request *request)
 {
@@ -56,7 +52,7 @@ static void start_hello(Request *request)
                                 "managed", listener && listener_is_managed(listener));
     request->client->greeted = request->params.protocol == PROTOCOL_VERSION;
     if (request->client->greeted)
-        reply_result(request);
+        request_reply_result(request);
     else
         request_refuse(request, RPC_WRONG_VERSION,
                        "the running daemon is version " PACKAGE_VERSION
@@ -281,7 +277,7 @@ static void examine(Request *request)
         g_strfreev(request->params.env);
         request->params.env = g_strdupv(workspace->subject.env);
     }
-    request_offload(request, diagnose, reply_result);
+    request_offload(request, diagnose, request_reply_result);
 }
 
 static void start_doctor(Request *request)
@@ -291,57 +287,66 @@ static void start_doctor(Request *request)
 
 /* Fixes */
 
-/* Sets request->fix and a result that describes it, or ends the request. */
-static gboolean choose_fix(Request *request)
+/* Sets request->fix to a fix or a suggested test, and takes the next step; or ends the request. */
+static void choose_fix(Request *request, Step next)
 {
-    const Board *board = agenda_board(request->workspace->agenda);
+    const Workspace *workspace = request->workspace;
+    const Board *board = agenda_board(workspace->agenda);
     g_autoptr(GError) error = NULL;
 
-    request->fix = board_find_fix(board, request->params.id, &error);
-    if (!request->fix) {
-        request_fail(request, error);
-        return FALSE;
+    if (offers_have_id(request->params.id) && workspace->subject.version) {
+        request->version = version_ref(workspace->subject.version);
+        request_offload(request, offers_choose, next);
+        return;
     }
+    request->fix = board_find_fix(board, request->params.id, &error);
     request->report = report_ref(board->report);
+    if (request->fix)
+        next(request);
+    else
+        request_fail(request, error);
+}
+
+static void describe_fix(Request *request)
+{
     request->result =
         json_pack("{so so}", "root", encode_text(request->root), "fix", encode_fix(request->fix));
-    return TRUE;
 }
 
 static void show_fix(Request *request)
 {
-    if (!choose_fix(request))
-        return;
+    json_t *fix = encode_fix(request->fix);
 
-    json_t *fix = json_object_get(request->result, "fix");
+    json_object_set_new(fix, "root", encode_text(request->root));
+    request_reply(request, fix);
+}
 
-    json_object_set(fix, "root", json_object_get(request->result, "root"));
-    request_reply(request, json_incref(fix));
+static void choose_to_show(Request *request)
+{
+    choose_fix(request, show_fix);
 }
 
 static void start_show(Request *request)
 {
-    request_await(request, UNTIL_RECALLED, show_fix);
+    request_await(request, UNTIL_RECALLED, choose_to_show);
 }
 
 static void dismiss_fix(Request *request)
 {
-    if (!choose_fix(request))
-        return;
+    describe_fix(request);
     json_object_set_new(request->result, "others", json_integer(request->report->fixes->len - 1));
     workspace_dismiss(request->workspace, request->fix->id);
-    request_offload(request, flush_decisions, reply_result);
+    request_offload(request, flush_decisions, request_reply_result);
+}
+
+static void choose_to_dismiss(Request *request)
+{
+    choose_fix(request, dismiss_fix);
 }
 
 static void start_dismiss(Request *request)
 {
-    request_await(request, UNTIL_RECALLED, dismiss_fix);
-}
-
-/* So that the client's next request cannot see the report from before the write. */
-static void take_in_own_write(Request *request)
-{
-    request_await(request, UNTIL_NOW, reply_result);
+    request_await(request, UNTIL_RECALLED, choose_to_dismiss);
 }
 
 static void write_fix(Request *request)
@@ -354,13 +359,18 @@ static void write_fix(Request *request)
 
 static void apply_fix(Request *request)
 {
-    if (choose_fix(request))
-        request_offload(request, write_fix, take_in_own_write);
+    describe_fix(request);
+    request_offload(request, write_fix, request_reply_written);
+}
+
+static void choose_to_apply(Request *request)
+{
+    choose_fix(request, apply_fix);
 }
 
 static void start_apply(Request *request)
 {
-    request_await(request, UNTIL_RECALLED, apply_fix);
+    request_await(request, UNTIL_RECALLED, choose_to_apply);
 }
 
 static void write_undo(Request *request)
@@ -385,7 +395,7 @@ static void write_undo(Request *request)
 
 static void start_undo(Request *request)
 {
-    request_offload(request, write_undo, take_in_own_write);
+    request_offload(request, write_undo, request_reply_written);
 }
 
 #define WAITING (PARAM_TIMEOUT | PARAM_PROGRESS)
@@ -414,6 +424,9 @@ static const Method methods[] = {
     {METHOD_COVERAGE, questions_start_coverage, PARAM_DIR, ASKING | PARAM_TEST, .find = FIND_ANY},
     {METHOD_CFG, questions_start_cfg, PARAM_DIR | PARAM_TARGETS, ASKING | PARAM_TEST | PARAM_ID,
      .find = FIND_ANY},
+    {METHOD_AMPLIFY, questions_start_amplify, PARAM_DIR,
+     ASKING | PARAM_TEST | PARAM_TIMEOUT | PARAM_WRITE | PARAM_ANYWAY | PARAM_SORT,
+     .find = FIND_ANY, .times_itself = TRUE},
     {METHOD_MUTANTS, questions_start_mutants, PARAM_DIR, ASKING | PARAM_TIMEOUT, .find = FIND_ANY,
      .times_itself = TRUE},
     {METHOD_CHANGES, changes_start_listing, PARAM_DIR,

@@ -82,6 +82,19 @@ static gboolean read_formula(const json_t *value, gpointer out)
     return FALSE;
 }
 
+static gboolean read_sort(const json_t *value, gpointer out)
+{
+    static const char *const names[] = {
+        [SORT_GAIN] = "gain", [SORT_SIZE] = "size", [SORT_PLACE] = "place"};
+
+    for (Sort sort = SORT_GAIN; sort <= SORT_PLACE; sort++) {
+        *(Sort *)out = sort;
+        if (g_strcmp0(json_string_value(value), names[sort]) == 0)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 typedef struct {
     ParamSet bit;
     const char *name;
@@ -108,6 +121,9 @@ static const Param all_params[] = {
     {PARAM_TIMEOUT, MEMBER(timeout), read_seconds, "a number of seconds"},
     {PARAM_FIRST, MEMBER(first), read_flag, "true or false"},
     {PARAM_PROGRESS, MEMBER(progress), read_flag, "true or false"},
+    {PARAM_WRITE, MEMBER(write), read_flag, "true or false"},
+    {PARAM_ANYWAY, MEMBER(anyway), read_flag, "true or false"},
+    {PARAM_SORT, MEMBER(sort), read_sort, "gain, size or place"},
     {PARAM_FORMULA, MEMBER(formula), read_formula, "ochiai, tarantula or jaccard"},
 };
 

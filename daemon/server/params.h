@@ -22,6 +22,9 @@ typedef enum {
     PARAM_TEXTS = 1 << 13,
     PARAM_SINCE = 1 << 14,
     PARAM_TIMELINE = 1 << 15,
+    PARAM_WRITE = 1 << 16,
+    PARAM_ANYWAY = 1 << 17,
+    PARAM_SORT = 1 << 18,
 } ParamSet;
 
 /* What was not given is zero. */
@@ -33,8 +36,9 @@ typedef struct {
     json_t *texts;
     Until wait;
     Formula formula;
+    Sort sort;
     GTimeSpan timeout;
-    gboolean first, progress, timeline;
+    gboolean first, progress, timeline, write, anyway;
 } Params;
 
 /* `object` may be NULL, and a null member counts as absent. Clear `params` even on failure. */

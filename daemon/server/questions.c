@@ -1,13 +1,14 @@
 #include "server/questions.h"
 
 #include "server/encode.h"
+#include "server/offers.h"
 
 static void prepare(Request *request, Answerer answerer)
 {
     const Params *params = &request->params;
     Question question = {
-        request->root, request->location.folder, params->targets, params->test, params->id,
-        params->since, params->timeline,         params->timeout};
+        request->root, request->location.folder, params->targets, params->test,   params->id,
+        params->since, params->timeline,         params->timeout, params->anyway, params->sort};
 
     request->errand = errand_new(answerer, &question);
 }
@@ -53,7 +54,13 @@ static void reply_answer(Request *request)
     json_object_set_new(
         answer, "generation",
         json_integer((json_int_t)agenda_board(request->workspace->agenda)->generation));
-    request_reply(request, answer);
+    request->result = answer;
+    if (request->params.write && json_object_get(answer, "written") != NULL) {
+        request->version = version_ref(request->workspace->subject.version);
+        request_offload(request, offers_write_best, request_reply_written);
+    } else {
+        request_reply_result(request);
+    }
 }
 
 static void order(Request *request)
@@ -134,6 +141,11 @@ void questions_ask(Request *request, Answerer answerer)
 {
     prepare(request, answerer);
     start_errand(request);
+}
+
+void questions_start_amplify(Request *request)
+{
+    questions_ask(request, answer_amplify);
 }
 
 void questions_start_mutants(Request *request)

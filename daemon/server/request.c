@@ -55,6 +55,17 @@ void request_reply(Request *request, json_t *result)
     end(request, FALSE);
 }
 
+void request_reply_result(Request *request)
+{
+    request_reply(request, g_steal_pointer(&request->result));
+}
+
+/* So that the client's next request cannot see the report from before the write. */
+void request_reply_written(Request *request)
+{
+    request_await(request, UNTIL_NOW, request_reply_result);
+}
+
 void request_refuse(Request *request, RpcCode code, const char *message)
 {
     client_refuse_with(request->client, request->id, code, message,

@@ -71,6 +71,8 @@ void request_offload(Request *request, Step work, Step next);
 
 /* Each of these ends the request. */
 void request_reply(Request *request, json_t *result); /* takes the reference */
+void request_reply_result(Request *request);
+void request_reply_written(Request *request); /* the same, once its own writes are taken in */
 void request_reply_report(Request *request);
 void request_fail(Request *request, const GError *error);
 void request_refuse(Request *request, RpcCode code, const char *message);

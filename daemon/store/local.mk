@@ -6,5 +6,7 @@ libstore_a_SOURCES += daemon/store/database.c
 libstore_a_SOURCES += daemon/store/database.h
 libstore_a_SOURCES += daemon/store/decisions.c
 libstore_a_SOURCES += daemon/store/decisions.h
+libstore_a_SOURCES += daemon/store/json.c
+libstore_a_SOURCES += daemon/store/json.h
 libstore_a_SOURCES += daemon/store/shelves.c
 libstore_a_SOURCES += daemon/store/shelves.h

@@ -22,6 +22,8 @@ Errand *errand_new(Answerer answerer, const Question *question)
         .since = g_strdup(question->since),
         .timeline = question->timeline,
         .timeout = question->timeout,
+        .anyway = question->anyway,
+        .sort = question->sort,
     };
     g_mutex_init(&errand->lock);
     return errand;

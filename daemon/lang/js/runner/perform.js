@@ -61,6 +61,7 @@ class Performance {
     this.steps = [];
     /** The objects that calls were given, by label. @type {Map<string, unknown>} */
     this.touched = new Map();
+    this.waiting = false;
   }
 
   /**
@@ -142,8 +143,9 @@ class Performance {
   async run(script) {
     for (const step of script) {
       const returned = this.invoke(step);
-      const waited = types.isPromise(returned);
+      const waited = (this.waiting = types.isPromise(returned));
       const result = waited ? await this.settle(returned) : returned;
+      this.waiting = false;
       const earlier = isObject(result) ? this.results.indexOf(result) : -1;
       const items = drain(result);
       const describer = new Describer(step.do === 'call' ? 8 : 3, step.do === 'call' ? 3000 : 150);
@@ -177,6 +179,7 @@ class Performance {
         type: String(error?.name ?? typeof error),
         message: describer.describe(isObject(message) ? message : String(message)),
         code: typeof error?.code === 'string' ? error.code : undefined,
+        waited: this.waiting || undefined,
       },
       state,
       output: describer.members(this.world.output, true),

@@ -1,0 +1,208 @@
+#include "amplify/desk.h"
+
+#include <string.h>
+
+#include "amplify/sketch.h"
+#include "lang/languages.h"
+#include "model/each.h"
+#include "model/error.h"
+
+/* What speaks for a test file as the home of a routine's test. Each outweighs those after it. */
+enum {
+    WISHED = 1 << 8,
+    NAMED_EXACTLY = 1 << 7,
+    NAMED_ALIKE = 1 << 6,
+    REACHES_ROUTINE = 1 << 5,
+    REACHES_UNIT = 1 << 4,
+    MENTIONS_ROUTINE = 1 << 3,
+    BELONGS = REACHES_UNIT,
+};
+
+/* In lower case, and without any extension. */
+static char *stem_of(const char *path)
+{
+    g_autofree char *name = g_path_get_basename(path);
+
+    return g_ascii_strdown(name, (gssize)strcspn(name, "."));
+}
+
+static guint score_name(const char *tests, const char *subject)
+{
+    g_autofree char *own = stem_of(tests);
+    g_autofree char *sought = stem_of(subject);
+    g_autofree char *escaped = g_regex_escape_string(sought, -1);
+    g_autofree char *exact = g_strdup_printf("^(tests?[_-]?)?%s([_-]?(test|spec)s?)?$", escaped);
+    g_autofree char *alike = g_strdup_printf("(^|[_-])%s([_-]|$)", escaped);
+
+    return g_regex_match_simple(exact, own, G_REGEX_RAW, 0)   ? NAMED_EXACTLY
+           : g_regex_match_simple(alike, own, G_REGEX_RAW, 0) ? NAMED_ALIKE
+                                                              : 0;
+}
+
+static guint score_file(const TestFile *file, const Source *tests, const Routine *routine)
+{
+    const Source *source = routine->unit->source;
+    Text called = routine->node != NULL ? routine_called(source, routine->node) : text_of("");
+    guint score = 0;
+
+    EACH (const Test, test, file->tests) {
+        score |=
+            routine->node != NULL && routine_reached(routine, test->hits) ? REACHES_ROUTINE : 0;
+        for (guint i = 1; i < source->regions->len && !(score & REACHES_UNIT); i++)
+            score |= hits_has(test->hits, routine->unit->bases[i]) ? REACHES_UNIT : 0;
+    }
+    if (called.size > 0 && memmem(tests->text.data, tests->text.size, called.data, called.size))
+        score |= MENTIONS_ROUTINE;
+    /* A namesake that never loads it tests another file of that name. */
+    if (grounds_loads(file, routine->unit))
+        score |= score_name(file->path, source->path);
+    return score;
+}
+
+static guint shared_length(const char *a, const char *b)
+{
+    guint length = 0;
+
+    while (a[length] != '\0' && a[length] == b[length])
+        length++;
+    return length;
+}
+
+json_t *desk_choose(const Case *sought, const char *root, const Routine *routine,
+                    const char *wished)
+{
+    const Source *subject = routine->unit->source;
+    const TestWriter *writer = subject->language->writer;
+    Grounds grounds = case_grounds(sought);
+    int project = grounds_project(&grounds, subject->path);
+    const Source *home = NULL;
+    const Source *model = NULL;
+    guint best = BELONGS - 1;
+
+    EACH (const TestFile, file, sought->ledger->files) {
+        const Unit *unit = codebase_find(sought->codebase, file->path);
+
+        if ((int)file->project != project || unit == NULL ||
+            unit->source->language != subject->language)
+            continue;
+
+        const Source *tests = unit->source;
+        gboolean suits = writer->suits(tests, subject);
+        guint score =
+            score_file(file, tests, routine) | (g_strcmp0(wished, file->path) ? 0 : WISHED);
+
+        if (suits && (score > best ||
+                      (score == best && home != NULL && tests->text.size > home->text.size))) {
+            home = tests;
+            best = score;
+        }
+        if (file->tests->len > 0 &&
+            (model == NULL ||
+             shared_length(tests->path, subject->path) + suits >
+                 shared_length(model->path, subject->path) + writer->suits(model, subject)))
+            model = tests;
+    }
+
+    g_autofree char *path =
+        home != NULL ? g_strdup(home->path) : writer->new_path(root, subject, model);
+    json_auto_t *start =
+        project >= 0 ? json_loads(pool_project(sought->pools->pdata[project])->start, 0, NULL)
+                     : NULL;
+
+    return json_pack("{so so ss}", "file", runner_string(path), "model",
+                     runner_string(home == NULL && model != NULL ? model->path : ""), "framework",
+                     runner_text(start, "framework"));
+}
+
+/* Sets *source to NULL if there is no such file. */
+static gboolean read_source(const char *root, const Version *version, const char *path,
+                            Source **source, GError **error)
+{
+    const File *file = version_find(version, path);
+    g_autoptr(GBytes) bytes = file != NULL ? file_read(file, root, error) : NULL;
+
+    *source = bytes != NULL ? source_new(languages_for_path(path), path, bytes, NULL) : NULL;
+    return file == NULL || bytes != NULL;
+}
+
+gboolean desk_write(Page *page, const char *root, const Version *version, const json_t *entries,
+                    GError **error)
+{
+    const json_t *first = json_array_get(entries, 0);
+    const char *path = runner_text(first, "file");
+    const Language *language = languages_for_path(path);
+    g_autoptr(Source) source = NULL;
+    g_autoptr(Source) model = NULL;
+
+    *page = (Page){path, .tests = g_array_new(FALSE, TRUE, sizeof(Penned))};
+    g_array_set_clear_func(page->tests, (GDestroyNotify)penned_clear);
+    if (!read_source(root, version, path, &source, error) ||
+        !read_source(root, version, runner_text(first, "model"), &model, error))
+        return FALSE;
+    page->before = source != NULL ? g_bytes_ref(source->bytes) : NULL;
+    EACH_JSON(entry, entries)
+    {
+        Penned penned = {0};
+
+        if (page->after != NULL) {
+            g_clear_pointer(&source, source_unref);
+            source = source_new(language, path, page->after, NULL);
+            g_bytes_unref(page->after);
+        }
+        language->writer->write(&(Desk){root, path, source, source != NULL ? source : model,
+                                        runner_text(entry, "framework")},
+                                json_object_get(entry, "sketch"), &penned);
+        page->after = g_steal_pointer(&penned.text);
+        g_array_append_val(page->tests, penned);
+    }
+    return TRUE;
+}
+
+void page_clear(Page *page)
+{
+    g_clear_pointer(&page->before, g_bytes_unref);
+    g_clear_pointer(&page->after, g_bytes_unref);
+    g_clear_pointer(&page->tests, g_array_unref);
+}
+
+static json_t *sketch_take(const Case *sought, const Language *language, const Script *whole,
+                           const Take *take, const Take *rival, GError **error)
+{
+    json_auto_t *script = script_prefix(whole, take->steps + 1);
+    Sitting sitting = {language, sought->codebase, script,
+                       take,     .rival = rival,   .main = json_array_size(script) - 1};
+    Grip grip = GRIP_NONE;
+    json_auto_t *sketch = language->writer != NULL && take->ending <= ENDING_FAULTED
+                              ? sketch_new(&sitting, &grip)
+                              : NULL;
+
+    if (grip == GRIP_TELLING || (rival == NULL && grip > GRIP_NONE))
+        return g_steal_pointer(&sketch);
+    fail(error, DARN_ERROR_FAILED,
+         "the difference is in no result, exception or visible state that darn can write an "
+         "assertion on; write this test by hand");
+    return NULL;
+}
+
+Patch *desk_pin(const Case *sought, const char *root, const Routine *routine, const Script *script,
+                const Take *take, const Take *rival, GError **error)
+{
+    json_t *sketch =
+        sketch_take(sought, routine->unit->source->language, script, take, rival, error);
+
+    if (sketch == NULL)
+        return NULL;
+
+    json_auto_t *entries = json_pack("[o]", desk_choose(sought, root, routine, NULL));
+    g_auto(Page) page = {0};
+
+    json_object_set_new(json_array_get(entries, 0), "sketch", sketch);
+    if (!desk_write(&page, root, scene_version(codebase_plain_scene(sought->codebase)), entries,
+                    error))
+        return NULL;
+
+    Patch *patch = patch_new();
+
+    patch_add(patch, page.path, page.before, page.after);
+    return patch;
+}

@@ -1,0 +1,82 @@
+/* A quest: the pursuit of one goal, from scripts that take it to tests that have passed.
+ *
+ * quests_hunt() finds scripts, a Studio makes drafts of them, and drafts_prove() runs those. */
+#pragma once
+
+#include "amplify/goal.h"
+#include "amplify/sketch.h"
+
+/* A script that takes a goal, and returns or throws on purpose. */
+typedef struct {
+    Script *script;
+    Hash path; /* through the goal's routine */
+    double cost;
+} Find;
+
+typedef struct {
+    const Goal *goal;
+    Routine routine;    /* the first of goal_routines(); its node may be NULL */
+    int project;        /* -1 if there is none */
+    gboolean duels;     /* only a script on which the goal's rival differs is a find */
+    gboolean has_rival; /* one that loads, as far as a studio has seen */
+    gboolean bystander; /* it is not searched for, though it may be come upon */
+    GPtrArray *finds;   /* the cheapest first, and one for each path */
+    json_t *offers;     /* the tests that take it, the best first; see offer.h */
+
+    /* For a goal that has no test. */
+    char *reason;
+    char *nearest; /* the script that came closest, for people to read; may be NULL */
+} Quest;
+
+Quest *quest_new(const Grounds *grounds, const Goal *goal);
+void quest_free(Quest *quest);
+
+/* Takes the reason. */
+void quest_excuse(Quest *quest, char *reason);
+
+/* Whether a script took the goal, and returned or threw on purpose. */
+gboolean quest_is_taken(const Quest *quest, const Take *take);
+
+/* The probes of the quest's routine among these. */
+Hits *quest_part(const Quest *quest, Hits *hits);
+
+typedef struct {
+    const Grounds *grounds;
+    const GPtrArray *seeds; /* of Seed, to start from in place of all that were recorded; or NULL */
+    GTimeSpan each, all;    /* how long to search one routine, and all of them */
+    gboolean is_quiet;      /* misses need no explaining */
+} Hunt;
+
+/* Adds to the Quests' finds. One that is left without any gets a reason. */
+void quests_hunt(const Hunt *hunt, const GPtrArray *quests);
+
+/* A test that has yet to pass. */
+typedef struct {
+    Quest *quest;
+    Script *script;
+    Hits *hits; /* of the script, and once it is proved, of the test */
+    Grip grip;
+    Hits *loaded;     /* by its file */
+    json_t *entry;    /* see desk.h */
+    json_t *sketches; /* to try in turn */
+    enum { DRAFT_UNTRIED, DRAFT_PROVED, DRAFT_REFUTED } state;
+} Draft;
+
+void test_draft_free(Draft *draft);
+
+/* A studio: the runners in which finds are made into drafts. */
+typedef struct Studio Studio;
+
+Studio *studio_new(const Case *sought);
+void studio_free(Studio *studio);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Studio, studio_free)
+
+/* Up to `most` Drafts without entries, the best first. Each later one covers something of the
+ * routine that those before it do not. The finds that they came from are used up. */
+GPtrArray *studio_draft(Studio *studio, Quest *quest, guint most);
+
+/* Settles the state of each Draft, and gives the quest of a refuted one a reason. */
+void drafts_prove(const Case *sought, const char *root, const GPtrArray *drafts);
+
+/* The offer of one that is proved. NULL if a save has got in the way. */
+json_t *offer_new(const Case *sought, const char *root, const Draft *draft);

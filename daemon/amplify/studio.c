@@ -1,0 +1,299 @@
+/* Makes a find into a draft: the shortest script that still takes the goal and shows its effect. */
+#include "amplify/study.h"
+#include "explore/shrink.h"
+#include "model/each.h"
+
+enum {
+    MOST_OBSERVERS = 64,
+    OBSERVER_DEPTH = 2, /* as in `builder.build().toString()` */
+    SHRINK_MS = 250,
+    NAMED_SHRINK_MS = 1000,
+};
+
+struct Studio {
+    const Case *sought;
+    Edition *edition;
+    Stage *stage; /* NULL until it is needed */
+    int project;
+};
+
+typedef struct {
+    Easel *easel;
+    const Study *model;
+} Trimmer;
+
+Studio *studio_new(const Case *sought)
+{
+    Studio *studio = g_new(Studio, 1);
+
+    *studio = (Studio){sought, edition_new(sought->codebase), NULL, -1};
+    return studio;
+}
+
+void studio_free(Studio *studio)
+{
+    g_clear_pointer(&studio->stage, stage_free);
+    edition_free(studio->edition);
+    g_free(studio);
+}
+
+static gboolean is_perfect(const Easel *easel, const Study *study)
+{
+    return study != NULL && study->score >= study_top_score(easel);
+}
+
+static void keep_best(const Easel *easel, const GPtrArray *studies, Study **best)
+{
+    EACH (Study, study, studies) {
+        if (is_perfect(easel, *best))
+            break;
+        if (study_appraise(easel, study) > (*best != NULL ? (*best)->score : 0)) {
+            g_clear_pointer(best, study_unref);
+            *best = study_ref(study);
+        }
+    }
+}
+
+static gboolean needs_arguments(const Easel *easel, const json_t *callable)
+{
+    const json_t *parameters = json_object_get(callable, "parameters");
+    Routine routine =
+        parameters == NULL && json_object_get(callable, "probe") != NULL
+            ? edition_routine(stage_edition(easel->stage), runner_number(callable, "probe"))
+            : (Routine){0};
+    const Node *declared = node_child(routine.node, SLOT_PARAMETERS);
+
+    if (parameters == NULL)
+        return declared == NULL || declared->size > 1 || node_is(declared, IS(NAME));
+    return json_array_size(parameters) > 0 &&
+           !json_is_true(json_object_get(json_array_get(parameters, 0), "optional"));
+}
+
+/* Adds the script followed by each method of one of its results that takes no arguments. */
+static void add_observers(const Easel *easel, const Study *study, guint step, GPtrArray *scripts)
+{
+    const char *type = json_string_value(json_array_get(study->take->types, step));
+
+    EACH_JSON(callable, type != NULL ? stage_methods(easel->stage, type) : NULL)
+    {
+        if (scripts->len >= MOST_OBSERVERS || needs_arguments(easel, callable))
+            continue;
+
+        Script *script = json_deep_copy(study->script);
+        json_t *call = json_deep_copy(json_object_get(callable, "step"));
+
+        json_object_set_new(call, "on", value_of_step(step));
+        json_object_set_new(call, "args", json_array());
+        json_array_append_new(script, call);
+        g_ptr_array_add(scripts, script);
+    }
+}
+
+/* The effect of a call may only show in what its objects say afterwards. */
+static void observe(Easel *easel, const GPtrArray *studies, guint depth, Study **best)
+{
+    g_autoptr(GPtrArray) scripts = scripts_new();
+
+    EACH (const Study, study, studies) {
+        guint steps = study->take->ending == ENDING_RETURNED ? study->take->steps : 0;
+
+        for (guint step = steps; step-- > 0 && (depth == 0 || step + 1 == steps);)
+            add_observers(easel, study, step, scripts);
+    }
+
+    g_autoptr(GPtrArray) observed = studies_new(easel, scripts, FALSE);
+
+    /* That an observer throws says more about the observer. */
+    for (guint i = observed->len; i-- > 0;)
+        if (((const Study *)observed->pdata[i])->take->ending != ENDING_RETURNED)
+            g_ptr_array_remove_index(observed, i);
+    keep_best(easel, observed, best);
+    if (!is_perfect(easel, *best) && depth + 1 < OBSERVER_DEPTH)
+        observe(easel, observed, depth + 1, best);
+}
+
+static void add_prefixes(GPtrArray *scripts, const Script *script)
+{
+    for (guint steps = 1; steps <= json_array_size(script); steps++)
+        g_ptr_array_add(scripts, script_prefix(script, steps));
+}
+
+static Study *choose(Easel *easel)
+{
+    g_autoptr(GPtrArray) scripts = scripts_new();
+    Study *best = NULL;
+
+    EACH (const Find, find, easel->quest->finds)
+        add_prefixes(scripts, find->script);
+
+    g_autoptr(GPtrArray) studies = studies_new(easel, scripts, FALSE);
+
+    keep_best(easel, studies, &best);
+    if (!is_perfect(easel, best))
+        observe(easel, studies, 0, &best);
+    return best;
+}
+
+static int first_as_good(const GPtrArray *scripts, gpointer data)
+{
+    const Trimmer *trimmer = data;
+    g_autoptr(GPtrArray) studies = studies_new(trimmer->easel, scripts, FALSE);
+    guint index = 0;
+
+    EACH (Study, study, studies)
+        if (study->take->ending <= trimmer->model->take->ending &&
+            study_appraise(trimmer->easel, study) >= trimmer->model->score &&
+            g_ptr_array_find((GPtrArray *)scripts, study->script, &index))
+            return (int)index;
+    return -1;
+}
+
+/* The first step by which the goal is taken. */
+static guint main_step(const Easel *easel, const Script *script)
+{
+    g_autoptr(GPtrArray) prefixes = scripts_new();
+    guint step = 0;
+
+    add_prefixes(prefixes, script);
+    g_ptr_array_set_size(prefixes, (int)prefixes->len - 1);
+
+    g_autoptr(GPtrArray) takes = easel->quest->goal->probes != NULL
+                                     ? stage_perform(easel->stage, prefixes, (Manner){0}, NULL)
+                                     : NULL;
+
+    while (step < prefixes->len &&
+           (takes == NULL || !quest_is_taken(easel->quest, takes->pdata[step])))
+        step++;
+    return step;
+}
+
+static char *circumstance_of(const Quest *quest, const json_t *step)
+{
+    g_autofree char *words = goal_circumstance(quest->goal);
+    Text name = routine_called(quest->routine.unit->source, quest->routine.node);
+    gboolean is_direct = name.size == 0 || text_is(name, sketch_callee(step));
+
+    if (is_direct)
+        return g_steal_pointer(&words);
+    return g_strdup_printf("%s%s%.*s", words, *words != '\0' ? " in " : "through ",
+                           TEXT_ARGS(name));
+}
+
+/* Each later sketch asks less of the assertion library or of the compiler. */
+static void add_sketches(Draft *draft, Sitting sitting)
+{
+    Grip grip;
+    json_auto_t *whole = sketch_new(&sitting, &draft->grip);
+
+    sitting.wary = TRUE;
+
+    json_auto_t *wary = sketch_new(&sitting, &grip);
+    json_t *loose = draft->quest->goal->unit->source->dialect->typed ? json_copy(whole) : NULL;
+
+    json_array_append(draft->sketches, whole);
+    json_object_set_new(loose, "loose", json_true());
+    json_array_append_new(draft->sketches, loose);
+    if (grip >= draft->grip && !json_equal(wary, whole))
+        json_array_append(draft->sketches, wary);
+}
+
+static Draft *make_draft(Easel *easel, Quest *quest, const Study *chosen)
+{
+    GTimeSpan ms = quest->goal->named ? NAMED_SHRINK_MS : SHRINK_MS;
+    g_autoptr(GPtrArray) scripts = scripts_new();
+
+    g_ptr_array_add(scripts, shrink(chosen->script, first_as_good, &(Trimmer){easel, chosen},
+                                    g_get_monotonic_time() + ms * G_TIME_SPAN_MILLISECOND));
+
+    /* What other scripts have left in the modules will not be there for a test. */
+    g_autoptr(GPtrArray) studies = studies_new(easel, scripts, TRUE);
+    Study *study = each_at(studies, 0);
+
+    if (study == NULL || study_appraise(easel, study) == 0)
+        return NULL;
+
+    Draft *draft = g_new(Draft, 1);
+    Sitting sitting = study_sitting(easel, study);
+
+    sitting.main = main_step(easel, study->script);
+
+    g_autofree char *circumstance =
+        circumstance_of(quest, json_array_get(study->script, sitting.main));
+
+    sitting.circumstance = circumstance;
+    *draft = (Draft){quest, json_incref(study->script), g_bytes_ref(study->take->hits),
+                     .sketches = json_array()};
+    add_sketches(draft, sitting);
+    return draft;
+}
+
+/* Drops the find that a study was made from. */
+static void use_up(Quest *quest, const Study *study)
+{
+    EACH (Find, find, quest->finds) {
+        gsize shared = MIN(json_array_size(find->script), json_array_size(study->script));
+        gsize same = 0;
+
+        while (same < shared &&
+               json_equal(json_array_get(find->script, same), json_array_get(study->script, same)))
+            same++;
+        if (same == shared && g_ptr_array_remove(quest->finds, find))
+            return;
+    }
+    g_ptr_array_remove_index(quest->finds, 0);
+}
+
+static void add_drafts(Easel *easel, Quest *quest, guint most, GPtrArray *drafts)
+{
+    guint least = 0; /* an alternative is no use if it is a weaker test */
+
+    while (drafts->len < most && quest->finds->len > 0 && !budget_spent(&easel->sought->budget)) {
+        g_autoptr(Study) chosen = choose(easel);
+
+        if (chosen == NULL || chosen->score < least) {
+            if (drafts->len == 0)
+                g_ptr_array_set_size(quest->finds, 0);
+            return;
+        }
+
+        Draft *draft = make_draft(easel, quest, chosen);
+
+        use_up(quest, chosen);
+        if (draft == NULL)
+            continue;
+
+        g_autoptr(GBytes) part = quest_part(quest, draft->hits);
+
+        least = chosen->score;
+        hits_add(&easel->covered, part);
+        g_ptr_array_add(drafts, draft);
+    }
+}
+
+GPtrArray *studio_draft(Studio *studio, Quest *quest, guint most)
+{
+    const Case *sought = studio->sought;
+    Pool *pool = sought->pools->pdata[quest->project];
+    GPtrArray *drafts = g_ptr_array_new_with_free_func((GDestroyNotify)test_draft_free);
+    g_autoptr(GBytes) text = goal_rival(quest->goal);
+    g_autoptr(Edition) other = edition_new(sought->codebase);
+
+    if (studio->project != quest->project) {
+        g_clear_pointer(&studio->stage, stage_free);
+        studio->stage = stage_new(pool, USE_EXPLORE, studio->edition, &sought->budget);
+        studio->project = quest->project;
+    }
+    if (text != NULL)
+        edition_put(other, quest->goal->unit->source->path, text);
+
+    g_autoptr(Stage) rival = text ? stage_new(pool, USE_CONTRAST, other, &sought->budget) : NULL;
+    Easel easel = {sought, quest, studio->stage, rival, NULL};
+
+    add_drafts(&easel, quest, quest->routine.node != NULL ? most : 1, drafts);
+    g_clear_pointer(&easel.covered, g_bytes_unref);
+    quest->has_rival = easel.rival != NULL;
+    if (drafts->len == 0)
+        quest_excuse(quest, g_strdup("the calls that get there have no result or visible effect "
+                                     "that is the same every time, so there is nothing to assert"));
+    return drafts;
+}

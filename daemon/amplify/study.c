@@ -1,0 +1,142 @@
+#include "amplify/study.h"
+
+#include <string.h>
+
+#include "amplify/offer.h"
+
+static void study_clear(gpointer data)
+{
+    Study *study = data;
+
+    json_decref(study->script);
+    take_free(study->take);
+    g_clear_pointer(&study->rival, take_free);
+    for (guint i = 0; i < SKETCH_ECHOES; i++)
+        g_clear_pointer(&study->echoes[i], take_free);
+}
+
+Study *study_ref(Study *study)
+{
+    return g_rc_box_acquire(study);
+}
+
+void study_unref(Study *study)
+{
+    g_rc_box_release_full(study, study_clear);
+}
+
+Sitting study_sitting(const Easel *easel, const Study *study)
+{
+    Sitting sitting = {easel->quest->goal->unit->source->language, easel->sought->codebase,
+                       study->script, study->take, .rival = study->rival};
+
+    for (guint i = 0; i < SKETCH_ECHOES; i++)
+        sitting.echoes[i] = study->echoes[i];
+    return sitting;
+}
+
+static gboolean qualifies(const Easel *easel, const Script *script, const Take *take)
+{
+    const char *const *dismissed = easel->sought->dismissed;
+
+    if (!quest_is_taken(easel->quest, take) ||
+        take->steps + (take->ending == ENDING_THREW) != json_array_size(script))
+        return FALSE;
+
+    g_autofree char *id = offer_id(script);
+    g_autoptr(GBytes) part = quest_part(easel->quest, take->hits);
+    g_autoptr(GBytes) news = hits_without(part, easel->covered);
+
+    return (easel->covered == NULL || hits_count(news) > 0) &&
+           (dismissed == NULL || !g_strv_contains(dismissed, id));
+}
+
+GPtrArray *studies_new(Easel *easel, const GPtrArray *scripts, gboolean fresh)
+{
+    GPtrArray *studies = g_ptr_array_new_with_free_func((GDestroyNotify)study_unref);
+    g_autoptr(GPtrArray) fit = g_ptr_array_new();
+    g_autoptr(GPtrArray) takes =
+        stage_perform(easel->stage, scripts, (Manner){.describe = TRUE, .fresh = fresh}, NULL);
+
+    for (guint i = 0; takes != NULL && i < scripts->len; i++) {
+        g_autoptr(Study) study = g_rc_box_new0(Study);
+
+        study->script = json_incref(scripts->pdata[i]);
+        study->take = g_ptr_array_steal_index(takes, 0);
+        if (qualifies(easel, study->script, study->take)) {
+            g_ptr_array_add(fit, study->script);
+            g_ptr_array_add(studies, g_steal_pointer(&study));
+        }
+    }
+
+    g_autoptr(GPtrArray) others =
+        easel->rival != NULL ? stage_perform(easel->rival, fit, (Manner){.describe = TRUE}, NULL)
+                             : NULL;
+
+    if (others == NULL)
+        easel->rival = NULL;
+    for (guint i = 0; others != NULL && i < studies->len; i++) {
+        Study *study = studies->pdata[i];
+
+        study->rival = g_ptr_array_steal_index(others, 0);
+        if (study->rival->ending > ENDING_LOOPED)
+            g_clear_pointer(&study->rival, take_free);
+    }
+    return studies;
+}
+
+/* Repeats it at other times and with other random numbers. FALSE if it then goes another way. */
+static gboolean echo(const Easel *easel, Study *study)
+{
+    g_autoptr(GPtrArray) scripts = g_ptr_array_new();
+
+    for (guint i = 0; i < SKETCH_ECHOES; i++)
+        g_ptr_array_add(scripts, study->script);
+
+    g_autoptr(GPtrArray) takes =
+        stage_perform(easel->stage, scripts, (Manner){.describe = TRUE, .varied = TRUE}, NULL);
+    gboolean is_steady = takes != NULL;
+
+    for (guint i = 0; is_steady && i < SKETCH_ECHOES; i++) {
+        const Take *take = study->echoes[i] = g_ptr_array_steal_index(takes, 0);
+
+        is_steady = quest_is_taken(easel->quest, take) && take->steps == study->take->steps;
+    }
+    return is_steady;
+}
+
+/* Whether it expects what comes of leaving out an input that was needed. */
+static gboolean expects_nonsense(const json_t *sketch)
+{
+    static const char *const signs[] = {"NaN", "undefined", "[object "};
+
+    EACH_JSON(clause, json_object_get(sketch, "clauses"))
+    for (gsize i = 0; i < G_N_ELEMENTS(signs); i++)
+        if (strstr(runner_text(clause, "expected"), signs[i]) != NULL ||
+            strstr(runner_text(clause, "message"), signs[i]) != NULL)
+            return TRUE;
+    return FALSE;
+}
+
+static guint score_of(Grip grip, gboolean is_sensible)
+{
+    return grip == GRIP_NONE ? 0 : 2 * grip + is_sensible;
+}
+
+guint study_top_score(const Easel *easel)
+{
+    return score_of(easel->rival != NULL ? GRIP_TELLING : GRIP_VALUE, TRUE);
+}
+
+guint study_appraise(const Easel *easel, Study *study)
+{
+    if (!study->take->exact && !echo(easel, study))
+        return 0;
+
+    Sitting sitting = study_sitting(easel, study);
+    Grip grip;
+    json_auto_t *sketch = sketch_new(&sitting, &grip);
+
+    study->score = score_of(grip, !expects_nonsense(sketch));
+    return study->score;
+}
