@@ -38,6 +38,7 @@ dist_js_DATA += daemon/lang/js/runner/child.js
 dist_js_DATA += daemon/lang/js/runner/commonjs.js
 dist_js_DATA += daemon/lang/js/runner/effects.js
 dist_js_DATA += daemon/lang/js/runner/failure.js
+dist_js_DATA += daemon/lang/js/runner/globals.js
 dist_js_DATA += daemon/lang/js/runner/gauges.js
 dist_js_DATA += daemon/lang/js/runner/imports.mjs
 dist_js_DATA += daemon/lang/js/runner/perform.js

@@ -49,6 +49,7 @@ test('rerun finds tests in a folder that darn does not watch', async (t) => {
 const UNSEEN = {
   'a fixture': ["read('one.txt')", { 'one.txt': '1' }],
   'a document': ["read('one.md')", { 'one.md': '1' }],
+  'a source taken as text': ["read('text.js').split('//')[1]", { 'text.js': '// 1' }],
   'an ignored file': ["read('.env')", { '.env': '1' }],
   'an ignored file that appears': [
     "!fs.existsSync('.env.local')",
@@ -107,6 +108,17 @@ test('a change that coverage cannot see reruns what depends on it', async (t) =>
   }
   project.save('darn.conf', '[tests]\nexclude = test/all.js\n');
   await settled(project, 'unknown');
+});
+
+test('a global does not outlive the code that set it, and a colon hides no line', async (t) => {
+  const files = {
+    'limit.js': 'global.LIMIT = 1;\nexports.limit = () => LIMIT;\n',
+    'test/limit.js': "it('has a limit', () => {\n  require('../limit').limit();\n});\n",
+  };
+  const project = await watched(t, files, { name: 'a:b' });
+  await settled(project, 'green');
+  project.edit('limit.js', 'global.LIMIT = 1;', '');
+  assert.equal((await settled(project, 'red', ['has a limit'])).failures[0].line, 2);
 });
 
 test('a folder that is put back as it was can still be read', async (t) => {

@@ -58,11 +58,45 @@ function before(owner, name, notice) {
   });
 }
 
-/** @param {unknown} file */
+/** @param {string} file */
+const isSource = (file) => /\.[cm]?[jt]sx?$/.test(file);
+
+/**
+ * @param {unknown} file
+ * @returns {string | undefined} Its path, if it is in the workspace.
+ */
 function noteRead(file) {
   const name = file instanceof URL && file.protocol === 'file:' ? fileURLToPath(file) : file;
   const inside = typeof name === 'string' ? relative(path.resolve(name)) : undefined;
   if (inside !== undefined) seen.reads.add(inside);
+  return inside;
+}
+
+/** Whether the nearest caller that is neither the runner nor `promisify` is the workspace's code. */
+function calledByWorkspace() {
+  const { prepareStackTrace, stackTraceLimit } = Error;
+  Object.assign(Error, {
+    stackTraceLimit: 8,
+    prepareStackTrace: (/** @type {Error} */ _, /** @type {NodeJS.CallSite[]} */ sites) => sites,
+  });
+  const sites = /** @type {NodeJS.CallSite[]} */ (/** @type {unknown} */ (new Error().stack));
+  Object.assign(Error, { prepareStackTrace, stackTraceLimit });
+  const caller = sites
+    .map((site) => site.getFileName() ?? __filename)
+    .find((name) => name !== __filename && name !== 'node:internal/util');
+  const file = caller?.startsWith('file:') ? fileURLToPath(caller) : caller;
+  return !/(^|\/)node_modules\//.test(relative(file ?? '') ?? 'node_modules/');
+}
+
+/**
+ * No probe tells of a change to a source that a test takes as text.
+ * @param {unknown} file
+ */
+function noteContent(file) {
+  const inside = noteRead(file);
+  if (inside && isSource(inside) && !inside.includes('node_modules/') && calledByWorkspace()) {
+    seen.reads.add(`./${inside}`);
+  }
 }
 
 /**
@@ -134,10 +168,11 @@ function closeServers() {
 }
 
 function watchReads() {
-  for (const name of ['readFileSync', 'readFile', 'createReadStream', 'existsSync', 'accessSync']) {
-    before(fs, name, noteRead);
-  }
-  for (const name of ['readFile', 'access']) before(fs.promises, name, noteRead);
+  for (const name of ['readFileSync', 'readFile', 'createReadStream'])
+    before(fs, name, noteContent);
+  for (const name of ['existsSync', 'accessSync']) before(fs, name, noteRead);
+  before(fs.promises, 'readFile', noteContent);
+  before(fs.promises, 'access', noteRead);
   syncBuiltinESMExports();
 }
 
@@ -173,6 +208,7 @@ module.exports = {
   absolute,
   closeServers,
   collectChildHits,
+  isSource,
   noteDenied,
   noteRead,
   reallyExit,

@@ -11,7 +11,7 @@ const MAX_FRAMES = 16;
 
 /** A place in a stack trace or a compiler's message: `file:1:2`, `file(1,2)` or `file: … (1:2)`. */
 const PLACES = [
-  /(file:\/\/[^\s?:]+|\/[^:?\n]+)(?:\?[^\s:]*)?:(\d+)(?::(\d+))?\)?$/gm,
+  /(file:\/\/[^\s?]+?|\/(?:[^:?\n]|:(?! ))+?)(?:\?[^\s:]*)?:(\d+)(?::(\d+))?\)?$/gm,
   /^\s*([^\s:(]+\.\w+)[:(](\d+)[:,](\d+)/gm,
   /(\/[^:\n]+): .*\((\d+):(\d+)\)/g,
 ];

@@ -9,7 +9,8 @@ const { fileURLToPath, pathToFileURL } = require('node:url');
 const { isModuleNamespaceObject } = require('node:util').types;
 const { MessageChannel, receiveMessageOnPort } = require('node:worker_threads');
 const { Refusal } = require('./channel.js');
-const { noteRead, relative, root, seen } = require('./effects.js');
+const { isSource, noteRead, relative, root, seen } = require('./effects.js');
+const globals = require('./globals.js');
 
 /** How many times the modules were dropped. The loader's thread reads it too. */
 const generation = new Int32Array(new SharedArrayBuffer(4));
@@ -34,6 +35,7 @@ function forget() {
   hookImports();
   Atomics.add(generation, 0, 1);
   forgetRequired();
+  globals.forget();
 }
 
 function forgetRequired() {
@@ -64,6 +66,11 @@ function noteLoaded() {
   for (let next; (next = imports && receiveMessageOnPort(imports.port1));) {
     noteModule(fileURLToPath(next.message));
   }
+  globals.attribute(() =>
+    [...seen.reads]
+      .map((file) => path.resolve(root, file))
+      .filter((file) => isSource(file) && isOwn(file)),
+  );
   // What Node itself preloads stays as it was for as long as the process lives.
   for (const flag of process.execArgv) {
     const file = relative(path.resolve(/=(\..*)/.exec(flag)?.[1] ?? '/'));
