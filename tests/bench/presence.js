@@ -6,9 +6,9 @@ const fs = require('node:fs');
 const { BIN, PACKAGES, PROTOCOL } = require('../e2e/harness.js');
 const { Editor } = require('../e2e/lsp.js');
 const { hasFix, watch, withCopy } = require('./lib/copy.js');
-const { median } = require('./lib/measure.js');
+const { median, p99 } = require('./lib/measure.js');
 const { project } = require('./lib/projects.js');
-const { atMost } = require('./lib/report.js');
+const { atMost, under } = require('./lib/report.js');
 
 const EXAMPLE = { name: 'range', tree: `${__dirname}/../examples/range` };
 const SOURCE = 'src/range.js';
@@ -23,8 +23,6 @@ const HOPELESS = {
   });\n`,
 };
 
-const under = (limit, unit) => ({ text: `< ${limit} ${unit}`, met: (_, figure) => figure < limit });
-const p99 = (values) => [...values].sort((a, b) => a - b)[Math.ceil(values.length * 0.99) - 1];
 const worst = (values) => Math.max(...values);
 
 /** `{figure, baseline}`: what `summarize` makes of each side's milliseconds. */
@@ -66,7 +64,9 @@ async function editorRow(copy, daemon, saves) {
     const saved = performance.now();
     copy.edit(SOURCE, ...SLIP);
     const arrivals = [daemon.next(hasFix), editor.until(() => editor.found(SOURCE, 'fix')[0])];
-    timings.push(await Promise.all(arrivals.map((fix) => fix.then(() => performance.now() - saved))));
+    timings.push(
+      await Promise.all(arrivals.map((fix) => fix.then(() => performance.now() - saved))),
+    );
   }
   await editor.quit();
   return {

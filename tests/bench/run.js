@@ -16,6 +16,8 @@ const BENCHMARKS = [
   'mutants',
   'presence',
   'changes',
+  'background',
+  'scale',
 ];
 
 const USAGE = `usage: run.js [BENCHMARK...] [--quick] [--seed N] [--fault N]

@@ -2,11 +2,14 @@
 'use strict';
 
 const assert = require('node:assert/strict');
+const { setTimeout: sleep } = require('node:timers/promises');
 const { within } = require('../e2e/harness.js');
 const { hasFix, timeFix, toolEnv, watch, withCopy } = require('./lib/copy.js');
-const { median, quiet, timed } = require('./lib/measure.js');
+const { median, quiet } = require('./lib/measure.js');
 const { project } = require('./lib/projects.js');
 const { atMost, number, progress, table } = require('./lib/report.js');
+
+const MISSED_MS = 15_000;
 
 /** A slip is a file, some text in it and the slipped text. The first only warms up both sides. */
 const FRAMEWORKS = [
@@ -46,25 +49,31 @@ const FRAMEWORKS = [
   },
 ];
 
-/** Makes each slip from green, with `side`'s `rest()` and `time(save)`. Returns all but the first. */
+/** Makes each slip from green, with `side`'s `save` and `time`. Returns all but the first. */
 async function eachSlip(copy, slips, side) {
   const results = [];
   for (const [file, before, after] of slips) {
-    await side.rest();
     const green = copy.read(file);
-    results.push(await side.time(() => copy.edit(file, before, after)));
+    assert.equal(green.split(before).length, 2, `${file} should hold ${before} once`);
+    results.push(await side.time(file, green.split(before).join(after)));
     progress(`  ${side.name}, ${after}: ${number(results.at(-1).ms, 'ms')}`);
-    if (results.length < slips.length) copy.save(file, green);
+    if (results.length < slips.length) await side.save(file, green);
   }
   return results.slice(1);
 }
 
 async function underDarn(copy, slips) {
   const daemon = await watch(copy);
+  const rest = async () => assert.equal((await daemon.rest()).state, 'green');
+  await rest();
   return eachSlip(copy, slips, {
     name: 'darn',
-    rest: async () => assert.equal((await daemon.rest()).state, 'green'),
-    time: (save) => timeFix(save, () => daemon.next(hasFix)),
+    save: (file, text) => (copy.save(file, text), rest()),
+    time: (file, text) =>
+      timeFix(
+        () => copy.save(file, text),
+        () => daemon.next(hasFix),
+      ),
   });
 }
 
@@ -85,15 +94,27 @@ async function underWatchMode(copy, slips, { command: [name, ...args], finished 
     return output;
   };
 
+  /** A watch mode now and then misses a save, which is then made again and timed afresh. */
+  const save = async (file, text) => {
+    output = '';
+    const started = performance.now();
+    copy.save(file, text);
+    await Promise.race([new Promise((go) => (notify = go)), sleep(MISSED_MS, 0, { ref: false })]);
+    if (output === '') return save(file, text);
+    const printed = await run();
+    const ms = performance.now() - started;
+    await quiet(child.pid);
+    return { ms, printed };
+  };
+
+  await run();
+  await quiet(child.pid);
   const results = await eachSlip(copy, slips, {
     name,
-    rest: () => run().then(() => quiet(child.pid)),
-    async time(save) {
-      output = '';
-      const { ms, value: printed } = await timed(() => (save(), run()));
+    save,
+    async time(file, text) {
+      const { ms, printed } = await save(file, text);
       assert.match(printed, /\d+ failed/, `${name} should have seen the slip`);
-      await quiet(child.pid);
-      output = '';
       return { ms };
     },
   });

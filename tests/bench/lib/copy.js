@@ -98,6 +98,8 @@ async function watch(copy) {
   await connection.call('subscribe', { dir: copy.root });
   let generation;
   return {
+    pid: connection.pid,
+
     /** Waits for all work to end and for the runners to be warm. Returns the report. */
     async rest() {
       const report = await connection.call('status', { dir: copy.root, wait: 'idle' });

@@ -18,6 +18,15 @@ function median(values) {
   return (sorted[Math.floor(middle)] + sorted[Math.ceil(middle)]) / 2;
 }
 
+const p99 = (values) => [...values].sort((a, b) => a - b)[Math.ceil(values.length * 0.99) - 1];
+
+/** The results of `work` for 0 to `count` - 1, one after the other. */
+async function inTurn(count, work) {
+  const results = [];
+  while (results.length < count) results.push(await work(results.length));
+  return results;
+}
+
 /** `{ms, value}` of an async function. */
 async function timed(work) {
   const started = performance.now();
@@ -77,4 +86,4 @@ async function metered(pid, work) {
   return { seconds: sum([...ticks.values()]) / TICKS_A_SECOND, value };
 }
 
-module.exports = { metered, median, quiet, sum, timed };
+module.exports = { family, inTurn, metered, median, p99, quiet, sum, timed };

@@ -8,6 +8,7 @@ const { BIN } = require('../../e2e/harness.js');
 
 const atMost = (limit) => ({ text: `ratio ≤ ${limit}`, met: (ratio) => ratio <= limit });
 const atLeast = (limit) => ({ text: `ratio ≥ ${limit}`, met: (ratio) => ratio >= limit });
+const under = (limit, unit) => ({ text: `< ${limit} ${unit}`, met: (_, figure) => figure < limit });
 
 function progress(text) {
   console.error(text);
@@ -53,4 +54,14 @@ function render(machine, results) {
   return [...(rows.length > 0 ? [table(heads, rows)] : []), machine, ...details].join('\n\n');
 }
 
-module.exports = { atLeast, atMost, describeMachine, diffBlock, number, progress, render, table };
+module.exports = {
+  atLeast,
+  atMost,
+  describeMachine,
+  diffBlock,
+  number,
+  progress,
+  render,
+  table,
+  under,
+};
