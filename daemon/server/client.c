@@ -26,6 +26,13 @@ void client_reply(Client *client, json_t *id, json_t *result)
     send_answer(client, id, "result", result);
 }
 
+void client_reply_board(Client *client, json_t *id, Workspace *workspace)
+{
+    if (id)
+        connection_send_with(client->connection, json_pack("{ss sO}", "jsonrpc", "2.0", "id", id),
+                             "result", encode_board(workspace));
+}
+
 void client_refuse_with(Client *client, json_t *id, RpcCode code, const char *message, json_t *data)
 {
     send_answer(
@@ -46,15 +53,16 @@ void client_send_report(Client *client, const char *method, const Workspace *wor
                               encode_report(workspace, report, FALSE)));
 }
 
-void client_notify(Client *client, const char *method, const Workspace *workspace,
-                   guint64 *revision)
+void client_notify(Client *client, const char *method, Workspace *workspace, guint64 *revision)
 {
     const Board *board = agenda_board(workspace->agenda);
 
     if (*revision == board->revision)
         return;
     *revision = board->revision;
-    client_send_report(client, method, workspace, board->report);
+    connection_send_with(client->connection,
+                         json_pack("{ss ss}", "jsonrpc", "2.0", "method", method), "params",
+                         encode_board(workspace));
 }
 
 static void on_news(gpointer data)

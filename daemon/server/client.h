@@ -23,11 +23,11 @@ void client_free(Client *client);
 void client_reply(Client *client, json_t *id, json_t *result);
 void client_refuse_with(Client *client, json_t *id, RpcCode code, const char *message,
                         json_t *data);
+void client_reply_board(Client *client, json_t *id, Workspace *workspace);
 void client_refuse(Client *client, json_t *id, RpcCode code, const char *message);
 
 /* Sends the workspace's report as this notification, unless *revision says it has been sent. */
-void client_notify(Client *client, const char *method, const Workspace *workspace,
-                   guint64 *revision);
+void client_notify(Client *client, const char *method, Workspace *workspace, guint64 *revision);
 
 /* The same with a report that is not on the board. */
 void client_send_report(Client *client, const char *method, const Workspace *workspace,

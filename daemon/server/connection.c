@@ -79,7 +79,13 @@ static int append_output(const char *text, size_t length, void *output)
     return evbuffer_add(output, text, length);
 }
 
-void connection_send(Connection *connection, json_t *message)
+static void append(Connection *connection, const char *text)
+{
+    evbuffer_add(connection->output, text, strlen(text));
+}
+
+void connection_send_with(Connection *connection, json_t *message, const char *name,
+                          const char *value)
 {
     json_auto_t *owned = message;
     size_t unread = evbuffer_get_length(connection->output);
@@ -91,10 +97,20 @@ void connection_send(Connection *connection, json_t *message)
         give_up(connection);
         return;
     }
-    json_dump_callback(owned, append_output, connection->output, JSON_COMPACT);
-    evbuffer_add(connection->output, "\n", 1);
+    append(connection, "{");
+    json_dump_callback(owned, append_output, connection->output, JSON_COMPACT | JSON_EMBED);
+    if (name) {
+        evbuffer_add_printf(connection->output, ",\"%s\":", name);
+        append(connection, value);
+    }
+    append(connection, "}\n");
     if (unread == 0)
         on_writable(connection->fd, EV_WRITE, connection);
+}
+
+void connection_send(Connection *connection, json_t *message)
+{
+    connection_send_with(connection, message, NULL, NULL);
 }
 
 void connection_linger(Connection *connection)

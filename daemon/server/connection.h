@@ -23,5 +23,9 @@ void connection_free(Connection *connection);
 /* Takes the reference. */
 void connection_send(Connection *connection, json_t *message);
 
+/* The same with one more member, whose value is JSON already. */
+void connection_send_with(Connection *connection, json_t *message, const char *name,
+                          const char *value);
+
 /* Reads no more, and keeps the socket open until the process exits. */
 void connection_linger(Connection *connection);

@@ -311,3 +311,20 @@ json_t *encode_report(const Workspace *workspace, const Report *report, gboolean
         add_to(json, "fixes", encode_fix(fix));
     return json;
 }
+
+const char *encode_board(Workspace *workspace)
+{
+    const Board *board = agenda_board(workspace->agenda);
+    const guint64 sources[] = {board->revision, board->generation, workspace->subject.mode,
+                               version_digest(workspace->subject.version)};
+    const Hash key = hash_data(sources, sizeof sources);
+
+    if (!workspace->memo || workspace->memo_key != key) {
+        json_auto_t *report = encode_report(workspace, board->report, FALSE);
+
+        g_free(workspace->memo);
+        workspace->memo = json_dumps(report, JSON_COMPACT);
+        workspace->memo_key = key;
+    }
+    return workspace->memo;
+}

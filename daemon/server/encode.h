@@ -19,3 +19,6 @@ json_t *encode_report_changes(const Report *report);
 
 /* Such a list, sorted into `changes` and `accepted`. */
 json_t *encode_changes(const Workspace *workspace, const json_t *changes);
+
+/* The board's report as text, which is good until the loop does anything else. */
+const char *encode_board(Workspace *workspace);

@@ -97,7 +97,12 @@ void request_reply_report(Request *request)
     gboolean cut_short = request->ordered && request->deadline && !report->search.complete &&
                          g_get_monotonic_time() >= request->deadline;
 
-    request_reply(request, encode_report(request->workspace, report, cut_short));
+    if (cut_short) {
+        request_reply(request, encode_report(request->workspace, report, TRUE));
+    } else {
+        client_reply_board(request->client, request->id, request->workspace);
+        end(request, FALSE);
+    }
 }
 
 /* Whether the board may be shown to this client: it is behind no save and no order of theirs. */

@@ -208,5 +208,6 @@ void workspace_free(Workspace *workspace)
     g_strfreev(workspace->subject.env);
     g_strfreev(workspace->subject.lost_env);
     g_free(workspace->subject.root);
+    g_free(workspace->memo);
     g_free(workspace);
 }

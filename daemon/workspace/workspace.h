@@ -15,6 +15,10 @@ struct Workspace {
     json_t *listed;       /* the changes of behaviour that `changes` last gave, until a save */
     gboolean claimed;     /* by `watch` or `repair`, rather than only looked at */
 
+    /* For the server to keep the board's report as text, since pollers ask for the same one. */
+    char *memo;
+    Hash memo_key;
+
     const Services *services;
     Watch *watch;
     gboolean starting; /* the next version starts work, even if it is the same */
