@@ -202,8 +202,11 @@ static int deepest_first(const void *a, const void *b)
     const Goal *first = (*(const Quest *const *)a)->goal;
     const Goal *second = (*(const Quest *const *)b)->goal;
 
-    return first->named != second->named ? second->named - first->named
-                                         : (int)second->ladder->len - (int)first->ladder->len;
+    if (first->named != second->named)
+        return second->named - first->named;
+    if ((first->branch == NULL) != (second->branch == NULL))
+        return first->branch == NULL ? 1 : -1;
+    return (int)second->ladder->len - (int)first->ladder->len;
 }
 
 /* The runners that later steps need start while the search runs. */

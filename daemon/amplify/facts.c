@@ -84,7 +84,7 @@ static gboolean add_fact(Gatherer *gatherer, const View *view, const char *code,
         return FALSE;
 
     gboolean is_slight = value_is(value, "absent step");
-    gboolean is_empty = text_among(text_of(expected), "0 [] {} '' \"\"") || json_is_null(value);
+    gboolean is_empty = sketch_is_blank(expected);
     gboolean tells = facts_rival_stumbles(gatherer->sitting) ? !is_slight || gatherer->step < 0
                                                              : is_telling(gatherer, view);
     Fact fact = {gatherer->step, gatherer->argument, g_strdup(code), .value = value,

@@ -70,7 +70,7 @@ static void add_name(json_t *names, json_t *name)
     EACH_JSON(known, names)
     if (json_equal(known, name))
         return;
-    json_array_insert(names, 0, name);
+    json_array_append(names, name);
 }
 
 /* NULL if its file has it already, or cannot be read. */
@@ -86,8 +86,12 @@ static json_t *encode_test(const Harvest *harvest, json_t *offer, Hits *news)
         return NULL;
 
     g_autofree char *diff = patch_to_diff(fix->patch);
-    json_t *covers = json_array();
-    json_t *gain = encode_gain(codebase, news, covers);
+    json_auto_t *branches = json_array();
+    json_t *gain = encode_gain(codebase, news, branches);
+    json_t *covers = json_pack("[O]", json_object_get(offer, "goal"));
+
+    EACH_JSON(name, branches)
+    add_name(covers, name);
 
     return json_pack("{ss so si sb so sO ss so so sO sb}", "id", fix->id, "file",
                      runner_string(fix->place.file), "line", fix->place.line, "creates",

@@ -1,6 +1,8 @@
 noinst_LIBRARIES += libamplify.a
 libamplify_a_SOURCES =
 libamplify_a_SOURCES += daemon/amplify/amplify.c
+libamplify_a_SOURCES += daemon/amplify/chase.c
+libamplify_a_SOURCES += daemon/amplify/chase.h
 libamplify_a_SOURCES += daemon/amplify/coverage.c
 libamplify_a_SOURCES += daemon/amplify/desk.c
 libamplify_a_SOURCES += daemon/amplify/desk.h

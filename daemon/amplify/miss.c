@@ -7,23 +7,25 @@
 #include "explore/shrink.h"
 #include "explore/transcript.h"
 
-enum { LONGEST_SCRIPT = 300 };
+enum { LONGEST_SCRIPT = 300, TRIM_MS = 500 };
 
 typedef struct {
     const Miss *miss;
     Stage *stage;
 } Trimmer;
 
-void miss_init(Miss *miss, Quest *quest, const Edition *edition)
+Miss *miss_new(Quest *quest, const Edition *edition)
 {
-    *miss = (Miss){.quest = quest,
-                   .gauge = edition_gauge_of(edition, node_unwrap(quest->goal->node)),
-                   .rungs = G_MAXUINT};
+    Miss miss = {quest, edition_gauge_of(edition, node_unwrap(quest->goal->node)),
+                 .rungs = G_MAXUINT};
+
+    return g_memdup2(&miss, sizeof miss);
 }
 
-void miss_clear(Miss *miss)
+void miss_free(Miss *miss)
 {
     json_decref(miss->script);
+    g_free(miss);
 }
 
 static const json_t *gauge_in(const Miss *miss, const Take *take)
@@ -42,6 +44,7 @@ static Miss measure(const Miss *like, const Take *take)
 
     return (Miss){.quest = like->quest,
                   .gauge = like->gauge,
+                  .tried = like->tried,
                   .rungs = goal_distance(goal, take->hits),
                   .takes = goal->probes == NULL || hits_meet(take->hits, goal->probes),
                   .ending = take->ending,
@@ -69,19 +72,33 @@ gboolean miss_note(Miss *miss, Script *script, const Take *take)
     if (take->ending > ENDING_LOOPED || order > 0 ||
         (!now.takes && now.rungs == miss->quest->goal->ladder->len))
         return FALSE;
+
+    double before = miss->weight;
+
     now.weight = value_weight(script);
-    if (order < 0 || now.weight < miss->weight) {
+    if (order < 0 || now.weight < before) {
         now.script = json_incref(script);
-        miss_clear(miss);
+        json_decref(miss->script);
         *miss = now;
     }
-    return order < 0;
+    return order < 0 || now.weight < 0.9 * before;
+}
+
+Hits *miss_foothold(const Miss *miss)
+{
+    const Goal *goal = miss->quest->goal;
+
+    if (miss->takes)
+        return goal->probes;
+    return miss->rungs < goal->ladder->len ? g_array_index(goal->ladder, Rung, miss->rungs).gate
+                                           : NULL;
 }
 
 static int first_as_near(const GPtrArray *scripts, gpointer data)
 {
     const Trimmer *trimmer = data;
-    g_autoptr(GPtrArray) takes = stage_perform(trimmer->stage, scripts, (Manner){0}, NULL);
+    g_autoptr(GPtrArray) takes =
+        stage_perform(trimmer->stage, scripts, (Manner){.blind = TRUE}, NULL);
 
     for (guint i = 0; takes != NULL && i < takes->len; i++) {
         Miss now = measure(trimmer->miss, takes->pdata[i]);
@@ -93,7 +110,7 @@ static int first_as_near(const GPtrArray *scripts, gpointer data)
     return -1;
 }
 
-static char *tell_futile(const Miss *miss, const Take *take, guint tried)
+static char *tell_futile(const Miss *miss, const Take *take)
 {
     const json_t *thrown = json_object_get(take->account, "thrown");
     g_autofree char *message = target_excerpt(text_of(runner_text(thrown, "message")));
@@ -104,17 +121,17 @@ static char *tell_futile(const Miss *miss, const Take *take, guint tried)
         return g_strdup_printf("the only inputs that get there crash, as with %s: %s",
                                runner_text(thrown, "type"), message);
     return g_strdup_printf("it runs, but made no difference on %u inputs; it may be equivalent",
-                           tried);
+                           miss->tried);
 }
 
-static char *tell_decision(const Miss *miss, const Take *take, Transcript *transcript, guint tried)
+static char *tell_decision(const Miss *miss, const Take *take, Transcript *transcript)
 {
     const Goal *goal = miss->quest->goal;
     const json_t *gauge = gauge_in(miss, take);
     g_autofree char *code = goal_code(goal);
     GString *out = g_string_new(NULL);
 
-    g_string_printf(out, "of %u inputs, none ", tried);
+    g_string_printf(out, "of %u inputs, none ", miss->tried);
     if (goal->branch->decision == DECISION_CONDITION)
         g_string_append_printf(out, "made `%s` %s", code, goal->outcome ? "true" : "false");
     else
@@ -128,7 +145,7 @@ static char *tell_decision(const Miss *miss, const Take *take, Transcript *trans
     return g_string_free(out, FALSE);
 }
 
-static char *tell_rung(const Miss *miss, guint tried)
+static char *tell_rung(const Miss *miss)
 {
     const Goal *goal = miss->quest->goal;
     const Source *source = goal->unit->source;
@@ -137,25 +154,30 @@ static char *tell_rung(const Miss *miss, guint tried)
     g_autofree char *code =
         target_excerpt(source_text(source, condition != NULL ? node_unwrap(condition) : node));
 
-    return g_strdup_printf("of %u inputs, none got past `%s` on line %u", tried, code,
+    return g_strdup_printf("of %u inputs, none got past `%s` on line %u", miss->tried, code,
                            source_line(source, node->start));
 }
 
-void miss_explain(const Miss *miss, Stage *stage, guint tried, GTimeSpan shrinking)
+void miss_explain(const Miss *miss, Stage *stage, guint others)
 {
     Quest *quest = miss->quest;
     const Source *source = quest->routine.unit->source;
-    json_auto_t *script = miss->script != NULL
-                              ? shrink(miss->script, first_as_near, &(Trimmer){miss, stage},
-                                       g_get_monotonic_time() + shrinking)
-                              : NULL;
+    json_auto_t *script =
+        miss->script != NULL
+            ? shrink(miss->script, first_as_near, &(Trimmer){miss, stage},
+                     g_get_monotonic_time() + TRIM_MS * G_TIME_SPAN_MILLISECOND / others)
+            : NULL;
     g_autoptr(Take) take =
         script != NULL ? stage_perform_one(stage, script, (Manner){.describe = TRUE}, NULL) : NULL;
 
-    if (take == NULL) {
+    if (miss->tried == 0) {
+        quest_excuse(quest, g_strdup("the time ran out before its turn"));
+        return;
+    }
+    if (take == NULL || (!miss->takes && miss_foothold(miss) == NULL)) {
         g_autofree char *name = routine_name(source, quest->routine.node);
 
-        quest_excuse(quest, g_strdup_printf("of %u inputs, none led to `%s`", tried, name));
+        quest_excuse(quest, g_strdup_printf("of %u inputs, none led to `%s`", miss->tried, name));
         return;
     }
 
@@ -165,8 +187,8 @@ void miss_explain(const Miss *miss, Stage *stage, guint tried, GTimeSpan shrinki
     g_free(quest->nearest);
     quest->nearest = g_strdup_printf("%.*s%s", LONGEST_SCRIPT, summary,
                                      strlen(summary) > LONGEST_SCRIPT ? "..." : "");
-    quest_excuse(quest, miss->takes ? tell_futile(miss, take, tried)
+    quest_excuse(quest, miss->takes ? tell_futile(miss, take)
                         : miss->rungs == 0 && quest->goal->branch != NULL
-                            ? tell_decision(miss, take, transcript, tried)
-                            : tell_rung(miss, tried));
+                            ? tell_decision(miss, take, transcript)
+                            : tell_rung(miss));
 }

@@ -12,13 +12,18 @@ typedef struct {
     Ending ending;
     double distance; /* by the gauge; infinite if it says nothing */
     double weight;
+    guint tried; /* scripts that were made for its routine */
 } Miss;
 
-void miss_init(Miss *miss, Quest *quest, const Edition *edition);
-void miss_clear(Miss *miss);
+Miss *miss_new(Quest *quest, const Edition *edition);
+void miss_free(Miss *miss);
 
-/* Takes in a run that was no find. Returns whether it is nearer than any before. */
+/* Takes in a run that was no find. Returns whether it is nearer than any before, or as near
+ * and much shorter. */
 gboolean miss_note(Miss *miss, Script *script, const Take *take);
 
-/* Sets the quest's `reason` and `nearest`, after this many scripts were tried. */
-void miss_explain(const Miss *miss, Stage *stage, guint tried, GTimeSpan shrinking);
+/* The nearest probes that some run has reached, or NULL. */
+Hits *miss_foothold(const Miss *miss);
+
+/* Sets the quest's `reason` and `nearest`. It takes less trouble the more `others` there are. */
+void miss_explain(const Miss *miss, Stage *stage, guint others);

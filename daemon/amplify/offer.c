@@ -83,9 +83,10 @@ json_t *offer_new(const Case *sought, const char *root, const Draft *draft)
     g_autofree char *numbering = numbering_of(draft->hits, sought->codebase);
     g_autofree char *digest = digest_of(sources, version);
     json_t *offer =
-        json_pack("{ss so so sb ss ss so ss}", "id", id, "code",
+        json_pack("{ss so so so ss ss so ss}", "id", id, "code",
                   runner_string(g_array_index(page.tests, Penned, 0).code), "goal",
-                  runner_string(draft->quest->goal->name), "sensitive", draft->grip == GRIP_TELLING,
+                  runner_string(draft->quest->goal->name), "sensitive",
+                  draft->has_rival ? json_boolean(draft->grip == GRIP_TELLING) : json_null(),
                   "hits", hits, "numbering", numbering, "sources", sources, "digest", digest);
 
     json_object_update(offer, draft->entry);

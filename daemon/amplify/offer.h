@@ -4,7 +4,7 @@
  *
  *     id, goal    its own, and the name of the goal that it was made for
  *     code        the test as it was first written
- *     sensitive   it fails on that goal's rival
+ *     sensitive   it fails on that goal's rival; null if there is none
  *     hits        the probes that it reaches, and a `numbering` by which to tell that they stand
  *     sources     the files whose code it ran, and a `digest` of what they held
  *

@@ -1,5 +1,13 @@
 #include "amplify/quest.h"
 
+#include "model/each.h"
+
+enum {
+    MOST_FINDS = 8,
+    THROW_COST = 30, /* a find that returns is the better example */
+    ODD_COST = 300,  /* and so is one whose values are of the kinds that its tests use */
+};
+
 static void find_free(gpointer data)
 {
     json_decref(((Find *)data)->script);
@@ -42,6 +50,53 @@ gboolean quest_is_taken(const Quest *quest, const Take *take)
 {
     return take->ending <= ENDING_THREW &&
            (quest->goal->probes == NULL || hits_meet(take->hits, quest->goal->probes));
+}
+
+static int by_cost(const void *a, const void *b)
+{
+    double first = (*(const Find *const *)a)->cost;
+    double second = (*(const Find *const *)b)->cost;
+
+    return (first > second) - (first < second);
+}
+
+void quest_add_find(Quest *quest, const Script *script, const Take *take)
+{
+    g_autoptr(GBytes) part = quest_part(quest, take->hits);
+    Find find = {NULL, part != NULL ? hash_bytes(part) : 0,
+                 value_weight(script) + THROW_COST * (take->ending == ENDING_THREW) +
+                     ODD_COST * script_is_odd(script)};
+
+    EACH (Find, known, quest->finds) {
+        if (known->path == find.path && known->cost <= find.cost)
+            return;
+        if (known->path == find.path && g_ptr_array_remove(quest->finds, known))
+            break;
+    }
+    find.script = script_prefix(script, take->steps + 1);
+    g_ptr_array_add(quest->finds, g_memdup2(&find, sizeof find));
+    g_ptr_array_sort(quest->finds, by_cost);
+    g_ptr_array_set_size(quest->finds, (int)MIN(quest->finds->len, MOST_FINDS));
+}
+
+Rival quest_rival(const Quest *quest, const Grounds *grounds)
+{
+    g_autoptr(GBytes) text = goal_rival(quest->goal);
+
+    if (text == NULL)
+        return (Rival){0};
+
+    Edition *edition = edition_new(grounds->codebase);
+
+    edition_put(edition, quest->goal->unit->source->path, text);
+    return (Rival){edition, stage_new(grounds->pools->pdata[quest->project], USE_CONTRAST, edition,
+                                      &grounds->budget)};
+}
+
+void rival_clear(Rival *rival)
+{
+    g_clear_pointer(&rival->stage, stage_free);
+    g_clear_pointer(&rival->edition, edition_free);
 }
 
 Hits *quest_part(const Quest *quest, Hits *hits)

@@ -37,6 +37,19 @@ void quest_excuse(Quest *quest, char *reason);
 /* Whether a script took the goal, and returned or threw on purpose. */
 gboolean quest_is_taken(const Quest *quest, const Take *take);
 
+/* Keeps a script that takes the goal, unless there are enough better ones. */
+void quest_add_find(Quest *quest, const Script *script, const Take *take);
+
+/* The goal's rival, to perform on. `stage` is NULL if it has none. */
+typedef struct {
+    Edition *edition;
+    Stage *stage;
+} Rival;
+
+Rival quest_rival(const Quest *quest, const Grounds *grounds);
+void rival_clear(Rival *rival);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Rival, rival_clear)
+
 /* The probes of the quest's routine among these. */
 Hits *quest_part(const Quest *quest, Hits *hits);
 
@@ -56,6 +69,7 @@ typedef struct {
     Script *script;
     Hits *hits; /* of the script, and once it is proved, of the test */
     Grip grip;
+    gboolean has_rival;
     Hits *loaded;     /* by its file */
     json_t *entry;    /* see desk.h */
     json_t *sketches; /* to try in turn */

@@ -26,6 +26,11 @@ const char *sketch_callee(const json_t *step)
     return strrchr(name, '.') != NULL ? strrchr(name, '.') + 1 : name;
 }
 
+gboolean sketch_is_blank(const char *expected)
+{
+    return *expected != '\0' && text_among(text_of(expected), "0 0.0 0L [] {} '' \"\" null None");
+}
+
 static const Line *line_at(const Sketcher *sketcher, guint step)
 {
     return sketcher->transcript->lines->pdata[step];
@@ -123,10 +128,12 @@ static void entitle(const Sketcher *sketcher, const Fact *fact)
                                  : g_strconcat("the right ", value_kind(fact->value), NULL);
     const char *observer = sketch_callee(json_array_get(sitting->script, sketcher->last));
 
-    if (fact->step >= 0)
+    if (value_is(fact->value, "step"))
+        g_string_printf(sketcher->title, "returns the same object");
+    else if (fact->step >= 0)
         g_string_printf(sketcher->title, "leaves %s as %s", place, value);
     else if (sitting->main < sketcher->last)
-        g_string_printf(sketcher->title, "makes %s%s give %s", observer, place, value);
+        g_string_printf(sketcher->title, "makes %s()%s give %s", observer, place, value);
     else if (is_whole)
         g_string_printf(sketcher->title, "returns %s", value);
     else

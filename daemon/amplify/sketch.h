@@ -29,5 +29,8 @@ typedef struct {
 /* NULL for GRIP_NONE. */
 json_t *sketch_new(const Sitting *sitting, Grip *grip);
 
+/* Whether an expected value is zero, empty or null. */
+gboolean sketch_is_blank(const char *expected);
+
 /* The name of what a step calls. */
 const char *sketch_callee(const json_t *step);

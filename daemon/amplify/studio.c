@@ -6,8 +6,8 @@
 enum {
     MOST_OBSERVERS = 64,
     OBSERVER_DEPTH = 2, /* as in `builder.build().toString()` */
-    SHRINK_MS = 250,
-    NAMED_SHRINK_MS = 1000,
+    SHRINK_MS = 1500,
+    NAMED_SHRINK_MS = 5000,
 };
 
 struct Studio {
@@ -37,15 +37,15 @@ void studio_free(Studio *studio)
     g_free(studio);
 }
 
-static gboolean is_perfect(const Easel *easel, const Study *study)
+static gboolean is_good(const Easel *easel, const Study *study)
 {
-    return study != NULL && study->score >= study_top_score(easel);
+    return study != NULL && study->score >= study_good_score(easel);
 }
 
 static void keep_best(const Easel *easel, const GPtrArray *studies, Study **best)
 {
     EACH (Study, study, studies) {
-        if (is_perfect(easel, *best))
+        if (*best != NULL && (*best)->score > study_good_score(easel))
             break;
         if (study_appraise(easel, study) > (*best != NULL ? (*best)->score : 0)) {
             g_clear_pointer(best, study_unref);
@@ -108,7 +108,7 @@ static void observe(Easel *easel, const GPtrArray *studies, guint depth, Study *
         if (((const Study *)observed->pdata[i])->take->ending != ENDING_RETURNED)
             g_ptr_array_remove_index(observed, i);
     keep_best(easel, observed, best);
-    if (!is_perfect(easel, *best) && depth + 1 < OBSERVER_DEPTH)
+    if (!is_good(easel, *best) && depth + 1 < OBSERVER_DEPTH)
         observe(easel, observed, depth + 1, best);
 }
 
@@ -129,7 +129,7 @@ static Study *choose(Easel *easel)
     g_autoptr(GPtrArray) studies = studies_new(easel, scripts, FALSE);
 
     keep_best(easel, studies, &best);
-    if (!is_perfect(easel, best))
+    if (!is_good(easel, best))
         observe(easel, studies, 0, &best);
     return best;
 }
@@ -157,9 +157,10 @@ static guint main_step(const Easel *easel, const Script *script)
     add_prefixes(prefixes, script);
     g_ptr_array_set_size(prefixes, (int)prefixes->len - 1);
 
-    g_autoptr(GPtrArray) takes = easel->quest->goal->probes != NULL
-                                     ? stage_perform(easel->stage, prefixes, (Manner){0}, NULL)
-                                     : NULL;
+    g_autoptr(GPtrArray) takes =
+        easel->quest->goal->probes != NULL
+            ? stage_perform(easel->stage, prefixes, (Manner){.blind = TRUE}, NULL)
+            : NULL;
 
     while (step < prefixes->len &&
            (takes == NULL || !quest_is_taken(easel->quest, takes->pdata[step])))
@@ -167,9 +168,33 @@ static guint main_step(const Easel *easel, const Script *script)
     return step;
 }
 
-static char *circumstance_of(const Quest *quest, const json_t *step)
+/* With the first branch that sets an alternative apart. */
+static char *words_for(const Easel *easel, Hits *hits)
 {
-    g_autofree char *words = goal_circumstance(quest->goal);
+    const Goal *goal = easel->quest->goal;
+    g_autofree char *words = goal_circumstance(goal);
+    g_autoptr(GBytes) part = quest_part(easel->quest, hits);
+    g_autoptr(GBytes) news = easel->covered != NULL ? hits_without(part, easel->covered) : NULL;
+
+    EACH_BRANCH (branch, goal->unit->source) {
+        if (!hits_has(news, branch_probe(goal->unit, branch)))
+            continue;
+
+        g_autofree char *more = goal_circumstance(&(Goal){.unit = goal->unit,
+                                                          .node = branch->node,
+                                                          .branch = branch,
+                                                          .outcome = branch->outcome});
+
+        return g_strconcat(words, *words != '\0' ? " and " : "", more, NULL);
+    }
+    return g_steal_pointer(&words);
+}
+
+static char *circumstance_of(const Easel *easel, const Study *study, guint main)
+{
+    const Quest *quest = easel->quest;
+    const json_t *step = json_array_get(study->script, main);
+    g_autofree char *words = words_for(easel, study->take->hits);
     Text name = routine_called(quest->routine.unit->source, quest->routine.node);
     gboolean is_direct = name.size == 0 || text_is(name, sketch_callee(step));
 
@@ -217,12 +242,11 @@ static Draft *make_draft(Easel *easel, Quest *quest, const Study *chosen)
 
     sitting.main = main_step(easel, study->script);
 
-    g_autofree char *circumstance =
-        circumstance_of(quest, json_array_get(study->script, sitting.main));
+    g_autofree char *circumstance = circumstance_of(easel, study, sitting.main);
 
     sitting.circumstance = circumstance;
     *draft = (Draft){quest, json_incref(study->script), g_bytes_ref(study->take->hits),
-                     .sketches = json_array()};
+                     .has_rival = study->rival != NULL, .sketches = json_array()};
     add_sketches(draft, sitting);
     return draft;
 }
@@ -264,8 +288,9 @@ static void add_drafts(Easel *easel, Quest *quest, guint most, GPtrArray *drafts
 
         g_autoptr(GBytes) part = quest_part(quest, draft->hits);
 
-        least = chosen->score;
+        least = MIN(chosen->score, study_good_score(easel));
         hits_add(&easel->covered, part);
+        easel->most_steps = MAX(easel->most_steps, json_array_size(draft->script));
         g_ptr_array_add(drafts, draft);
     }
 }
@@ -275,24 +300,23 @@ GPtrArray *studio_draft(Studio *studio, Quest *quest, guint most)
     const Case *sought = studio->sought;
     Pool *pool = sought->pools->pdata[quest->project];
     GPtrArray *drafts = g_ptr_array_new_with_free_func((GDestroyNotify)test_draft_free);
-    g_autoptr(GBytes) text = goal_rival(quest->goal);
-    g_autoptr(Edition) other = edition_new(sought->codebase);
+    Grounds grounds = case_grounds(sought);
+    g_auto(Rival) rival = quest_rival(quest, &grounds);
 
     if (studio->project != quest->project) {
         g_clear_pointer(&studio->stage, stage_free);
         studio->stage = stage_new(pool, USE_EXPLORE, studio->edition, &sought->budget);
         studio->project = quest->project;
     }
-    if (text != NULL)
-        edition_put(other, quest->goal->unit->source->path, text);
 
-    g_autoptr(Stage) rival = text ? stage_new(pool, USE_CONTRAST, other, &sought->budget) : NULL;
-    Easel easel = {sought, quest, studio->stage, rival, NULL};
+    Easel easel = {sought, quest, studio->stage, .rival = rival.stage};
 
     add_drafts(&easel, quest, quest->routine.node != NULL ? most : 1, drafts);
     g_clear_pointer(&easel.covered, g_bytes_unref);
     quest->has_rival = easel.rival != NULL;
-    if (drafts->len == 0)
+    if (easel.trouble != NULL)
+        quest_excuse(quest, easel.trouble);
+    else if (drafts->len == 0)
         quest_excuse(quest, g_strdup("the calls that get there have no result or visible effect "
                                      "that is the same every time, so there is nothing to assert"));
     return drafts;

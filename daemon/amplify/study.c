@@ -47,17 +47,23 @@ static gboolean qualifies(const Easel *easel, const Script *script, const Take *
     g_autoptr(GBytes) part = quest_part(easel->quest, take->hits);
     g_autoptr(GBytes) news = hits_without(part, easel->covered);
 
-    return (easel->covered == NULL || hits_count(news) > 0) &&
+    return (easel->covered == NULL ||
+            (hits_count(news) > 0 && json_array_size(script) <= easel->most_steps)) &&
            (dismissed == NULL || !g_strv_contains(dismissed, id));
 }
 
 GPtrArray *studies_new(Easel *easel, const GPtrArray *scripts, gboolean fresh)
 {
     GPtrArray *studies = g_ptr_array_new_with_free_func((GDestroyNotify)study_unref);
+    g_autoptr(GError) error = NULL;
     g_autoptr(GPtrArray) fit = g_ptr_array_new();
     g_autoptr(GPtrArray) takes =
-        stage_perform(easel->stage, scripts, (Manner){.describe = TRUE, .fresh = fresh}, NULL);
+        stage_perform(easel->stage, scripts, (Manner){.describe = TRUE, .fresh = fresh}, &error);
 
+    if (takes == NULL) {
+        g_free(easel->trouble);
+        easel->trouble = g_strdup(error->message);
+    }
     for (guint i = 0; takes != NULL && i < scripts->len; i++) {
         g_autoptr(Study) study = g_rc_box_new0(Study);
 
@@ -105,27 +111,40 @@ static gboolean echo(const Easel *easel, Study *study)
     return is_steady;
 }
 
-/* Whether it expects what comes of leaving out an input that was needed. */
-static gboolean expects_nonsense(const json_t *sketch)
+typedef enum {
+    SENSE_NONE,  /* it expects what comes of leaving out an input that was needed */
+    SENSE_BLANK, /* a value that many mistakes would give too */
+    SENSE_FULL,
+    SENSES
+} Sense;
+
+static Sense sense_of(const json_t *sketch)
 {
     static const char *const signs[] = {"NaN", "undefined", "[object "};
+    Sense sense = SENSE_BLANK;
 
     EACH_JSON(clause, json_object_get(sketch, "clauses"))
-    for (gsize i = 0; i < G_N_ELEMENTS(signs); i++)
-        if (strstr(runner_text(clause, "expected"), signs[i]) != NULL ||
-            strstr(runner_text(clause, "message"), signs[i]) != NULL)
-            return TRUE;
-    return FALSE;
+    {
+        const char *expected = runner_text(clause, "expected");
+
+        for (gsize i = 0; i < G_N_ELEMENTS(signs); i++)
+            if (strstr(expected, signs[i]) != NULL ||
+                strstr(runner_text(clause, "message"), signs[i]) != NULL)
+                return SENSE_NONE;
+        if (!g_str_equal(runner_text(clause, "is"), "do") && !sketch_is_blank(expected))
+            sense = SENSE_FULL;
+    }
+    return sense;
 }
 
-static guint score_of(Grip grip, gboolean is_sensible)
+static guint score_of(Grip grip, Sense sense)
 {
-    return grip == GRIP_NONE ? 0 : 2 * grip + is_sensible;
+    return grip == GRIP_NONE ? 0 : SENSES * grip + sense;
 }
 
-guint study_top_score(const Easel *easel)
+guint study_good_score(const Easel *easel)
 {
-    return score_of(easel->rival != NULL ? GRIP_TELLING : GRIP_VALUE, TRUE);
+    return score_of(easel->rival != NULL ? GRIP_TELLING : GRIP_VALUE, SENSE_BLANK);
 }
 
 guint study_appraise(const Easel *easel, Study *study)
@@ -137,6 +156,6 @@ guint study_appraise(const Easel *easel, Study *study)
     Grip grip;
     json_auto_t *sketch = sketch_new(&sitting, &grip);
 
-    study->score = score_of(grip, !expects_nonsense(sketch));
+    study->score = score_of(grip, sense_of(sketch));
     return study->score;
 }

@@ -8,8 +8,10 @@ typedef struct {
     const Case *sought;
     const Quest *quest;
     Stage *stage;
-    Stage *rival;  /* NULL if the goal has none, or once that has failed to load */
-    Hits *covered; /* unless it is NULL, a script must reach some other part of the routine */
+    Stage *rival;     /* NULL if the goal has none, or once that has failed to load */
+    Hits *covered;    /* unless it is NULL, a script must reach some other part of the routine */
+    gsize most_steps; /* and be no longer than this */
+    char *trouble;    /* why the stage last failed, or NULL */
 } Easel;
 
 typedef struct {
@@ -26,6 +28,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Study, study_unref)
 GPtrArray *studies_new(Easel *easel, const GPtrArray *scripts, gboolean fresh);
 
 guint study_appraise(const Easel *easel, Study *study);
-guint study_top_score(const Easel *easel);
+
+/* A score that is not worth any search for a better one. */
+guint study_good_score(const Easel *easel);
 
 Sitting study_sitting(const Easel *easel, const Study *study);

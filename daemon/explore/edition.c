@@ -8,7 +8,7 @@
 #include "syntax/instrument.h"
 #include "syntax/scripting.h"
 
-enum { MOST_GAUGES = 96 };
+enum { MOST_GAUGES = 256 };
 
 struct Edition {
     const Codebase *codebase;

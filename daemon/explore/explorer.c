@@ -5,8 +5,12 @@
 #include "explore/catalog.h"
 #include "explore/repertoire.h"
 #include "model/each.h"
+#include "syntax/scripting.h"
 
 enum { MOST_SEEDS = 600, MOST_PARENTS = 400, CONTESTANTS = 4, MOST_BEST = 12, TRIES = 6 };
+
+/* For an aim that ventures. */
+enum { FEW_SEEDS = 200, EAGER_SEEDS = 64, ORDINARY_SCRIPTS = 192 };
 
 /* A script that is worth varying. */
 typedef struct {
@@ -21,6 +25,7 @@ struct Explorer {
     Aim aim;
     Muse muse;
     Catalog *catalog;
+    json_t *oddities;
     GPtrArray *seeds; /* of Script */
     guint next_seed;
     GPtrArray *parents;
@@ -51,13 +56,14 @@ static void read_constants(Explorer *explorer, const GArray *routines)
 static void gather_seeds(Explorer *explorer, const Grounds *grounds)
 {
     const Aim *aim = &explorer->aim;
+    guint most = aim->ventures ? FEW_SEEDS : MOST_SEEDS;
     g_autoptr(GPtrArray) found =
-        aim->seeds == NULL ? repertoire_seeds(grounds, aim->routines, MOST_SEEDS) : NULL;
+        aim->seeds == NULL ? repertoire_seeds(grounds, aim->routines, most) : NULL;
 
     /* No call has reached it yet, but one that reached its callers may be made to. */
     if (found != NULL && found->len == 0) {
         g_ptr_array_unref(found);
-        found = repertoire_seeds(grounds, catalog_routines(explorer->catalog), MOST_SEEDS);
+        found = repertoire_seeds(grounds, catalog_routines(explorer->catalog), most);
     }
     EACH (const Seed, seed, found != NULL ? found : aim->seeds) {
         g_ptr_array_add(explorer->seeds, json_incref(seed->script));
@@ -70,7 +76,11 @@ Explorer *explorer_new(const Grounds *grounds, Stage *stage, const Aim *aim, GEr
 {
     g_autoptr(Explorer) explorer = g_new0(Explorer, 1);
 
+    const char *oddities =
+        g_array_index(aim->routines, Routine, 0).unit->source->language->scripting->oddities;
+
     explorer->aim = *aim;
+    explorer->oddities = oddities != NULL ? json_loads(oddities, 0, NULL) : NULL;
     muse_init(&explorer->muse);
     explorer->seeds = scripts_new();
     explorer->parents = g_ptr_array_new_with_free_func(parent_free);
@@ -90,6 +100,7 @@ void explorer_free(Explorer *explorer)
 {
     g_clear_pointer(&explorer->catalog, catalog_free);
     muse_clear(&explorer->muse);
+    json_decref(explorer->oddities);
     g_ptr_array_unref(explorer->seeds);
     g_ptr_array_unref(explorer->parents);
     g_hash_table_unref(explorer->proposed);
@@ -143,6 +154,11 @@ static Script *breed(Explorer *explorer)
     const Muse *muse = &explorer->muse;
     const Parent *parent = choose_parent(explorer);
     Script *child = json_deep_copy(parent->script);
+
+    if (explorer->aim.ventures && g_hash_table_size(explorer->proposed) > ORDINARY_SCRIPTS &&
+        muse_one_in(muse, 5) && vary_kind(muse, child, explorer->oddities))
+        return child;
+
     guint roll = muse_below(muse, 20);
     gboolean changed = roll < 4    ? vary_toward(muse, child, parent->gauges)
                        : roll < 8  ? catalog_extend(explorer->catalog, child, parent->types)
@@ -186,9 +202,11 @@ static Script *next_script(Explorer *explorer, guint position)
 {
     const Muse *muse = &explorer->muse;
     gboolean has_parents = explorer->parents->len > 0;
+    gboolean is_eager = !explorer->aim.ventures || explorer->next_seed < EAGER_SEEDS;
 
     /* Varying the seeds that did well does not wait for all the others. */
-    if (explorer_has_seeds(explorer) && (!has_parents || position % 3 != 0))
+    if (explorer_has_seeds(explorer) &&
+        (!has_parents || (is_eager ? position % 3 != 0 : position % 8 == 0)))
         return json_incref(explorer->seeds->pdata[explorer->next_seed++]);
     if (!has_parents || muse_one_in(muse, explorer->reached ? 8 : 2))
         return invent(explorer);
@@ -309,7 +327,8 @@ gboolean explorer_learn(Explorer *explorer, Script *script, const Take *take, gb
     explorer->reached |= reaches && sound;
     if (novel || promising)
         adopt(explorer, script, take,
-              (reaches ? 8 : 1) * (wanted ? 4 : 1) * (promising ? 3 : 1) * (sound ? 1 : 0.2) /
+              (reaches ? 8 : 1) * (wanted ? 4 : 1) * (promising ? 3 : 1) * (sound ? 1 : 0.2) *
+                  (script_is_odd(script) ? 0.5 : 1) /
                   sqrt(value_weight(script) + take->fuel / 20.0));
     return novel && reaches;
 }

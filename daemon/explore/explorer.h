@@ -29,6 +29,10 @@ typedef struct {
     const GArray *others;
     const GPtrArray *shunned; /* names that no step may call; may be NULL */
     const GPtrArray *seeds;   /* of Seed, in place of the repertoire's; may be NULL */
+
+    /* It is after code that no seed reaches. It spends less on the seeds, and once ordinary inputs
+     * have had their chance, tries values of other kinds; see script_is_odd(). */
+    gboolean ventures;
 } Aim;
 
 typedef struct Explorer Explorer;

@@ -112,6 +112,14 @@ double value_weight(const json_t *value)
     return weight;
 }
 
+gboolean script_is_odd(const Script *script)
+{
+    EACH_JSON(step, script)
+    if (json_object_get(step, "odd") != NULL)
+        return TRUE;
+    return FALSE;
+}
+
 const char *step_name(const json_t *step)
 {
     const json_t *path = json_object_get(json_object_get(step, "on"), "path");

@@ -36,6 +36,9 @@ Hash value_hash(const json_t *value); /* of a script too */
 /* How much there is to read, in a value or a script. Shrinking lowers it. */
 double value_weight(const json_t *value);
 
+/* Whether some value has been given another kind than its function is known to take. */
+gboolean script_is_odd(const Script *script);
+
 /* The method's name, or else the last name of what is called; "" if it has none. */
 const char *step_name(const json_t *step);
 

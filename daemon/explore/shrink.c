@@ -70,8 +70,9 @@ static void cut_steps(Cutter *cutter, const Script *script)
         gsize arguments = json_array_size(json_object_get(step, "args"));
 
         /* Where a step has no `least`, all its arguments are needed. */
-        if (json_object_get(step, "least") != NULL &&
-            (json_int_t)arguments > json_integer_value(json_object_get(step, "least"))) {
+        if (value_is(json_array_get(json_object_get(step, "args"), arguments - 1), "absent") ||
+            (json_object_get(step, "least") != NULL &&
+             (json_int_t)arguments > json_integer_value(json_object_get(step, "least")))) {
             Script *copy = json_deep_copy(script);
 
             json_array_remove(json_object_get(json_array_get(copy, i), "args"), arguments - 1);

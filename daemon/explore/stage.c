@@ -159,8 +159,8 @@ static json_t *request_from(const GPtrArray *scripts, guint first, Manner manner
 
     for (guint i = first; i < scripts->len; i++)
         json_array_append(list, scripts->pdata[i]);
-    return json_pack("{ss so sb sb si si}", "op", "perform", "scripts", list, "describe",
-                     manner.describe, "fresh", manner.fresh, "fuel",
+    return json_pack("{ss so sb sb sb si si}", "op", "perform", "scripts", list, "describe",
+                     manner.describe, "blind", manner.blind, "fresh", manner.fresh, "fuel",
                      manner.patient ? PATIENCE * FUEL : FUEL, "world",
                      manner.varied ? (int)first : -1);
 }

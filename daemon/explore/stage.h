@@ -34,6 +34,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Take, take_free)
 
 typedef struct {
     gboolean describe;
+    gboolean blind;   /* not even the digests are needed */
     gboolean fresh;   /* load the modules anew first */
     gboolean patient; /* with many times the fuel */
     gboolean varied;  /* each script gets another time of day and other random numbers */

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "exec/runner.h"
+
 enum { MOST_REMEMBERED = 64, LONGEST_STRING = 4000, LONGEST_LIST = 40, LONGEST_STUDIED = 200 };
 
 #define PICK(muse, array) (array)[muse_below(muse, G_N_ELEMENTS(array))]
@@ -286,6 +288,58 @@ gboolean vary_value(const Muse *muse, Script *script)
         }
     }
     return FALSE;
+}
+
+/* Takes the value. */
+static json_t *record_of(const Muse *muse, const json_t *model, json_t *value)
+{
+    const char *key = lexicon_pick(muse->lexicon, LEXEME_KEY, muse->chance);
+    json_t *record = value_is(model, "record") ? json_deep_copy(model)
+                                               : json_pack("{ss s{}}", "is", "record", "of");
+
+    json_object_set_new(json_object_get(record, "of"), key != NULL ? key : "a", value);
+    return record;
+}
+
+static json_t *odd_value(const Muse *muse, const json_t *old, const json_t *oddities)
+{
+    json_auto_t *any = muse_one_in(muse, 5) ? json_string(any_token(muse))
+                                            : json_deep_copy(muse_pick(muse, oddities));
+    guint roll = muse_below(muse, 8);
+
+    if (roll == 0 && old != NULL)
+        return json_pack("[o]", json_deep_copy(old));
+    if (roll == 1 || (roll < 5 && value_is(old, "record")))
+        return record_of(muse, old, json_incref(any));
+    return json_incref(any);
+}
+
+gboolean vary_kind(const Muse *muse, Script *script, const json_t *oddities)
+{
+    g_autoptr(GArray) sockets = script_sockets(script);
+    guint first = muse_below(muse, sockets->len + 1);
+    guint second = muse_one_in(muse, 2) ? muse_below(muse, sockets->len) : 0;
+    guint chosen = MAX(first, second);
+    const Socket *socket = chosen < sockets->len ? &g_array_index(sockets, Socket, chosen) : NULL;
+    json_t *step =
+        json_array_get(script, socket != NULL ? socket->step : json_array_size(script) - 1);
+    json_t *arguments = json_object_get(step, "args");
+
+    if (socket != NULL && socket->owner == NULL && oddities != NULL) {
+        socket_set(socket, odd_value(muse, socket_get(socket), oddities));
+    } else if (socket != NULL && socket->owner == NULL) {
+        if (value_is(socket_get(socket), "number boolean byte short int long char float double"))
+            return FALSE;
+        socket_set(socket, json_null());
+    } else if (oddities != NULL && text_among(text_of(runner_text(step, "do")), "call new")) {
+        if (json_object_get(step, "least") == NULL)
+            json_object_set_new(step, "least",
+                                json_integer((json_int_t)json_array_size(arguments)));
+        json_array_append_new(arguments, odd_value(muse, NULL, oddities));
+    } else {
+        return FALSE;
+    }
+    return json_object_set_new(step, "odd", json_true()) == 0;
 }
 
 static json_t *replace_once(const Muse *muse, const char *text, const char *got, const char *wanted)

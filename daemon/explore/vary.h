@@ -29,3 +29,7 @@ void muse_study(Muse *muse, Script *script);
  * what it got, going by the gauges of the script's take. */
 gboolean vary_value(const Muse *muse, Script *script);
 gboolean vary_toward(const Muse *muse, Script *script, const json_t *gauges);
+
+/* Puts in a value of another kind, or one more, and marks the script as odd. `oddities` are the
+ * language's; with NULL, a value can only become null. */
+gboolean vary_kind(const Muse *muse, Script *script, const json_t *oddities);

@@ -35,6 +35,9 @@ struct Scripting {
     const char *reserved;                 /* space-separated words that no variable may be named */
     const char *subscript;                /* a member whose name %2 is no word, of %1 */
 
+    /* Where any argument may be of any kind: a JSON list with values of each. Otherwise NULL. */
+    const char *oddities;
+
     /* Taps. %1 is the id. */
     const char *enter; /* opens a `try`; %2 is the receiver and %3 lists the arguments */
     const char *leave; /* follows that block; %2 is the receiver */

@@ -101,6 +101,35 @@ char *writer_indent(const char *lines, Text indent)
     return g_string_free(out, FALSE);
 }
 
+void writer_wrap(GString *out, gsize start, const char *indent, const char *unit)
+{
+    enum { WIDEST = 90 };
+    g_autoptr(GArray) breaks = g_array_new(FALSE, FALSE, sizeof(gssize));
+    g_autofree char *inner = g_strconcat("\n", indent, unit, NULL);
+    g_autofree char *outer = g_strconcat("\n", indent, NULL);
+    Text rest = text_of(out->str + start);
+    int depth = 0;
+
+    for (Text token; text_next_token(&rest, &token);) {
+        gssize after = rest.data - out->str;
+
+        if (depth == 0 && text_is(token, "("))
+            g_array_set_size(breaks, 0);
+        depth += text_among(token, "( [ {") - text_among(token, ") ] }");
+        if (depth == 1 && text_among(token, "( ,"))
+            g_array_append_val(breaks, after);
+    }
+    if (out->len - start <= WIDEST || breaks->len == 0 || !g_str_has_suffix(out->str, ")") ||
+        g_str_has_suffix(out->str, "()"))
+        return;
+    g_string_insert(out, (gssize)out->len - 1, outer);
+    for (guint i = breaks->len; i-- > 0;) {
+        gssize at = g_array_index(breaks, gssize, i);
+
+        g_string_insert(g_string_erase(out, at, out->str[at] == ' '), at, inner);
+    }
+}
+
 char *writer_indent_unit(const Source *source, const char *otherwise)
 {
     for (const Node *node = source != NULL ? source->root : NULL;

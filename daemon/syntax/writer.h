@@ -78,6 +78,10 @@ void insertions_append_to(GArray *insertions, const Source *source, const Node *
 /* Each line with this before it. */
 char *writer_indent(const char *lines, Text indent);
 
+/* If the statement from `start` to the end of `out` is too long for a line, and ends with a call,
+ * puts each argument of that call on a line of its own. `indent` is the statement's. */
+void writer_wrap(GString *out, gsize start, const char *indent, const char *unit);
+
 /* One level of indentation in a source, which may be NULL. */
 char *writer_indent_unit(const Source *source, const char *otherwise);
 

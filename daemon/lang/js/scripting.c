@@ -88,6 +88,20 @@ static gboolean tap(const Source *source, const Node *function, const char *rece
     return TRUE;
 }
 
+#define AS_TEXT(...) #__VA_ARGS__
+
+/* clang-format off */
+static const char oddities[] = AS_TEXT([
+    null, null, {"is": "absent"}, {"is": "absent"}, true, false, 0, 1, -1, 0.5, "", "a", [], ["a"],
+    [1, 2], [[]], {"is": "record", "of": {}}, {"is": "record", "of": {"a": "b"}}, {"is": "echo"},
+    {"is": "function", "of": true}, {"is": "function", "of": {"is": "absent"}},
+    {"is": "special", "text": "NaN"}, {"is": "special", "text": "Infinity"},
+    {"is": "special", "text": "/a/"}, {"is": "date", "of": 0}, {"is": "bigint", "of": 1},
+    {"is": "error", "type": "Error", "of": "a"}, {"is": "map", "of": []}, {"is": "set", "of": [1]},
+    {"is": "bytes", "type": "Buffer", "of": [97]}
+]);
+/* clang-format on */
+
 const Scripting js_scripting = {
     .values = values,
     .quote = '\'',
@@ -103,6 +117,7 @@ const Scripting js_scripting = {
                 "package require return static super switch t test this throw try typeof var void "
                 "while with yield",
     .subscript = "%1[%2]",
+    .oddities = oddities,
 
     .enter = ";$darnTap.enter(%1,%2,%3);try",
     .leave = "finally{$darnTap.leave(%2)}",

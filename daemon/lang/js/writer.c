@@ -34,7 +34,7 @@ static const Phrases phrases[] = {
 static const char standard_errors[] =
     "Error TypeError RangeError SyntaxError ReferenceError URIError EvalError";
 
-static const char plain_kinds[] = "number string boolean null undefined bigint special";
+static const char plain_kinds[] = "number string boolean null absent bigint special step";
 
 typedef struct {
     const Habits *habits;
@@ -49,8 +49,8 @@ static void write_equality(const Pen *pen, const json_t *clause, const char *cod
     const char *template = text_among(text_of(kind), plain_kinds) ? say->same : say->alike;
 
     /* Only what is there has a `should`, and only a simple start needs no parentheses. */
-    if (pen->habits->asserts == ASSERTS_CHAI_SHOULD &&
-        !text_among(text_of(kind), "null undefined") && !g_str_has_prefix(code, "await"))
+    if (pen->habits->asserts == ASSERTS_CHAI_SHOULD && !text_among(text_of(kind), "null absent") &&
+        !g_str_has_prefix(code, "await"))
         template = "%1.should.eql(%2)";
     FILL(pen->out, template, code, sketch_text(clause, "expected"), "", "", "", "", "",
          pen->habits->semicolons ? "" : ";");
@@ -96,6 +96,9 @@ static void write_clause(const Pen *pen, const json_t *clause)
     const char *is = sketch_text(clause, "is");
 
     g_string_append(pen->out, pen->habits->indent);
+
+    gsize start = pen->out->len;
+
     if (g_str_equal(is, "equals"))
         write_equality(pen, clause, code);
     else if (g_str_equal(is, "throws"))
@@ -105,6 +108,7 @@ static void write_clause(const Pen *pen, const json_t *clause)
     else
         g_string_append_printf(pen->out, "%s%s",
                                *code == '(' && !pen->habits->semicolons ? ";" : "", code);
+    writer_wrap(pen->out, start, pen->habits->indent, pen->habits->indent);
     g_string_append(pen->out, pen->habits->semicolons ? ";\n" : "\n");
 }
 
@@ -141,31 +145,46 @@ static void write_test(const Pen *pen, const char *title)
 static gboolean mentions(Text text, const char *word)
 {
     for (Text token; text_next_token(&text, &token);)
-        if (text_is(token, word))
+        if (token.size == strlen(word) && g_ascii_strncasecmp(token.data, word, token.size) == 0)
             return TRUE;
     return FALSE;
 }
 
-/* The outermost group that is named after the subject, or else the file's only one. */
-static const Node *choose_host(const Source *source, const char *subject)
+/* Of a group, without its quotes. Empty for NULL. */
+static Text title_of(const Source *source, const Node *call)
 {
-    const Node *only = NULL;
-    guint outermost = 0;
+    const Node *title = node_child(node_child(call, SLOT_ARGUMENTS), SLOT_ITEM);
+
+    return title != NULL ? source_slice(source, title->start + 1, title->end - 1) : text_of("");
+}
+
+/* Whether a group is named after what one of the sketch's imports is, or is from. */
+static gboolean is_about_module(Text title, const json_t *sketch)
+{
+    const json_t *import = json_array_get(json_object_get(sketch, "imports"), 0);
+    g_autofree char *name = g_path_get_basename(sketch_text(import, "module"));
+
+    name[strcspn(name, ".")] = '\0';
+    return mentions(title, name) || mentions(title, sketch_text(import, "local"));
+}
+
+/* The outermost group that is named after the subject, or else after its class or module. */
+static const Node *choose_host(const Source *source, const json_t *sketch)
+{
+    const Node *host = source->root;
 
     EACH_UNDER (call, source->root) {
         const Node *body = node_child(habits_callback(call), SLOT_BODY);
 
         if (!node_is(body, IS(BLOCK)) || !habits_is_group(source, call))
             continue;
-
-        const Node *title = node_child(node_child(call, SLOT_ARGUMENTS), SLOT_ITEM);
-
-        if (mentions(source_slice(source, title->start + 1, title->end - 1), subject))
+        if (mentions(title_of(source, call), sketch_text(sketch, "subject")))
             return body;
-        if (node_ancestor(call, IS(FUNCTION)) == NULL && outermost++ == 0)
-            only = body;
+        if (host == source->root && node_ancestor(call, IS(FUNCTION)) == NULL &&
+            is_about_module(title_of(source, call), sketch))
+            host = body;
     }
-    return outermost == 1 ? only : source->root;
+    return host;
 }
 
 static gboolean has_title(const Source *source, const char *title)
@@ -183,10 +202,8 @@ static gboolean has_title(const Source *source, const char *title)
 static char *choose_title(const Source *source, const Node *host, const json_t *sketch)
 {
     const char *subject = sketch_text(sketch, "subject");
-    const Node *group = node_ancestor(host, IS(CALL));
-    const Node *heading = node_child(node_child(group, SLOT_ARGUMENTS), SLOT_ITEM);
-    gboolean named = heading != NULL &&
-                     mentions(source_slice(source, heading->start + 1, heading->end - 1), subject);
+    gboolean named =
+        *subject == '\0' || mentions(title_of(source, node_ancestor(host, IS(CALL))), subject);
     g_autofree char *plain =
         g_strconcat(named ? "" : subject, named ? "" : " ", sketch_text(sketch, "title"), NULL);
     char *title = g_strdup(g_strdelimit(plain, "'", '"'));
@@ -260,7 +277,7 @@ static void write_sketch(const Desk *desk, const json_t *sketch, Penned *penned)
     g_autoptr(GBytes) nothing = g_bytes_new_static("", 0);
     g_autoptr(Source) blank = source_new(&language_js, desk->path, nothing, NULL);
     const Source *source = desk->source != NULL ? desk->source : blank;
-    const Node *host = choose_host(source, sketch_text(sketch, "subject"));
+    const Node *host = choose_host(source, sketch);
     g_autoptr(GArray) insertions = insertions_new();
     g_autoptr(GArray) none = g_array_new(FALSE, FALSE, sizeof(Binding));
     g_autoptr(GHashTable) added = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);

@@ -51,8 +51,10 @@ class Performance {
   /**
    * @param {import('./stage.js').Stage} stage
    * @param {import('./world.js').World} world
+   * @param {boolean} blind Nothing is to be described.
    */
-  constructor(stage, world) {
+  constructor(stage, world, blind) {
+    this.blind = blind;
     this.stage = stage;
     this.world = world;
     /** @type {any[]} */
@@ -148,6 +150,10 @@ class Performance {
       this.waiting = false;
       const earlier = isObject(result) ? this.results.indexOf(result) : -1;
       const items = drain(result);
+      if (this.blind) {
+        this.results.push(result);
+        continue;
+      }
       const describer = new Describer(step.do === 'call' ? 8 : 3, step.do === 'call' ? 3000 : 150);
       const value =
         earlier >= 0
@@ -206,10 +212,10 @@ function introduce(stage, result) {
  * @param {import('./stage.js').Stage} stage
  * @param {any[]} script
  * @param {number} number Of its world.
- * @param {{fuel: number, describe: boolean}} request
+ * @param {{fuel: number, describe: boolean, blind: boolean}} request
  */
-async function take(stage, script, number, { fuel, describe }) {
-  const performance = new Performance(stage, enterWorld(number));
+async function take(stage, script, number, { fuel, describe, blind }) {
+  const performance = new Performance(stage, enterWorld(number), blind);
   /** @type {{error: unknown} | undefined} */
   let thrown;
   runtime.takeHits();
@@ -224,13 +230,14 @@ async function take(stage, script, number, { fuel, describe }) {
   const gauges = takeGauges();
   runtime.refuel(fuel);
   stage.restore();
-  const account = performance.account(thrown);
+  if (blind) performance.world.undoWrites();
+  const account = blind ? undefined : performance.account(thrown);
   return {
     event: 'take',
     ending,
-    steps: performance.steps.length,
+    steps: performance.results.length,
     fuel: spent,
-    digest: createHash('sha1').update(JSON.stringify(account)).digest('base64'),
+    digest: account && createHash('sha1').update(JSON.stringify(account)).digest('base64'),
     exact: performance.world.exact,
     hits,
     types: performance.results.map((result) => introduce(stage, result)),
@@ -254,7 +261,7 @@ const ignore = () => {};
 
 /**
  * @param {import('./session.js').Session} session
- * @param {{scripts: any[][], fuel: number, describe: boolean, world: number, fresh: boolean}} request
+ * @param {{scripts: any[][], fuel: number, describe: boolean, blind: boolean, world: number, fresh: boolean}} request
  */
 async function perform(session, request) {
   const modules = [...addModules(request.scripts, new Set())];
