@@ -92,4 +92,4 @@ async function loadTestFile(file, hasTests) {
 /** @param {Map<string, Map<string, unknown>>} tests */
 const namesOf = (tests) => new Map([...tests].map(([file, named]) => [file, [...named.keys()]]));
 
-module.exports = { evaluate, loadTestFile, namesOf };
+module.exports = { evaluate, loadTestFile, namesOf, needsImport };
