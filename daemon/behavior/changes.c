@@ -6,6 +6,7 @@
 #include "behavior/inquiry.h"
 #include "behavior/timeline.h"
 #include "model/each.h"
+#include "store/json.h"
 
 enum {
     LONGEST_SPAN = 8, /* saves that one refactoring may take */
@@ -23,18 +24,12 @@ typedef struct {
 
 static json_t *recall(const Grounds *grounds, Hash key)
 {
-    g_autoptr(GBytes) bytes = cache_get(grounds->cache, SHELF_REPORTS, key);
-
-    return bytes ? json_loadb(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), 0, NULL)
-                 : NULL;
+    return cache_get_json(grounds->cache, SHELF_REPORTS, key);
 }
 
 static void remember(const Grounds *grounds, Hash key, const json_t *value)
 {
-    char *text = json_dumps(value, JSON_COMPACT);
-    g_autoptr(GBytes) bytes = g_bytes_new_take(text, strlen(text));
-
-    cache_put(grounds->cache, SHELF_REPORTS, key, bytes);
+    cache_put_json(grounds->cache, SHELF_REPORTS, key, value);
 }
 
 static Hash witness_key(const Grounds *grounds, const char *id)

@@ -1,5 +1,7 @@
 noinst_LIBRARIES += libexec.a
 libexec_a_SOURCES =
+libexec_a_SOURCES += daemon/exec/counterexamples.c
+libexec_a_SOURCES += daemon/exec/counterexamples.h
 libexec_a_SOURCES += daemon/exec/sandbox.h
 libexec_a_SOURCES += daemon/exec/sandbox/bubblewrap.c
 libexec_a_SOURCES += daemon/exec/sandbox/bubblewrap.h

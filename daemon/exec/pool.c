@@ -11,6 +11,7 @@ typedef struct {
     gboolean busy; /* taken */
     gboolean warm; /* has loaded the project */
     gboolean used; /* has been taken */
+    guint briefed; /* the revision of the counterexamples that it knows */
 } Member;
 
 struct Pool {
@@ -18,6 +19,7 @@ struct Pool {
     GStrv packages;
     const Settings *settings;
     Project *project;
+    Counterexamples *counterexamples;
 
     GMutex lock;
     Version *version;
@@ -66,6 +68,8 @@ Pool *pool_new(const PoolSpec *spec, Project *project, Version *version)
     pool->packages = g_strdupv((GStrv)spec->packages);
     pool->settings = spec->settings;
     pool->project = project;
+    pool->counterexamples =
+        counterexamples_open(spec->cache, hash_add_string(spec->key, project->summary));
     g_mutex_init(&pool->lock);
     pool->version = version_ref(version);
     pool->folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -81,6 +85,7 @@ void pool_free(Pool *pool)
     version_unref(pool->version);
     g_hash_table_unref(pool->folders);
     g_mutex_clear(&pool->lock);
+    counterexamples_close(pool->counterexamples);
     project_free(pool->project);
     g_strfreev(pool->packages);
     g_free(pool->scratch);
@@ -96,6 +101,11 @@ const Project *pool_project(const Pool *pool)
 const Settings *pool_settings(const Pool *pool)
 {
     return pool->settings;
+}
+
+Counterexamples *pool_counterexamples(const Pool *pool)
+{
+    return pool->counterexamples;
 }
 
 static gboolean is_granted(const Pool *pool, Use use)
@@ -195,6 +205,8 @@ Runner *pool_take(Pool *pool, Use use, const Scene *scene, const Budget *budget,
             runner_show(member->runner, scene, &failure)) {
             member->use = use;
             member->warm = member->used = TRUE;
+            runner_enclose(member->runner, "counterexamples",
+                           counterexamples_since(pool->counterexamples, &member->briefed));
             return member->runner;
         }
         release(pool, member);

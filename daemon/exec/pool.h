@@ -1,6 +1,7 @@
 /* The warm runners of one project. Any thread but the loop's may take one and give it back. */
 #pragma once
 
+#include "exec/counterexamples.h"
 #include "exec/runner.h"
 #include "model/project.h"
 
@@ -23,6 +24,8 @@ typedef struct {
     const char *root, *scratch;
     const char *const *packages; /* see SandboxSpec */
     const Settings *settings;    /* must outlive the pool */
+    Cache *cache;
+    Hash key; /* of the workspace */
 } PoolSpec;
 
 /* Takes the project. `version` is as for pool_follow(). */
@@ -31,6 +34,7 @@ void pool_free(Pool *pool);
 
 const Project *pool_project(const Pool *pool);
 const Settings *pool_settings(const Pool *pool);
+Counterexamples *pool_counterexamples(const Pool *pool);
 
 /* How many runners may work at once. */
 guint pool_width(const Pool *pool);

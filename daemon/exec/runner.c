@@ -23,6 +23,7 @@ struct Runner {
     char *root;
     Version *shown;
     json_t *changed; /* the paths written since the last request */
+    json_t *enclosed;
     GString *unsent;
     GString *received;
     gsize parsed;    /* how much of `received` */
@@ -44,6 +45,7 @@ Runner *runner_start(const SandboxSpec *spec, const char *start, Version *versio
     runner->root = g_strdup(spec->root);
     runner->shown = version_ref(version);
     runner->changed = json_array();
+    runner->enclosed = json_object();
     runner->unsent = g_string_new(NULL);
     runner->received = g_string_new(NULL);
     runner->output = g_string_new(NULL);
@@ -58,6 +60,7 @@ void runner_free(Runner *runner)
     g_free(runner->root);
     version_unref(runner->shown);
     json_decref(runner->changed);
+    json_decref(runner->enclosed);
     g_string_free(runner->unsent, TRUE);
     g_string_free(runner->received, TRUE);
     g_string_free(runner->output, TRUE);
@@ -127,11 +130,18 @@ static void send_request(Runner *runner, json_t *request)
         json_object_set_new(request, "changed", runner->changed);
         runner->changed = json_array();
     }
+    json_object_update(request, runner->enclosed);
+    json_object_clear(runner->enclosed);
     json_dump_callback(request, append_json, runner->unsent, JSON_COMPACT);
     json_decref(request);
     g_string_append_c(runner->unsent, '\n');
     sandbox_freeze(runner->sandbox, FALSE);
     flush(runner);
+}
+
+void runner_enclose(Runner *runner, const char *name, json_t *value)
+{
+    json_object_set_new(runner->enclosed, name, value);
 }
 
 void runner_post(Runner *runner, json_t *request)

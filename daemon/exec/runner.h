@@ -28,6 +28,9 @@ typedef guint (*RunnerListener)(const char *event, json_t *message, gpointer dat
 json_t *runner_call(Runner *runner, json_t *request, RunnerListener listener, gpointer data,
                     const Budget *budget, GError **error);
 
+/* Has the next request carry one more member, unless `value` is NULL. Takes the value. */
+void runner_enclose(Runner *runner, const char *name, json_t *value);
+
 /* Sends a request whose answer nobody needs. */
 void runner_post(Runner *runner, json_t *request);
 

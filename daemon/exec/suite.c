@@ -204,11 +204,14 @@ static void hear_test(Shift *shift, json_t *message)
     test->fuel = runner_number(message, "fuel");
     test->hits = hits_decode(runner_text(message, "hits"));
     test->flags = (json_is_true(json_object_get(message, "opaque")) ? TEST_OPAQUE : 0) |
+                  (json_is_true(json_object_get(message, "property")) ? TEST_PROPERTY : 0) |
                   (g_str_equal(status, "looped") ? TEST_LOOPED : 0);
     if (g_str_equal(status, "skipped"))
         test->status = STATUS_SKIPPED;
     else if (!g_str_equal(status, "passed"))
         read_failure(shift, test, message);
+    counterexamples_add(pool_counterexamples(shift->shared->run->pool), test->file->path,
+                        test->name, message);
     finish_test(shift, test);
 }
 

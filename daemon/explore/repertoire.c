@@ -6,6 +6,7 @@
 #include "explore/recording.h"
 #include "explore/stage.h"
 #include "model/each.h"
+#include "store/json.h"
 
 enum { MOST_KEPT = 24, MOST_RECORDED_AT_ONCE = 6 };
 
@@ -136,11 +137,7 @@ static Hash kept_key(const Grounds *grounds, const Routine *routine)
 
 static json_t *kept_for(const Grounds *grounds, const Routine *routine)
 {
-    g_autoptr(GBytes) bytes = cache_get(grounds->cache, SHELF_INPUTS, kept_key(grounds, routine));
-
-    return bytes != NULL
-               ? json_loadb(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), 0, NULL)
-               : NULL;
+    return cache_get_json(grounds->cache, SHELF_INPUTS, kept_key(grounds, routine));
 }
 
 void repertoire_keep(const Grounds *grounds, const Routine *routine, const GPtrArray *scripts)
@@ -156,11 +153,7 @@ void repertoire_keep(const Grounds *grounds, const Routine *routine, const GPtrA
     EACH_JSON(script, all)
     if (json_array_size(kept) < MOST_KEPT && g_hash_table_add(seen, HASH_KEY(value_hash(script))))
         json_array_append(kept, script);
-
-    char *text = json_dumps(kept, JSON_COMPACT);
-    g_autoptr(GBytes) bytes = g_bytes_new_take(text, strlen(text));
-
-    cache_put(grounds->cache, SHELF_INPUTS, kept_key(grounds, routine), bytes);
+    cache_put_json(grounds->cache, SHELF_INPUTS, kept_key(grounds, routine), kept);
 }
 
 /* Adds the names of the file's tests that now reach any of the routines, as the codebase has them.

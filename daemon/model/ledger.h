@@ -25,6 +25,8 @@ enum {
     TEST_MISSING = 1 << 8,   /* it called something that does not exist, named in `expected` */
     TEST_UNWRITTEN = 1 << 9, /* it tests code that has yet to be written */
     TEST_DUE = 1 << 10,      /* it must run again, whatever it reached */
+    TEST_PROPERTY = 1 << 11, /* it checks a property, on inputs that depend on a seed */
+    TEST_ATTACKED = 1 << 12, /* and has passed on more seeds since it last ran */
 };
 
 /* What must run before a file's tests for them to end as they do in the whole suite. */

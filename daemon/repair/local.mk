@@ -1,5 +1,7 @@
 noinst_LIBRARIES += librepair.a
 librepair_a_SOURCES =
+librepair_a_SOURCES += daemon/repair/attack.c
+librepair_a_SOURCES += daemon/repair/attack.h
 librepair_a_SOURCES += daemon/repair/candidate.c
 librepair_a_SOURCES += daemon/repair/candidate.h
 librepair_a_SOURCES += daemon/repair/catalogue.c

@@ -1,4 +1,5 @@
 #include "model/each.h"
+#include "repair/attack.h"
 #include "repair/groups.h"
 #include "repair/search.h"
 #include "repair/trial.h"
@@ -127,6 +128,19 @@ static void hear(Search *search, Contender *contender)
         sought.budget.deadline = 0;
     search->overruns += budget_spent(&search->sought->budget);
     contender->patch = candidate_patch(contender->candidate);
+
+    const Test *refuter = attack_candidate(&sought, contender->candidate, contender->patch,
+                                           known_incomplete ? contender->lead : NULL);
+
+    /* Its counterexample is now part of that test, which the other contenders have yet to face. */
+    if (refuter != NULL) {
+        candidate_trace(contender->candidate, "refuted by a new seed");
+        contender->confirmation = (Confirmation){0};
+        screener_credit(search->screener, refuter);
+        reject(search, contender, &sought.budget);
+        vet_again(search, refuter);
+        return;
+    }
     contender->confirmation =
         confirm(&sought, contender->candidate, contender->patch, contender->lead);
     candidate_trace(contender->candidate,

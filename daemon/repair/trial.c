@@ -11,7 +11,12 @@ enum {
     FUEL_MARGIN = 10,
     LEAST_MS = 60,
     TIME_MARGIN = 5,
-    GRACE_MS = 250
+    GRACE_MS = 250,
+
+    /* A property that failed at its first input has a hundred more to go, and one that passed may
+     * meet larger ones. */
+    PROPERTY_FUEL = 100 * 1000,
+    PROPERTY_MS = 100,
 };
 
 Pool *trial_pool(const Case *sought, const Test *test)
@@ -43,6 +48,10 @@ json_t *trial_new(const Test *test)
             fuel = MAX(fuel, counts ? MIN(other->fuel / 4.0, MOST_BORROWED_FUEL) : 0);
             ms = MAX(ms, counts ? other->ms / 4 : 0);
         }
+    }
+    if (test->flags & TEST_PROPERTY) {
+        fuel = MAX(fuel, PROPERTY_FUEL);
+        ms = MAX(ms, PROPERTY_MS);
     }
     if (test->flags & TEST_ORDERED) {
         EACH (const Test, other, test->file->tests) {

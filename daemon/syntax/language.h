@@ -186,6 +186,8 @@ typedef struct {
     const char *scratch;
     Cache *cache;
     gboolean afresh; /* trust no cached answer */
+
+    gboolean testless; /* no tests were found: a project that can only load the code will do */
 } Survey;
 
 typedef struct Language {

@@ -253,13 +253,20 @@ static gboolean open_pools(Lab *lab, const Job *job, const Budget *budget, GErro
                      budget,
                      scratch_claim(lab->scratch),
                      lab->cache,
-                     g_strcmp0(job->rerun, "") == 0};
+                     .afresh = g_strcmp0(job->rerun, "") == 0};
     g_autoptr(GPtrArray) projects = lab_detect(&survey, error);
     g_auto(GStrv) packages = package_folders();
-    PoolSpec spec = {lab->root, survey.scratch, (const char *const *)packages, lab->settings};
+    PoolSpec spec = {lab->root,     survey.scratch, (const char *const *)packages,
+                     lab->settings, lab->cache,     lab_key(lab, "counterexamples")};
 
     if (projects == NULL)
         return FALSE;
+    /* Behaviour can be compared without tests, wherever there is a toolchain to load the code. */
+    survey.testless = TRUE;
+    for (const Language *const *language = languages; *language != NULL && projects->len == 0;
+         language++)
+        if ((*language)->scripting != NULL)
+            (*language)->detect(&survey, projects, NULL);
     lab->pools = g_ptr_array_new_with_free_func((GDestroyNotify)pool_free);
     while (projects->len > 0) {
         Project *project = g_ptr_array_steal_index(projects, 0);

@@ -12,6 +12,7 @@
 #include "workspace/history.h"
 #include "workspace/order.h"
 #include "workspace/power.h"
+#include "workspace/properties.h"
 #include "workspace/summary.h"
 #include "workspace/types.h"
 
@@ -30,8 +31,9 @@ typedef struct {
     Budget budget;
     Bulletin *bulletin;
     Exam exam;
-    gboolean unsearched;   /* it has left failures for the next job to search on */
-    gboolean uncompared;   /* and likewise the comparison with the last save */
+    gboolean unsearched; /* it has left failures for the next job to search on */
+    gboolean uncompared; /* and likewise the comparison with the last save */
+    gboolean attacked;
     gboolean builds;       /* all its tests have a verdict, and the timeline has yet to hear */
     const Report *outcome; /* while changes are added to it */
     GHashTable *green;     /* see Case; NULL until it is needed */
@@ -334,6 +336,23 @@ static void settle(Lab *lab, const Version *version)
     lab->settled = version_digest(version);
 }
 
+/* The verdict is published first. */
+static gboolean is_refuted(Run *run, const Report *verdict)
+{
+    if (verdict->state != STATE_GREEN || run->job->kind == JOB_ERRAND || run->attacked ||
+        !properties_are_due(run->lab))
+        return FALSE;
+    publish(run, report_copy(verdict), PHASE_SEARCHING);
+    run->attacked = TRUE;
+    if (!lab_equip(run->lab, run->job, &run->budget, NULL))
+        return FALSE;
+
+    Case sought = case_of(run);
+
+    return properties_refute(run->lab, &sought,
+                             g_get_monotonic_time() + power_budget(run->lab->settings));
+}
+
 static Report *answer(Run *run, GError **error)
 {
     if (!exam_take(&run->exam, error))
@@ -345,6 +364,10 @@ static Report *answer(Run *run, GError **error)
     run->builds = verdict->state != STATE_BROKEN && run->job->paths == NULL;
     if (run->builds)
         settle(run->lab, run->job->version);
+    if (is_refuted(run, verdict)) {
+        g_clear_pointer(&run->exam.scope, g_ptr_array_unref);
+        return answer(run, error);
+    }
     if (verdict->state != STATE_BROKEN && run->job->kind == JOB_ERRAND)
         return run_errand(run, verdict, error);
     if (verdict->state == STATE_GREEN)

@@ -293,6 +293,22 @@ static gboolean add_projects(const GPtrArray *steps, const Survey *survey, GPtrA
     return TRUE;
 }
 
+static void look_for_source(const File *before G_GNUC_UNUSED, const File *file, gpointer found)
+{
+    *(gboolean *)found |= language_dialect(&language_js, file->path) != NULL;
+}
+
+static void follow_nothing(Trail *trail, const Package *root, const Survey *survey)
+{
+    gboolean has_source = FALSE;
+
+    version_diff(NULL, survey->version, look_for_source, &has_source);
+    if (has_source)
+        script_follow_text(trail, root, "node --test");
+    EACH (Step, step, trail->steps)
+        step->framework = "none";
+}
+
 gboolean js_detect(const Survey *survey, GPtrArray *projects, GError **error)
 {
     GError *problem = NULL;
@@ -311,6 +327,10 @@ gboolean js_detect(const Survey *survey, GPtrArray *projects, GError **error)
 
     if (members == NULL)
         return FALSE;
+    if (survey->testless) {
+        follow_nothing(&trail, root, survey);
+        return add_projects(steps, survey, projects, error);
+    }
     /* pnpm's workspaces and a command in the settings can do without a package.json at the root. */
     if (root->manifest == NULL && members->len == 0 && survey->settings->command == NULL)
         return TRUE;

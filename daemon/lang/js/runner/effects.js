@@ -9,6 +9,7 @@ const os = require('node:os');
 const path = require('node:path');
 const { fileURLToPath } = require('node:url');
 const workerThreads = require('node:worker_threads');
+const properties = require('./properties.js');
 const runtime = require('./runtime.js');
 
 const root = /** @type {string} */ (process.env.DARN_ROOT);
@@ -120,7 +121,10 @@ function noteDenied(error, depth = 0) {
 
 function noteSpawn() {
   seen.spawned = true;
-  writeFileSync(`${spool}/variant`, JSON.stringify(seen.variant));
+  writeFileSync(
+    `${spool}/variant`,
+    JSON.stringify({ ...seen.variant, plan: properties.currentPlan() }),
+  );
 }
 
 /**
@@ -145,7 +149,7 @@ function passRuntimeThrough(name) {
 }
 
 /**
- * @param {'hits' | 'fuel' | 'sightings'} kind
+ * @param {'hits' | 'fuel' | 'shown' | 'sightings'} kind
  * @returns {any[]} What each of the other processes has left since the last call.
  */
 function takeSpooled(kind) {
@@ -158,6 +162,7 @@ function takeSpooled(kind) {
 /** Adds the coverage that other processes have left to the runtime's. */
 function collectChildHits() {
   takeSpooled('hits').forEach(runtime.addHits);
+  takeSpooled('shown').forEach(properties.addShown);
   takeSpooled('fuel');
 }
 

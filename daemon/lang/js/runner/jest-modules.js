@@ -2,10 +2,12 @@
 'use strict';
 
 const childProcess = require('node:child_process');
+const { readFileSync } = require('node:fs');
 const { createRequire } = require('node:module');
 const path = require('node:path');
 const vm = require('node:vm');
 const { isInstalled } = require('./code-cache.js');
+const { hooked, isFastCheck } = require('./fast-check.js');
 
 /** The name under which Jest looks for a module's function, and which stacks show. */
 const MODULE = 'Object.<anonymous>';
@@ -45,6 +47,8 @@ const shared = new Map();
 class Sources extends Map {
   /** @param {string} file */
   get(file) {
+    if (isFastCheck(file) && !installedSources.has(file))
+      installedSources.set(file, hooked(readFileSync(file, 'utf8')));
     return installedSources.get(file) ?? super.get(file);
   }
 

@@ -3,13 +3,16 @@
 
 const { checkNode, expandArguments } = require('./environment.js');
 const { Refusal, receive, send } = require('./channel.js');
+const { attack } = require('./attack.js');
 const { build } = require('./build.js');
 const { reuseFunctions } = require('./commonjs.js');
 const effects = require('./effects.js');
 const failure = require('./failure.js');
+const { hookFastCheck } = require('./fast-check.js');
 const { stayAlive } = require('./idle.js');
 const modules = require('./modules.js');
 const { observe } = require('./observe.js');
+const properties = require('./properties.js');
 const { run } = require('./run.js');
 const runtime = require('./runtime.js');
 const { screen } = require('./screen.js');
@@ -26,6 +29,7 @@ const FRAMEWORKS = {
   jest: () => require('./jest.js'),
   mocha: () => require('./mocha.js'),
   node: () => require('./node.js'),
+  none: () => require('./none.js'),
   tape: () => require('./tape.js'),
   vitest: () => require('./vitest.js'),
 };
@@ -38,6 +42,7 @@ const OPERATIONS = {
   }),
   run,
   screen,
+  attack,
   observe,
   warm,
   perform: (session, request) => require('./perform.js').perform(session, request),
@@ -63,6 +68,7 @@ async function open(start) {
   expandArguments(start);
   runtime.install();
   reuseFunctions(modules.isOwn);
+  hookFastCheck();
   const adapter = await FRAMEWORKS[start.framework]().create(start);
   effects.watch();
   return new Session(adapter, start);
@@ -91,6 +97,8 @@ async function main() {
 
   for (let request; (request = receive()) !== undefined;) {
     await answer(async () => {
+      properties.learn(request.counterexamples);
+      properties.begin({ shrinks: request.op === 'run', overrules: request.op === 'screen' });
       if (request.build && start.build) build(start.build);
       if (request.op === 'discover') expandArguments(start);
       await session.adapter.refresh?.();

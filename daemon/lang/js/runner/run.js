@@ -5,6 +5,7 @@ const { queue, send } = require('./channel.js');
 const { absolute, collectChildHits, noteDenied, relative, seen } = require('./effects.js');
 const failure = require('./failure.js');
 const modules = require('./modules.js');
+const properties = require('./properties.js');
 const runtime = require('./runtime.js');
 const { now } = require('./session.js');
 
@@ -64,6 +65,7 @@ class Recorder {
     this.extend(file, test, limit);
     this.keepShared();
     seen.spawned = false;
+    properties.aim(relative(file), test);
     runtime.refuel(this.fuel);
     this.started = now();
   }
@@ -88,6 +90,10 @@ class Recorder {
     if (status === 'failed' && this.started !== 0) this.obstacle = reached;
     const hits = runtime.encodeHits(reached);
     const report = { event: 'test', file, test, status, ms, fuel, hits, opaque: seen.spawned };
+    const { ran, counterexamples } = properties.shown;
+    if (ran) Object.assign(report, { property: true }, status === 'failed' && { counterexamples });
+    // What another process showed may be about any of the tests that it ran.
+    if (!seen.spawned) properties.forgetShown();
 
     if (looped) {
       queue({ ...report, status: 'looped', message: runtime.OUT_OF_FUEL.message });
@@ -160,6 +166,8 @@ async function run(session, request) {
     for (const [file, tests] of suite.names)
       queue({ event: 'listed', file: relative(file), tests });
     runtime.refuel(request.fuel);
+    properties.forgetShown();
+    properties.aim(together[0]?.file);
     if (!bailed) await suite.run(selection, recorder);
     queue({
       event: 'loaded',

@@ -177,7 +177,7 @@ function look(lens, values, ...late) {
   return onLens(lens, values);
 }
 
-/** What tapped code calls. Recording and gauges put their own functions here. */
+/** What tapped code and fast-check call. Recording, gauges and properties put their own functions here. */
 const tap = {
   /** @type {(id: number, self: unknown, args: ArrayLike<unknown>) => void} */
   enter() {},
@@ -189,6 +189,10 @@ const tap = {
   left: (_, operand) => operand,
   /** @type {(id: number, operand: unknown) => unknown} */
   right: (_, operand) => operand,
+  /** @type {(configured: any) => any} */
+  pin: (configured) => configured,
+  /** @type {(check: (property: any, params: any) => any, property: any, params: any) => unknown} */
+  assert: (check, property, params) => check(property, params),
 };
 
 /**

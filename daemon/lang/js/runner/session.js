@@ -4,6 +4,7 @@
 const { send } = require('./channel.js');
 const { absolute, closeServers, relative, seen } = require('./effects.js');
 const { SEPARATOR } = require('./names.js');
+const properties = require('./properties.js');
 const runtime = require('./runtime.js');
 
 // Tests may fake these.
@@ -85,11 +86,12 @@ class Session {
     }, ms).unref();
 
     seen.spawned = false;
+    properties.aim(name);
     runtime.refuel(fuel, ms / 4);
     await suite.run(new Map([[file, selected]]), {
       only: test,
       prepared() {},
-      begin() {},
+      begin: (_, begun) => properties.aim(name, begun),
       end(_, ended, outcome) {
         if (ended === test) [result, dry] = [outcome, runtime.ranDry()];
       },

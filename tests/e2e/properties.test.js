@@ -1,0 +1,144 @@
+// Properties as specifications: pinned seeds, kept counterexamples, and attacks on what survives.
+'use strict';
+
+const assert = require('node:assert/strict');
+const { test } = require('node:test');
+const { SOAK, User } = require('./harness.js');
+
+/** `%` in place of `/` passes the example. So does many another edit, which the property refutes. */
+const SOURCE = `function half(n) {
+  return n - 2;
+}
+`;
+
+const checks = (it) => `
+${it}('halves four', DONE(assert.equal(half(4), 2)));
+${it}('undoes doubling', DONE(
+  fc.assert(fc.property(fc.integer({ min: 0, max: 999 }), (n) => half(2 * n) === n))));
+`;
+
+const REQUIRES = `const assert = require('node:assert');
+const fc = require('fast-check');
+const { half } = require('../src/half.js');
+const DONE = 0;`;
+const IMPORTS = `import assert from 'node:assert';
+import fc from 'fast-check';
+import { half } from '../src/half.js';`;
+
+function project(t, { script, head = '', it = 'it', esm = false, ends = '' }) {
+  const body = checks(it).replace(/DONE\(([^]*?)\)\);\n/g, `(t) => { $1; ${ends} });\n`);
+  const manifest = { type: esm ? 'module' : 'commonjs', scripts: { test: script } };
+  return new User(t).workspace({
+    'package.json': JSON.stringify(manifest),
+    'src/half.js': `${SOURCE}${esm ? 'export { half };' : 'module.exports = { half };'}\n`,
+    'test/half.test.js': `${esm ? IMPORTS : REQUIRES}\n${head}\n${ends ? body : body.replaceAll('(t)', '()')}`,
+  });
+}
+
+const RUNNERS = {
+  mocha: { script: 'mocha' },
+  'mocha with ES modules': { script: 'mocha', esm: true, soak: true },
+  jest: { script: 'jest' },
+  vitest: { script: 'vitest run', esm: true, head: "import { it } from 'vitest';" },
+  'node --test': {
+    script: 'node --test',
+    head: "const { it } = require('node:test');",
+    soak: true,
+  },
+  tape: {
+    script: 'tape test/*.js',
+    head: "const it = require('tape');",
+    ends: 't.end();',
+    soak: true,
+  },
+  'any command': {
+    script: 'node test/half.test.js',
+    head: 'const it = (_, f) => f();',
+    soak: true,
+  },
+};
+
+for (const [name, runner] of Object.entries(RUNNERS)) {
+  test(
+    `under ${name}, a property is pinned, shrunk and repaired`,
+    runner.soak && SOAK,
+    async (t) => {
+      const report = await project(t, runner).json('repair', '--first');
+      assert.match(report.failures[0].message, /after 1 tests[^]*Counterexample: \[0\]/);
+      assert.match(report.fixes[0].diff, /^\+ +return n \/ 2;$/m);
+    },
+  );
+}
+
+const CLAMP = `exports.cap = function cap(n) {
+  if (n > 900) return 900;
+  return n;
+};
+`;
+
+const capTests = (options) => `const assert = require('node:assert');
+const fc = require('fast-check');
+const { cap } = require('../src/cap.js');
+it('caps', () => assert.equal(cap(5000), 900));
+it('is a minimum', async () => {
+  const holds = async (n) => cap(n) === Math.min(n, 900);
+  await fc.assert(fc.asyncProperty(fc.noBias(fc.integer({ min: 0, max: 999 })), holds), ${options});
+});
+`;
+
+test('a property that fails on some seeds only is a bug', async (t) => {
+  const user = new User(t);
+  const source = `exports.odd = (n) => (n % 8 === 3 ? false : n % 2 === 1);\n`;
+  const tests = (options) => `const fc = require('fast-check');
+const { odd } = require('../src/odd.js');
+const inputs = fc.noBias(fc.nat(999));
+it('alternates', () => fc.assert(fc.property(inputs, (n) => odd(n) !== odd(n + 1)), ${options}));\n`;
+  const project = user.workspace({ 'src/odd.js': source, 'test/odd.js': tests('{ numRuns: 5 }') });
+  project.save('darn.conf', '[search]\nbackground = false\n');
+
+  await project.json('watch');
+  const report = await project.json('status', '--wait');
+  assert.equal(report.state, 'red');
+  assert.equal(report.tests.flaky, 0);
+
+  await t.test('its counterexample outlasts the daemon, and is tried first', async () => {
+    await user.stop();
+    await project.json('watch');
+    project.save('test/odd.js', tests('{ numRuns: 1 }'));
+    const again = await project.json('status', '--wait=tests');
+    assert.equal(again.failures[0].message, report.failures[0].message);
+  });
+
+  await t.test('a seed that the test sets is respected', async () => {
+    project.save('test/odd.js', tests('{ numRuns: 1, seed: 1 }'));
+    assert.equal((await project.json('status', '--wait')).state, 'green');
+  });
+});
+
+test('a patch that passes on the pinned seed is attacked with others', async (t) => {
+  const user = new User(t, { DARN_DEBUG: '1' });
+  const project = user.workspace({
+    'src/cap.js': CLAMP.replace('return 900', 'return 90'),
+    'test/cap.js': capTests('{ numRuns: 8 }'),
+  });
+  const { fixes } = await project.json('repair');
+  for (const { id } of fixes) {
+    await project.json('apply', id);
+    const module = {};
+    new Function('exports', project.read('src/cap.js'))(module);
+    for (let n = 0; n < 1000; n += 7) assert.equal(module.cap(n), Math.min(n, 900));
+    await project.json('undo');
+  }
+  assert.match(fixes[0].diff, /^\+.*return 900;/m);
+});
+
+test('another library runs as an ordinary test', SOAK, async (t) => {
+  const project = new User(t).workspace({
+    'src/half.js': `${SOURCE}module.exports = { half };\n`,
+    'test/half.js': `const jsc = require('jsverify');
+const { half } = require('../src/half.js');
+it('undoes doubling', () => jsc.assert(jsc.forall('nat', (n) => half(2 * n) === n)));\n`,
+  });
+  const { fixes } = await project.json('repair', '--first');
+  assert.match(fixes[0].diff, /^\+ +return n \/ 2;$/m);
+});
