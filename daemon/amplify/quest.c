@@ -6,6 +6,7 @@ enum {
     MOST_FINDS = 8,
     THROW_COST = 30, /* a find that returns is the better example */
     ODD_COST = 300,  /* and so is one whose values are of the kinds that its tests use */
+    BLANK_COST = 12, /* zeros and empty values make for results that say little */
 };
 
 static void find_free(gpointer data)
@@ -52,6 +53,20 @@ gboolean quest_is_taken(const Quest *quest, const Take *take)
            (quest->goal->probes == NULL || hits_meet(take->hits, quest->goal->probes));
 }
 
+static guint count_blanks(const Script *script)
+{
+    g_autoptr(GArray) sockets = script_sockets((Script *)script);
+    guint count = 0;
+
+    for (guint i = 0; i < sockets->len; i++) {
+        const json_t *value = socket_get(&g_array_index(sockets, Socket, i));
+
+        count += value_is(value, "number string list") && json_number_value(value) == 0 &&
+                 json_string_length(value) + json_array_size(value) == 0;
+    }
+    return count;
+}
+
 static int by_cost(const void *a, const void *b)
 {
     double first = (*(const Find *const *)a)->cost;
@@ -65,7 +80,7 @@ void quest_add_find(Quest *quest, const Script *script, const Take *take)
     g_autoptr(GBytes) part = quest_part(quest, take->hits);
     Find find = {NULL, part != NULL ? hash_bytes(part) : 0,
                  value_weight(script) + THROW_COST * (take->ending == ENDING_THREW) +
-                     ODD_COST * script_is_odd(script)};
+                     ODD_COST * script_is_odd(script) + BLANK_COST * count_blanks(script)};
 
     EACH (Find, known, quest->finds) {
         if (known->path == find.path && known->cost <= find.cost)
