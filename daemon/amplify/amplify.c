@@ -79,6 +79,9 @@ static void recall(Amplifier *amplifier)
         Quest *quest = amplifier->open->pdata[i];
         const json_t *miss = json_object_get(misses, quest->goal->name);
 
+        /* It only counts if this very question has come upon it. */
+        if (quest->bystander && (misses == NULL || miss != NULL))
+            json_array_clear(quest->offers);
         quest->reason = g_strdup(json_string_value(json_object_get(miss, "reason")));
         quest->nearest = g_strdup(json_string_value(json_object_get(miss, "nearest")));
         if (miss != NULL || json_array_size(quest->offers) > 0)
