@@ -6,6 +6,8 @@ libgrammars_a_SOURCES = \
 	build-aux/grammars/java/src/parser.c \
 	build-aux/grammars/javascript/src/parser.c \
 	build-aux/grammars/javascript/src/scanner.c \
+	build-aux/grammars/python/src/parser.c \
+	build-aux/grammars/python/src/scanner.c \
 	build-aux/grammars/typescript/tsx/src/parser.c \
 	build-aux/grammars/typescript/tsx/src/scanner.c \
 	build-aux/grammars/typescript/typescript/src/parser.c \

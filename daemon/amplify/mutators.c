@@ -20,7 +20,7 @@ static const struct {
     {"<=", "< >"}, {">", ">= <="}, {">=", "> <"},  {"+=", "-="},   {"-=", "+="}, {"*=", "/="},
     {"/=", "*="},  {"%=", "*="},   {"<<=", ">>="}, {">>=", "<<="}, {"&=", "|="}, {"|=", "&="},
     {"++", "--"},  {"--", "++"},   {"&", "|"},     {"|", "&"},     {"^", "&"},   {"<<", ">>"},
-    {">>", "<<"},  {">>>", "<<"},
+    {">>", "<<"},  {">>>", "<<"},  {"//", "*"},    {"//=", "*="},
 };
 
 static const char *const operator_mutators[] = {
@@ -78,7 +78,9 @@ static Mutant *add_edit(Maker *maker, const char *mutator, const Node *node,
 static Mutant *add(Maker *maker, const char *mutator, const Node *node, const char *replacement)
 {
     /* As in `return!x` or `a-+b`, the new text could run into what is before it. */
-    g_autofree char *spaced = g_strconcat(" ", replacement, NULL);
+    gboolean may_fuse =
+        node->start > 0 && !g_ascii_isspace(maker->source->text.data[node->start - 1]);
+    g_autofree char *spaced = g_strconcat(may_fuse ? " " : "", replacement, NULL);
     Edit edit = {.unit = maker->unit, .start = node->start, .end = node->end, .text = spaced};
 
     return add_edit(maker, mutator, node, replacement, &edit);
@@ -112,7 +114,7 @@ static void swap_operator(Maker *maker, const Node *node, const char *mutator, T
 
     if (row == NULL)
         return;
-    if (node_is(node, IS(BINARY))) {
+    if (node_is(node, IS(BINARY)) && !expression_is_chain(node)) {
         gboolean wrap = row->binds < expression_needs(source, node);
 
         g_string_append(text, wrap ? "(" : "");
@@ -154,7 +156,7 @@ static void mutate_operator(Maker *maker, const Node *node)
         if (g_str_equal(swaps[i].token, row->token))
             rest = text_of(swaps[i].swaps);
     if (row->class == OPERATOR_EQUALITY && row->opposite != NULL)
-        rest = text_of(row->opposite);
+        swap_operator(maker, node, operator_mutators[row->class], text_of(row->opposite));
     if (row->class == OPERATOR_LOGICAL)
         rest = text_of(g_str_equal(row->token, maker->words->and) ? maker->words->or
                                                                   : maker->words->and);
@@ -233,6 +235,11 @@ static void mutate_container(Maker *maker, const Node *node)
         node, emptied);
 }
 
+static const char *nothing(const Maker *maker)
+{
+    return maker->words->nothing != NULL ? maker->words->nothing : "{}";
+}
+
 /* The body of a loop or function keeps its probe, and so spends fuel, if it is left at once. */
 static void mutate_block(Maker *maker, const Node *node)
 {
@@ -243,15 +250,20 @@ static void mutate_block(Maker *maker, const Node *node)
                                                      : NULL;
     g_autoptr(GString) text = g_string_new(NULL);
 
-    if (first == NULL || node_has(first, NODE_PINNED))
+    if (node_has(first, NODE_PINNED) && node_has(first, NODE_FROZEN) && maker->words->indents)
+        first = node_next(first); /* past the docstring */
+    if (first == NULL || node_has(first, NODE_PINNED | NODE_ATTACHED) || node_is(parent, IS(CLASS)))
         return;
     if (jump == NULL) {
-        add(maker, "BlockStatement", node, "{}");
+        add(maker, "BlockStatement", node, nothing(maker));
         return;
     }
     FILL(text, maker->words->if_head, maker->words->yes);
     g_string_append_printf(text, " %s%s", jump, maker->words->terminator);
-    add_edit(maker, "BlockStatement", node, "{}",
+    if (maker->words->indents)
+        g_string_append_printf(text, "\n%.*s",
+                               TEXT_ARGS(source_indent(maker->source, first->start)));
+    add_edit(maker, "BlockStatement", node, nothing(maker),
              &(Edit){maker->unit, first->start, first->start, text->str, .anchor = first,
                      .kind = SITE_BEFORE});
 }
@@ -260,7 +272,7 @@ static void mutate_call(Maker *maker, const Node *node)
 {
     if (node->size > 1 && node_is(node + 1, IS(CALL)) && !node_has(node, NODE_PINNED) &&
         (node->slot != SLOT_STATEMENT || node_count(node_parent(node), SLOT_STATEMENT) > 1))
-        add(maker, "CallExpression", node, "{}");
+        add(maker, "CallExpression", node, nothing(maker));
 }
 
 void mutants_make(const Unit *unit, GPtrArray *mutants)

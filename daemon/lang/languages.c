@@ -2,11 +2,13 @@
 
 #include "lang/java/java.h"
 #include "lang/js/js.h"
+#include "lang/python/python.h"
 #include "syntax/text.h"
 
 const Language *const languages[] = {
     &language_js,
     &language_java,
+    &language_python,
     NULL,
 };
 

@@ -339,17 +339,12 @@ static void check_ranges(Enumeration *enumeration)
         const Node *at = node_is(node, IS(INDEX)) ? node + 1 + node[1].size : NULL;
 
         if (at == NULL || !node_holds(node, at) || node_has(node, TRAIT_EFFECTS) ||
-            node_is(at, IS(STRING)) || kinds_of(proposer, node + 1) == KIND_OBJECT ||
+            node_is(at, IS(STRING) | IS(SLICE)) || kinds_of(proposer, node + 1) == KIND_OBJECT ||
             terms_stranger(terms, proposer->source, node) != NULL)
             continue;
         if (checked++ < MOST_RANGES)
             check_range(enumeration, node + 1, at, 0.4 * crash_odds(proposer));
     }
-}
-
-static Text without_negation(Proposer *proposer, Text text)
-{
-    return *text.data == *proposer->words->not ? (Text){text.data + 1, text.size - 1} : text;
 }
 
 /* Whether an `if` around the statement has already decided a clause, one way or the other. */
@@ -362,8 +357,8 @@ static gboolean is_settled(Proposer *proposer, const char *clause)
         branch->slot == SLOT_THEN ? node_child(node_parent(branch), SLOT_CONDITION) : NULL;
 
     return condition != NULL &&
-           text_equal(without_negation(proposer, source_text(proposer->source, condition)),
-                      without_negation(proposer, text_of(clause)));
+           text_equal(negation_strip(proposer->words, source_text(proposer->source, condition)),
+                      negation_strip(proposer->words, text_of(clause)));
 }
 
 static int by_weight(const void *a, const void *b)

@@ -59,6 +59,12 @@ static void describe_edit(const Edit *edit, GString *out)
     gboolean lengthy = old.size > SHORT || (old.size > 0 && new.size > LONGEST);
     const char *kept = lengthy ? memmem(new.data, new.size, old.data, old.size) : NULL;
 
+    if (old.size > 0 && text_hash_tokens(old) == text_hash_tokens(new)) {
+        g_string_append(out,
+                        strlen(edit->text) > edit->end - edit->start ? "indent " : "unindent ");
+        append_code(out, old);
+        return;
+    }
     if (kept != NULL) {
         Text before = {new.data, kept - new.data};
         Text after = {kept + old.size, new.size - before.size - old.size};

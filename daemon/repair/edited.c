@@ -2,6 +2,22 @@
 
 #include "model/diff.h"
 
+/* Equal for whole lines that differ only in spacing that means nothing. */
+static Hash hash_code(const Source *source, Text lines)
+{
+    Hash hash = text_hash_tokens(lines);
+    gsize margin = 0;
+    gboolean in_margin = TRUE;
+
+    for (gsize i = 0; source->language->vocabulary->indents && i < lines.size; i++) {
+        if (in_margin && !g_ascii_isspace(lines.data[i]))
+            hash = hash_add(hash, margin);
+        in_margin = lines.data[i] == '\n' || (in_margin && g_ascii_isspace(lines.data[i]));
+        margin = lines.data[i] == '\n' ? 0 : margin + 1;
+    }
+    return hash;
+}
+
 GArray *edited_lines(const Source *source, GBytes *green)
 {
     g_autoptr(Lines) old = lines_new(green);
@@ -17,8 +33,8 @@ GArray *edited_lines(const Source *source, GBytes *green)
                             new->starts[hunk->new_end],
                             {text + from, old->starts[hunk->old_end] - from}};
 
-        if (text_hash_tokens(lines.was) !=
-            text_hash_tokens(source_slice(source, lines.start, lines.end)))
+        if (hash_code(source, lines.was) !=
+            hash_code(source, source_slice(source, lines.start, lines.end)))
             g_array_append_val(alterations, lines);
     }
     return alterations;

@@ -17,6 +17,8 @@ static gboolean ends_line(const Source *source, const Node *node)
     guint end = source_line_end(source, node->end);
     g_autofree char *rest = text_copy(source_slice(source, node->end, end));
 
+    if (source->language->vocabulary->indents)
+        return TRUE; /* or it would be NODE_ATTACHED */
     return (next != NULL ? next->start : parent->end - (parent->end > node->end)) >= end &&
            (strstr(rest, "/*") == NULL || strstr(rest, "*/") != NULL);
 }

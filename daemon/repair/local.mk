@@ -28,6 +28,7 @@ librepair_a_SOURCES += daemon/repair/mutate_history.c
 librepair_a_SOURCES += daemon/repair/mutate_lists.c
 librepair_a_SOURCES += daemon/repair/mutate_operators.c
 librepair_a_SOURCES += daemon/repair/mutate_siblings.c
+librepair_a_SOURCES += daemon/repair/mutate_sequences.c
 librepair_a_SOURCES += daemon/repair/mutate_statements.c
 librepair_a_SOURCES += daemon/repair/mutate_texts.c
 librepair_a_SOURCES += daemon/repair/mutate_types.c

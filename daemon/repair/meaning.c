@@ -70,7 +70,7 @@ static Hash hash_node(const Source *source, const Node *node)
 {
     node = node_unwrap(node);
 
-    const Operator *row = node_is(node, IS(BINARY)) && node_child(node, SLOT_RIGHT)
+    const Operator *row = node_is(node, IS(BINARY)) && node_count(node, SLOT_RIGHT) == 1
                               ? operator_of(source, node)
                               : NULL;
 
@@ -82,7 +82,9 @@ static Hash hash_node(const Source *source, const Node *node)
         (row->commutes || (row->class == OPERATOR_LOGICAL && expression_is_tested(source, node))))
         return hash_add_string(hash_unordered(source, node, row), row->token);
 
-    Text text = node->size == 1 ? source_text(source, node) : source_token(source, node);
+    Text text = node->size == 1 || expression_is_chain(node) || node_is(node, IS(SLICE))
+                    ? source_text(source, node)
+                    : source_token(source, node);
     Hash hash = hash_add_data(node->role, text.data, text.size);
 
     /* The tree does not say on which side `++` stands, nor whether a dot is an optional one. */

@@ -51,9 +51,10 @@ static gboolean tests_already(Proposer *proposer, const Node *node, const char *
 static double order_odds(Proposer *proposer, const char *old, const char *token, const char *clause,
                          gboolean in_front)
 {
-    gboolean negated = *clause == *proposer->words->not ;
-    gboolean shields = g_str_equal(token, proposer->words->and) != negated &&
-                       strstr(old, clause + negated) != NULL;
+    const char *subject = negation_strip(proposer->words, text_of(clause)).data;
+    gboolean negated = subject != clause;
+    gboolean shields =
+        g_str_equal(token, proposer->words->and) != negated && strstr(old, subject) != NULL;
 
     if (shields)
         return in_front ? 1.5 : 0.4;
@@ -69,7 +70,8 @@ static void join_clauses(Proposer *proposer, const Node *node, const char *token
         double odds = prior * order_odds(proposer, old.text, token, clause->text, in_front);
 
         if (is_withheld(proposer, odds * clause->weight) ||
-            tests_already(proposer, node, clause->text + (*clause->text == *proposer->words->not )))
+            tests_already(proposer, node,
+                          negation_strip(proposer->words, text_of(clause->text)).data))
             continue;
 
         Expression added = expression_hole(proposer, *clause);
@@ -212,6 +214,9 @@ static const char *guarded(Proposer *proposer, const Node *beside, const char *c
 
     g_string_replace(inner, "\n", format(proposer, "\n%.*s", TEXT_ARGS(proposer->larder->indent)),
                      0);
+    if (proposer->words->indents)
+        return format(proposer, "%s%s%.*s%.*s%s", head, line_break, TEXT_ARGS(indent),
+                      TEXT_ARGS(proposer->larder->indent), inner->str);
     return format(proposer, "%s {%s%.*s%.*s%s%s%.*s}", head, line_break, TEXT_ARGS(indent),
                   TEXT_ARGS(proposer->larder->indent), inner->str, line_break, TEXT_ARGS(indent));
 }
@@ -294,12 +299,9 @@ void propose_conditional(Proposer *proposer, const Candidate *candidate)
         EACH_CLAUSE (clause, proposer, FEW_CLAUSES)
             propose_expression(
                 proposer, node,
-                (Expression){
-                    format(proposer, "%s ? %s : %s",
-                           operand(proposer, expression_hole(proposer, *clause), BINDS_TERNARY + 1),
-                           edit->text, expression_of(proposer, node).text),
-                    BINDS_TERNARY, clause->traits | candidate->traits | (node->flags & TRAITS), 0,
-                    clause->weight},
+                expression_choice(proposer, expression_hole(proposer, *clause),
+                                  (Expression){edit->text, .traits = candidate->traits},
+                                  expression_of(proposer, node)),
                 0.05);
     }
 }

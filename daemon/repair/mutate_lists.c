@@ -6,21 +6,38 @@
 
 enum { MOST_SWAPPED = 6, LONGEST_ELEMENT = 24 };
 
-void swap_items(Proposer *proposer, const Node *list)
+static void swap_texts(Proposer *proposer, const Node *a, const Node *b, double prior)
 {
     const Source *source = proposer->source;
+
+    if (a != NULL && b != NULL)
+        propose_text(proposer, a->start, b->end,
+                     format(proposer, "%.*s%.*s%.*s", TEXT_ARGS(source_text(source, b)),
+                            TEXT_ARGS(source_slice(source, a->end, b->start)),
+                            TEXT_ARGS(source_text(source, a))),
+                     0, prior);
+}
+
+static const Node *value_of(const Node *argument)
+{
+    return node_is(argument, IS(PAIR)) ? node_child(argument, SLOT_VALUE) : argument;
+}
+
+void swap_items(Proposer *proposer, const Node *list)
+{
     guint count = node_count(list, SLOT_ITEM);
 
     for (const Node *a = node_child(list, SLOT_ITEM); a != NULL; a = node_next(a)) {
-        double prior = node_is(list, IS(ARGUMENTS)) ? 1 : 0.3;
+        double prior = node_is(list, IS(ARRAY)) ? 0.3 : 1;
 
         for (const Node *b = node_next(a); b != NULL;
              b = count <= MOST_SWAPPED ? node_next(b) : NULL) {
-            propose_text(proposer, a->start, b->end,
-                         format(proposer, "%.*s%.*s%.*s", TEXT_ARGS(source_text(source, b)),
-                                TEXT_ARGS(source_slice(source, a->end, b->start)),
-                                TEXT_ARGS(source_text(source, a))),
-                         0, prior);
+            /* An argument with a keyword keeps its place, and trades only its value. */
+            if (node_is(b, IS(PAIR))) {
+                swap_texts(proposer, value_of(a), value_of(b), prior / 2);
+                continue;
+            }
+            swap_texts(proposer, a, b, prior);
             prior /= 2;
         }
     }
@@ -58,7 +75,9 @@ static void propose_item(Proposer *proposer, const Node *list, const Node *next,
     prior *= item.weight * typing_overloads(typing_at(proposer), list, next, &item);
     if (last == NULL) {
         propose_text(proposer, list->start + 1, list->end - 1,
-                     node_is(list, IS(OBJECT)) ? format(proposer, " %s ", item.text) : item.text,
+                     node_is(list, IS(OBJECT)) && proposer->words->pair == NULL
+                         ? format(proposer, " %s ", item.text)
+                         : item.text,
                      item.traits, prior);
         return;
     }
@@ -86,36 +105,54 @@ static gboolean has_item(const Source *source, const Node *list, Text text)
     return FALSE;
 }
 
+/* Those that another call of the same function has. */
+static void add_keywords(Proposer *proposer, const Node *list, const Node *other)
+{
+    const Source *source = proposer->source;
+
+    for (const Node *item = node_child(other, SLOT_ITEM); item != NULL; item = node_next(item))
+        if (node_is(item, IS(PAIR)) && !has_item(source, list, source_text(source, item + 1)) &&
+            terms_stranger(terms_of(proposer->suspicion), source, item) == NULL)
+            propose_item(proposer, list, NULL, expression_of(proposer, item), 1);
+}
+
 static void add_argument(Proposer *proposer, const Node *list)
 {
     const Source *source = proposer->source;
     guint count = node_count(list, SLOT_ITEM);
     Text callee = source_callee_name(source, node_parent(list));
     double short_of = 0.25;
+    const Node *keywords = node_child(list, SLOT_ITEM); /* the first, which the others precede */
+
+    while (keywords != NULL && !node_is(keywords, IS(PAIR)))
+        keywords = node_next(keywords);
 
     /* Other calls of the same function may show what is missing. */
     EACH (const Stock, stock, proposer->larder->calls) {
         const Node *other = node_child(stock->first, SLOT_ARGUMENTS);
         const Node *extra = node_child(other, SLOT_ITEM);
 
+        if (text_equal(source_callee_name(source, stock->first), callee))
+            add_keywords(proposer, list, other);
         for (guint i = 0; extra != NULL && i < count; i++)
             extra = node_next(extra);
         if (extra == NULL || !text_equal(source_callee_name(source, stock->first), callee))
             continue;
         short_of = 0.7;
-        if (terms_stranger(terms_of(proposer->suspicion), source, extra) == NULL)
-            propose_item(proposer, list, NULL, expression_of(proposer, extra), 1);
+        if (!node_is(extra, IS(PAIR)) &&
+            terms_stranger(terms_of(proposer->suspicion), source, extra) == NULL)
+            propose_item(proposer, list, keywords, expression_of(proposer, extra), 1);
     }
     EACH_TERM (term, proposer) {
         double fresh = has_item(source, list, text_of(term->expression.text)) ? 0.1 : 1;
 
-        propose_item(proposer, list, NULL, term->expression, short_of * fresh);
-        for (const Node *next = node_child(list, SLOT_ITEM); next != NULL && term->is_local;
+        propose_item(proposer, list, keywords, term->expression, short_of * fresh);
+        for (const Node *next = node_child(list, SLOT_ITEM); next != keywords && term->is_local;
              next = node_next(next))
             propose_item(proposer, list, next, term->expression, short_of * fresh * 0.15);
     }
     EACH_IDIOM (idiom, proposer->words->constants)
-        propose_item(proposer, list, NULL,
+        propose_item(proposer, list, keywords,
                      expression_idiom(proposer, idiom, (Expression){0}, (Expression){0}),
                      short_of * 0.6);
 }
@@ -191,7 +228,10 @@ static void add_property(Proposer *proposer, const Node *object)
             g_str_equal(property.text, proposer->words->self) ||
             has_item(source, object, text_of(dot != NULL ? dot + 1 : property.text)))
             continue;
-        if (dot != NULL)
+        if (proposer->words->pair != NULL)
+            property.text = spell(proposer, proposer->words->pair,
+                                  dot != NULL ? dot + 1 : property.text, property.text);
+        else if (dot != NULL)
             property.text = format(proposer, "%s: %s", dot + 1, property.text);
         propose_item(proposer, object, NULL, property, 0.5);
     }

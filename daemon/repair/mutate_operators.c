@@ -30,6 +30,8 @@ static double replacement_prior(const Operator *row, const Operator *other)
     /* Plain assignments are everywhere, and seldom meant as anything else. */
     if (g_str_equal(row->token, "="))
         return (g_str_equal(other->token, "+=") ? 0.3 : 0.08) * other->commonness;
+    if (row->class == OPERATOR_EQUALITY && g_strcmp0(row->opposite, other->token) == 0)
+        return 1;
     if (text_among(text_of(row->token), other->mistaken) ||
         text_among(text_of(other->token), row->mistaken))
         return MAX(other->commonness, 0.15);
@@ -58,18 +60,29 @@ static double suitability(Proposer *proposer, const Node *node, const Operator *
                : 1;
 }
 
-void replace_operator(Proposer *proposer, const Node *node)
+static void replace_token(Proposer *proposer, const Node *node, Text token)
 {
-    const Operator *row = operator_of(proposer->source, node);
+    const Operator *row = operator_find(proposer->words, token);
 
-    if (row == NULL || node_is(node + 1, IS(PATTERN)))
-        return;
-    for (const Operator *other = proposer->words->operators; other->token != NULL; other++)
+    for (const Operator *other = proposer->words->operators; row && other->token != NULL; other++)
         if (other != row &&
             (other->class == OPERATOR_ASSIGNMENT) == (row->class == OPERATOR_ASSIGNMENT) &&
             !clashes(proposer->source, node, other))
-            propose_token(proposer, node, other->token,
+            propose_token(proposer, token, other->token,
                           replacement_prior(row, other) * suitability(proposer, node, other));
+}
+
+void replace_operator(Proposer *proposer, const Node *node)
+{
+    const Source *source = proposer->source;
+    const Node *operand = node_child(node, SLOT_RIGHT);
+
+    if (operator_of(source, node) == NULL || node_is(node + 1, IS(PATTERN)))
+        return;
+    replace_token(proposer, node, source_token(source, node));
+    /* The later operators of a chain. */
+    for (const Node *next; operand != NULL && (next = node_next(operand)) != NULL; operand = next)
+        replace_token(proposer, node, text_trim(source_slice(source, operand->end, next->start)));
 }
 
 static Candidate *exchange(Proposer *proposer, const Node *first, const Node *second, guint needs,
@@ -126,7 +139,7 @@ void regroup_operands(Proposer *proposer, const Node *node)
             inner->binds < expression_needs(source, node))
             propose_text(proposer, node->start, node->end,
                          format(proposer, "%s%s",
-                                node_is(parent, IS(UNARY)) && parent->token_size > 1 ? " " : "",
+                                g_ascii_isalpha(source->text.data[node->start - 1]) ? " " : "",
                                 keep(proposer, source_text(source, left))),
                          0, 0.5);
     } else if (node_is(node, IS(UNARY)) && node->slot == SLOT_LEFT && node->token_size == 1) {
@@ -137,7 +150,7 @@ void regroup_operands(Proposer *proposer, const Node *node)
         if (node_is(right, IS(BINARY)))
             parenthesize(proposer, left, right + 1, 1);
         /* `a + b ? c : d`, where the conditional was meant as the operand. */
-        if (node->slot == SLOT_CONDITION && node_is(parent, IS(TERNARY)))
+        if (node->slot == SLOT_CONDITION && node_is(parent, IS(TERNARY)) && node == parent + 1)
             parenthesize(proposer, right, parent, 0.6);
     }
 }
@@ -188,7 +201,8 @@ void negate(Proposer *proposer, const Node *node)
     /* Comparisons and literals have opposites that other operators give. */
     if (node_is(node, IS_LITERAL | IS(PARENTHESES) | IS(FUNCTION) | IS(OBJECT) | IS(ARRAY) |
                           IS(ASSIGN)) ||
-        is_comparison(operator_of(source, node)) || expression_is_negation(source, parent) ||
+        (is_comparison(operator_of(source, node)) && !expression_is_chain(node)) ||
+        expression_is_negation(source, parent) ||
         (node_is(parent, IS(PARENTHESES)) && expression_is_negation(source, node_parent(parent))))
         return;
 
@@ -301,7 +315,8 @@ void change_unary(Proposer *proposer, const Node *node)
             ? g_hash_table_lookup(terms_of(proposer->suspicion)->scope, value.text)
             : NULL;
     gboolean assignable =
-        binding != NULL ? scope_is_assignable(binding) : node_is(node, IS(MEMBER));
+        operator_find(proposer->words, text_of("++")) != NULL &&
+        (binding != NULL ? scope_is_assignable(binding) : node_is(node, IS(MEMBER)));
 
     for (gsize i = 0; i < G_N_ELEMENTS(insertions); i++)
         if (assignable || insertions[i].traits == 0)

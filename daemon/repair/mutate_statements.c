@@ -112,7 +112,7 @@ void move_statement(Proposer *proposer, const Node *statement)
     const Node *previous = node_previous(statement);
 
     if (statement->slot != SLOT_STATEMENT || statement->region == 0 ||
-        node_has(statement, NODE_PINNED))
+        node_has(statement, NODE_PINNED | NODE_ATTACHED))
         return;
     if (node_is(statement, IS(DECLARATION)) || holds(statement, IS(LOOP))) {
         /* Otherwise it is the neighbour that moves. */
@@ -167,7 +167,8 @@ static gboolean fits_at(const Node *copied, const Node *place)
         if ((node_is(node, IS(BREAK) | IS(CONTINUE)) && (!in_loop || node->size > 1)) ||
             (node_is(node, IS(UNARY) | IS(EXPRESSION) | IS(TYPE) | IS(FIELD)) &&
              node_has(node, TRAIT_ROOTED) && node->region != place->region &&
-             node_ancestor(node, IS(CLASS)) != node_ancestor(place, IS(CLASS))))
+             (node_is(node, IS(UNARY) | IS(EXPRESSION)) ||
+              node_ancestor(node, IS(CLASS)) != node_ancestor(place, IS(CLASS)))))
             return FALSE;
     return TRUE;
 }
@@ -229,16 +230,14 @@ static void insert_assignments(Proposer *proposer, const Node *statement, Expres
 {
     guint values = 0;
 
-    if (target.kinds & KIND_NUMBER)
-        for (const Operator *row = proposer->words->operators; row->token != NULL; row++)
-            if (row->class == OPERATOR_UPDATE) {
-                double prior = (*row->token == '+' ? 0.4 : 0.2) * target.weight;
+    for (const char *sign = "+-"; (target.kinds & KIND_NUMBER) && *sign != '\0'; sign++) {
+        gboolean doubles = operator_find(proposer->words, text_of("++")) != NULL;
+        const char *step =
+            format(proposer, doubles ? "%1$s%2$c%2$c" : "%1$s %2$c= 1", target.text, *sign);
+        double prior = (*sign == '+' ? 0.4 : 0.2) * target.weight;
 
-                propose_beside(
-                    proposer, statement,
-                    statement_text(proposer, format(proposer, "%s%s", target.text, row->token)),
-                    prior, prior);
-            }
+        propose_beside(proposer, statement, statement_text(proposer, step), prior, prior);
+    }
     EACH_IDIOM (idiom, proposer->words->constants)
         if (idiom->commonness >= 0.5)
             insert_assignment(
@@ -302,9 +301,9 @@ void change_jump(Proposer *proposer, const Node *node)
         return;
     if (node_is(node, IS(BREAK) | IS(CONTINUE)))
         replace_jump(proposer, node, words->return_nothing, 0.3);
-    if (node_is(node, IS(EFFECT)) && node_next(node) == NULL &&
+    if (node_is(node, IS(EFFECT)) && node_next(node) == NULL && node_count(node, SLOT_VALUE) == 1 &&
         may_return(proposer, expression_of(proposer, node + 1)) &&
-        !node_is(node + 1, IS(ASSIGN) | IS(UPDATE)))
+        !node_is(node + 1, IS(ASSIGN) | IS(UPDATE) | IS(EXPRESSION)))
         propose_text(proposer, node->start, node->end,
                      spell(proposer, words->return_value,
                            keep(proposer, source_text(proposer->source, node)), ""),
@@ -313,7 +312,7 @@ void change_jump(Proposer *proposer, const Node *node)
     /* A branch or a case that falls through where it should have left. */
     if (node->slot == SLOT_STATEMENT && node_next(node) == NULL && !node_is(node, IS_JUMP) &&
         node_parent(node)->slot != SLOT_BODY) {
-        if (!node_is(around, IS(FUNCTION)))
+        if (in_loop || !(node_is(around, IS(FUNCTION)) || node_has(around, NODE_EXCLUSIVE)))
             propose_beside(proposer, node, statement_text(proposer, words->break_loop), 0, 0.8);
         if (in_loop)
             propose_beside(proposer, node, statement_text(proposer, words->continue_loop), 0, 0.6);

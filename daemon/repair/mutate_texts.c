@@ -31,7 +31,7 @@ static void follow_expectation(Proposer *proposer, const Node *node, Text inside
     enum { CONTEXT = 6, LONGEST = 60 };
     Text actual = text_of(proposer->lead->actual);
     Text expected = text_of(proposer->lead->expected);
-    char quote = proposer->source->text.data[node->start];
+    char quote = inside.data[-1];
     gsize least = MIN(actual.size, expected.size);
     gsize head = 0;
     gsize tail = 0;
@@ -69,12 +69,22 @@ static void follow_expectation(Proposer *proposer, const Node *node, Text inside
     }
 }
 
+/* Other text between a literal's own quotes. */
+static Expression requoted(Proposer *proposer, const Node *literal, const char *inside)
+{
+    Quoted parts = source_quoted(proposer->source, literal);
+
+    return expression_atom(
+        format(proposer, "%.*s%s%.*s", TEXT_ARGS(parts.open), inside, TEXT_ARGS(parts.close)),
+        KIND_STRING);
+}
+
 void change_string(Proposer *proposer, const Node *node)
 {
     const Source *source = proposer->source;
     Text inside = literal_inside(source, node);
     Text trimmed = text_trim(inside);
-    char quote = source->text.data[node->start];
+    char quote = inside.data[-1];
 
     follow_expectation(proposer, node, inside);
     if (node_is(node, IS(TEMPLATE)))
@@ -90,11 +100,7 @@ void change_string(Proposer *proposer, const Node *node)
 
     for (gsize i = 0; i < G_N_ELEMENTS(neighbours); i++)
         if (!g_str_has_suffix(neighbours[i], "\\"))
-            propose_expression(
-                proposer, node,
-                expression_atom(format(proposer, "%c%s%c", quote, neighbours[i], quote),
-                                KIND_STRING),
-                0.15);
+            propose_expression(proposer, node, requoted(proposer, node, neighbours[i]), 0.15);
     EACH (const Stock, stock, proposer->larder->literals)
         if (node_is(stock->first, IS(STRING)))
             propose_expression(proposer, node, expression_of(proposer, stock->first),
@@ -106,10 +112,8 @@ void change_string(Proposer *proposer, const Node *node)
         const char *escaped = escape(proposer, text_of(clue), quote);
 
         if (escaped != NULL)
-            propose_expression(
-                proposer, node,
-                expression_atom(format(proposer, "%c%s%c", quote, escaped, quote), KIND_STRING),
-                0.01 + 0.5 * pow(text_likeness(inside, text_of(escaped)), 2));
+            propose_expression(proposer, node, requoted(proposer, node, escaped),
+                               0.01 + 0.5 * pow(text_likeness(inside, text_of(escaped)), 2));
     }
 }
 
@@ -136,8 +140,16 @@ static void propose_regex(const char *pattern, const char *flags, double likelih
     static const char *const constructs[] = {"\\b", "(?:", "(?=", "(?!", "(?<", "*?", "+?", "{"};
     const RegexPlace *place = data;
     Proposer *proposer = place->proposer;
-    g_autoptr(GString) text = g_string_new(format(proposer, "/%s/%s", pattern, flags));
+    char quote = *source_quoted(proposer->source, place->node).close.data;
+    g_autoptr(GString) text =
+        g_string_new(quote == '/' ? format(proposer, "/%s/%s", pattern, flags)
+                                  : requoted(proposer, place->node, pattern).text);
 
+    /* A pattern in a raw string has its flags elsewhere, and no need to escape a slash. */
+    if (quote != '/' && (*flags != '\0' || strchr(pattern, quote) != NULL))
+        return;
+    if (quote != '/')
+        g_string_replace(text, "\\/", "/", 0);
     if (!file_has_pattern_with(proposer, "(?:") && strstr(text->str, "\\(?:") == NULL &&
         strstr(text->str, "(?:") != NULL) {
         propose_expression(proposer, place->node, expression_atom(text->str, KIND_REGEX),
@@ -158,10 +170,10 @@ void change_regex(Proposer *proposer, const Node *node)
     Text pattern = literal_inside(source, node);
     g_autoptr(GPtrArray) siblings = pantry_patterns(proposer->pantry, proposer->suspicion->unit);
     RegexIngredients ingredients = {pantry_clues(proposer->pantry, proposer->lead), siblings};
+    Text close = source_quoted(source, node).close;
 
-    regex_neighbours(
-        pattern, source_slice(source, MIN(node->start + pattern.size + 2, node->end), node->end),
-        &ingredients, propose_regex, &(RegexPlace){proposer, node});
+    regex_neighbours(pattern, (Text){close.data + 1, *close.data == '/' ? close.size - 1 : 0},
+                     &ingredients, propose_regex, &(RegexPlace){proposer, node});
     EACH (const Stock, stock, proposer->larder->literals)
         if (node_is(stock->first, IS(REGEX)))
             propose_expression(

@@ -61,6 +61,9 @@ Mutation change_string, change_regex;
 /* mutate_lists.c */
 Mutation swap_items, drop_item, add_item;
 
+/* mutate_sequences.c */
+Mutation change_slice, change_filter;
+
 /* mutate_wrappers.c */
 Mutation wrap_value, unwrap_value, supply_default, synthesize;
 

@@ -93,10 +93,7 @@ void pantry_free(Pantry *pantry)
 
 Text literal_inside(const Source *source, const Node *literal)
 {
-    Text text = source_text(source, literal);
-    const char *last = text.size > 1 ? memrchr(text.data + 1, text.data[0], text.size - 1) : NULL;
-
-    return (Text){text.data + 1, last != NULL ? (gsize)(last - text.data - 1) : 0};
+    return source_quoted(source, literal).inside;
 }
 
 static gpointer stock_key(const Source *source, const Node *node)
@@ -164,14 +161,14 @@ static void learn_layout(Larder *larder, const Source *source)
 {
     guint votes[GUARD_BARE + 1] = {0};
 
-    larder->indent = text_of("  ");
+    larder->indent = text_of(source->language->vocabulary->indents ? "    " : "  ");
     EACH_UNDER (node, source->root) {
         const Node *branch = node_is(node, IS(IF)) ? node_child(node, SLOT_THEN) : NULL;
 
         if (node->slot == SLOT_STATEMENT && node_parent(node)->slot == SLOT_BODY &&
             node->region == 1) {
             Text inner = source_indent(source, node->start);
-            gsize outer = source_indent(source, node_parent(node)->start).size;
+            gsize outer = source_indent(source, node_parent(node_parent(node))->start).size;
 
             if (inner.size > outer)
                 larder->indent = (Text){inner.data + outer, inner.size - outer};
@@ -189,6 +186,8 @@ static void learn_layout(Larder *larder, const Source *source)
     larder->guard = votes[GUARD_INLINE] > votes[GUARD_BLOCK] ? GUARD_INLINE : GUARD_BLOCK;
     if (votes[GUARD_BARE] >= votes[larder->guard])
         larder->guard = GUARD_BARE;
+    if (source->language->vocabulary->indents)
+        larder->guard = GUARD_BLOCK;
 }
 
 static Larder *larder_new(const Source *source)
@@ -208,7 +207,7 @@ static Larder *larder_new(const Source *source)
                        g_hash_table_new_full(NULL, NULL, NULL, stock_free),
                        .phrases = g_hash_table_new(NULL, NULL)};
     EACH_UNDER (node, source->root) {
-        if (node_is(node, IS(STRING)))
+        if (node_is(node, IS(STRING)) && source_quoted(source, node).open.size == 1)
             double_quotes += source->text.data[node->start] == '"' ? 1 : -1;
         if (node_is(node, IS(EFFECT) | IS(RETURN) | IS(DECLARATION)) &&
             node_has(node, NODE_STATEMENT))
@@ -218,7 +217,7 @@ static Larder *larder_new(const Source *source)
             stock_node(larder, source, node, shelved);
     }
     larder->quote = double_quotes > 0 ? '"' : '\'';
-    larder->terminates = terminated >= 0;
+    larder->terminates = terminated >= 0 || terminator == '\0';
     /* Each literal is tried in place of each other, and a large table has too many for that. */
     g_ptr_array_set_size(larder->literals, MIN(larder->literals->len, MOST_LITERALS));
     learn_layout(larder, source);

@@ -62,10 +62,12 @@ const char *spell(Proposer *proposer, const char *template, const char *first, c
 static guint evident_kinds(Proposer *proposer, const Node *node)
 {
     static const guint by_role[] = {
-        [ROLE_NUMBER] = KIND_NUMBER,   [ROLE_STRING] = KIND_STRING, [ROLE_TEMPLATE] = KIND_STRING,
-        [ROLE_BOOLEAN] = KIND_BOOLEAN, [ROLE_NULL] = KIND_NOTHING,  [ROLE_REGEX] = KIND_REGEX,
-        [ROLE_ARRAY] = KIND_LIST,      [ROLE_OBJECT] = KIND_OBJECT, [ROLE_FUNCTION] = KIND_FUNCTION,
-        [ROLE_UPDATE] = KIND_NUMBER,   [ROLE_NEW] = KIND_OBJECT,
+        [ROLE_NUMBER] = KIND_NUMBER,     [ROLE_STRING] = KIND_STRING,
+        [ROLE_TEMPLATE] = KIND_STRING,   [ROLE_BOOLEAN] = KIND_BOOLEAN,
+        [ROLE_NULL] = KIND_NOTHING,      [ROLE_REGEX] = KIND_REGEX,
+        [ROLE_ARRAY] = KIND_LIST,        [ROLE_OBJECT] = KIND_OBJECT,
+        [ROLE_FUNCTION] = KIND_FUNCTION, [ROLE_UPDATE] = KIND_NUMBER,
+        [ROLE_NEW] = KIND_OBJECT,        [ROLE_COMPREHENSION] = KIND_LIST,
     };
     const Operator *row = node_is(node, IS(BINARY)) ? operator_of(proposer->source, node) : NULL;
 
@@ -160,10 +162,24 @@ Expression expression_join(Proposer *proposer, Expression left, const char *toke
 
 Expression expression_not(Proposer *proposer, Expression negated)
 {
-    return (Expression){
-        format(proposer, "%s%s", proposer->words->not, operand(proposer, negated, BINDS_UNARY)),
-        BINDS_UNARY, negated.traits, KIND_BOOLEAN,
-        negated.weight * typing_tests(typing_at(proposer), negated)};
+    const char *token = proposer->words->not ;
+    guint binds = negation_binds(proposer->words);
+
+    return (Expression){format(proposer, "%s%s%s", token, g_ascii_isalpha(*token) ? " " : "",
+                               operand(proposer, negated, binds)),
+                        binds, negated.traits, KIND_BOOLEAN, negated.weight};
+}
+
+Expression expression_choice(Proposer *proposer, Expression condition, Expression then,
+                             Expression otherwise)
+{
+    const char *template = proposer->words->choice;
+    g_autoptr(GString) text = g_string_new(NULL);
+
+    FILL(text, template != NULL ? template : "%1 ? %2 : %3",
+         operand(proposer, condition, BINDS_TERNARY + 1), then.text, otherwise.text);
+    return (Expression){keep(proposer, text_of(text->str)), BINDS_TERNARY,
+                        condition.traits | then.traits | otherwise.traits, 0, condition.weight};
 }
 
 Expression expression_negate(Proposer *proposer, const Node *node)
@@ -174,7 +190,7 @@ Expression expression_negate(Proposer *proposer, const Node *node)
 
     if (expression_is_negation(source, node))
         return expression_of(proposer, node_unwrap(node + 1));
-    if (row == NULL || row->opposite == NULL)
+    if (row == NULL || row->opposite == NULL || expression_is_chain(node))
         return expression_not(proposer, opposite);
     opposite.text =
         format(proposer, "%.*s%s%.*s",
@@ -315,10 +331,13 @@ Candidate *propose_text(Proposer *proposer, guint start, guint end, const char *
     return propose_edit(proposer, &edit, traits, prior);
 }
 
-Candidate *propose_token(Proposer *proposer, const Node *node, const char *token, double prior)
+Candidate *propose_token(Proposer *proposer, Text old, const char *token, double prior)
 {
-    return propose_text(proposer, node->token_start, node->token_start + node->token_size, token, 0,
-                        prior);
+    guint start = (guint)(old.data - proposer->source->text.data);
+    gboolean would_join = g_ascii_isalpha(*token) && start > 0 && !g_ascii_isspace(old.data[-1]);
+
+    return propose_text(proposer, start, start + old.size,
+                        would_join ? format(proposer, " %s ", token) : token, 0, prior);
 }
 
 /* Whether text put at a node would run into what is before it, as in `a - -1` or `typeof(x)`. */

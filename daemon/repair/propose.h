@@ -61,6 +61,8 @@ Expression expression_idiom(Proposer *proposer, const Idiom *idiom, Expression f
 Expression expression_join(Proposer *proposer, Expression left, const char *token,
                            Expression right);
 Expression expression_not(Proposer *proposer, Expression negated);
+Expression expression_choice(Proposer *proposer, Expression condition, Expression then,
+                             Expression otherwise);
 
 /* The opposite of a node, as a person would write it. */
 Expression expression_negate(Proposer *proposer, const Node *node);
@@ -100,7 +102,7 @@ gboolean is_withheld(Proposer *proposer, double prior);
 Candidate *propose_text(Proposer *proposer, guint start, guint end, const char *text, guint traits,
                         double prior);
 Candidate *propose_expression(Proposer *proposer, const Node *node, Expression with, double prior);
-Candidate *propose_token(Proposer *proposer, const Node *node, const char *token, double prior);
+Candidate *propose_token(Proposer *proposer, Text old, const char *token, double prior);
 Candidate *propose_edit(Proposer *proposer, const Edit *given, guint traits, double prior);
 
 /* Edits that add or remove whole statements, on lines of their own where the neighbours have. */

@@ -104,8 +104,9 @@ static gboolean needs_reload(const Queue *queue, const Candidate *candidate, gbo
         return TRUE;
     if (edit->anchor == NULL || suspicion->node->region != 0 || edit->anchor->region != 0)
         return edit->anchor != NULL && !suspicion->in_test;
-    /* A parameter's default is written at the top level, and runs with each call. */
-    return node_ancestor(edit->anchor, IS(FUNCTION)) == NULL &&
+    /* A parameter's default is written at the top level, and mostly runs with each call. */
+    return (node_ancestor(edit->anchor, IS(FUNCTION)) == NULL ||
+            edit->unit->source->language->vocabulary->early_defaults) &&
            !(resettable && edit->kind == SITE_VALUE);
 }
 

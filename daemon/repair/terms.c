@@ -56,10 +56,13 @@ const Node *terms_stranger(const Terms *terms, const Source *source, const Node 
 
         Text text = source_text(source, name);
         g_autofree char *copy = text_copy(text);
+        const Node *binding = g_hash_table_lookup(terms->scope, copy);
 
+        if (binding != NULL && node_has(name, NODE_TARGET) &&
+            scope_is_out_of_reach(source, binding, terms->at))
+            return name;
         /* The start of something rooted, such as an enumeration's name, may be in no scope. */
-        if (!g_hash_table_contains(terms->scope, copy) &&
-            !text_among(text, source->language->vocabulary->library) &&
+        if (binding == NULL && !text_among(text, source->language->vocabulary->library) &&
             !(node_is(node_parent(name), IS(MEMBER)) && node_has(node_parent(name), TRAIT_ROOTED) &&
               g_ascii_isupper(*copy)))
             return name;
@@ -185,8 +188,9 @@ static void gather(Suspicion *suspicion)
         /* A parameter or a local variable is at hand however far up it was declared. */
         if (binding != NULL && function != NULL && node_holds(function, binding))
             term->expression.weight = MAX(term->expression.weight, 0.4);
-        term->assignable |=
-            binding != NULL ? scope_is_assignable(binding) : node_has(node, NODE_TARGET);
+        term->assignable |= binding != NULL ? scope_is_assignable(binding) &&
+                                                  !scope_is_out_of_reach(source, binding, terms->at)
+                                            : node_has(node, NODE_TARGET);
     }
     g_array_sort(terms->list, by_weight);
     g_array_set_size(terms->list, MIN(terms->list->len, MOST_TERMS));
@@ -197,7 +201,8 @@ Terms *terms_of(Suspicion *suspicion)
     if (suspicion->terms == NULL) {
         Terms *terms = suspicion->terms = g_new0(Terms, 1);
 
-        terms->scope = scope_at(suspicion->unit->source, terms_viewpoint(suspicion));
+        terms->at = terms_viewpoint(suspicion);
+        terms->scope = scope_at(suspicion->unit->source, terms->at);
         terms->list = g_array_new(FALSE, FALSE, sizeof(Term));
         terms->seen = g_hash_table_new_full(NULL, NULL, NULL, sight_free);
         terms->strings = g_string_chunk_new(1024);

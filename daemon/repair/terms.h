@@ -24,6 +24,7 @@ typedef struct {
 typedef struct Typing Typing;
 
 struct Terms {
+    const Node *at;
     GHashTable *scope; /* see scope_at() */
     GArray *list;      /* of Term, weightiest first */
     GHashTable *seen;  /* from an expression's text to what was seen of it */

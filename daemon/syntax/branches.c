@@ -105,8 +105,9 @@ static const Node *block_after(const Node *condition, gboolean outcome)
 static gboolean declares(const Node *condition)
 {
     EACH_UNDER (node, condition)
-        if (node_has(node, NODE_BINDS) &&
-            !node_holds(condition, node_ancestor(node, IS(FUNCTION) | IS(CLASS))))
+        if (node_has(node, NODE_BINDS) && !node_has(node, NODE_TARGET) &&
+            !node_holds(condition,
+                        node_ancestor(node, IS(FUNCTION) | IS(CLASS) | IS(COMPREHENSION))))
             return TRUE;
     return FALSE;
 }

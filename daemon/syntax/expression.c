@@ -32,6 +32,8 @@ guint expression_binds(const Source *source, const Node *node)
 
     if (node_is(node, IS(BINARY)) && row != NULL)
         return row->binds;
+    if (expression_is_negation(source, node))
+        return negation_binds(source->language->vocabulary);
     if (node_is(node, IS(UNARY) | IS(UPDATE)) || is_prefix_cast(node))
         return BINDS_UNARY;
     if (node_is(node, IS(TERNARY) | IS(CAST) | IS(BINARY)))
@@ -52,7 +54,8 @@ guint expression_needs(const Source *source, const Node *node)
         return operator_needs(row, node->slot);
     if (node_is(parent, IS(TERNARY)))
         return BINDS_TERNARY + 1;
-    return node_is(parent, IS(UNARY)) || is_prefix_cast(parent) ? BINDS_UNARY : BINDS_ATOM;
+    return node_is(parent, IS(UNARY)) || is_prefix_cast(parent) ? expression_binds(source, parent)
+                                                                : BINDS_ATOM;
 }
 
 gboolean expression_is(const Source *source, const Node *node, OperatorClass class)
@@ -66,6 +69,25 @@ gboolean expression_is_negation(const Source *source, const Node *node)
 {
     return node_is(node, IS(UNARY)) &&
            text_is(source_token(source, node), source->language->vocabulary->not );
+}
+
+gboolean expression_is_chain(const Node *node)
+{
+    return node_is(node, IS(BINARY)) && node_count(node, SLOT_RIGHT) > 1;
+}
+
+guint negation_binds(const Vocabulary *vocabulary)
+{
+    return vocabulary->not_binds != 0 ? vocabulary->not_binds : BINDS_UNARY;
+}
+
+Text negation_strip(const Vocabulary *vocabulary, Text text)
+{
+    Text rest = text;
+    Text first;
+
+    return text_next_token(&rest, &first) && text_is(first, vocabulary->not ) ? text_trim(rest)
+                                                                              : text;
 }
 
 gboolean expression_is_tested(const Source *source, const Node *node)

@@ -18,5 +18,14 @@ guint expression_needs(const Source *source, const Node *node);
 gboolean expression_is(const Source *source, const Node *node, OperatorClass class);
 gboolean expression_is_negation(const Source *source, const Node *node);
 
+/* Whether it is a comparison of three or more, as in `a < b < c`. Its later operands are all in
+ * SLOT_RIGHT, and its token is the first operator. */
+gboolean expression_is_chain(const Node *node);
+
+guint negation_binds(const Vocabulary *vocabulary);
+
+/* A text without the negation that it may start with. */
+Text negation_strip(const Vocabulary *vocabulary, Text text);
+
 /* Whether only the truth of the expression matters where it stands. */
 gboolean expression_is_tested(const Source *source, const Node *node);

@@ -158,7 +158,8 @@ static gboolean is_aim(const Walk *walk, const Node *jump, const Node *node)
     if (node_is(jump, IS(THROW)))
         return node_is(node, IS(TRY));
     if (jump->size == 1)
-        return node_is(node, node_is(jump, IS(BREAK)) ? IS(LOOP) | IS(SWITCH) : IS(LOOP));
+        return node_is(node, node_is(jump, IS(BREAK)) ? IS(LOOP) | IS(SWITCH) : IS(LOOP)) &&
+               !node_has(node, NODE_EXCLUSIVE);
     return node_is(labelled, IS(LABEL)) &&
            text_equal(source_text(walk->source, labelled + 1), source_text(walk->source, jump + 1));
 }
@@ -241,7 +242,8 @@ static Loose *walk_loop(Walk *walk, const Node *node, Loose *in)
         in = fork.when[TRUE];
     }
     tie(walk, in, start);
-    return fork.when[FALSE];
+    walk->frame = walk->frame->outer;
+    return walk_statement(walk, node_child(node, SLOT_ELSE), fork.when[FALSE]);
 }
 
 static Loose *walk_switch(Walk *walk, const Node *node, Loose *in)
@@ -258,6 +260,8 @@ static Loose *walk_switch(Walk *walk, const Node *node, Loose *in)
         if (node_child(child, SLOT_STATEMENT) != NULL)
             falling =
                 walk_list(walk, child, g_slist_concat(leave(walk, head, child, TRUE), falling));
+        if (node_has(node, NODE_EXCLUSIVE))
+            walk->frame->breaks = g_slist_concat(g_steal_pointer(&falling), walk->frame->breaks);
     }
     return has_default ? falling : g_slist_concat(leave(walk, head, node, FALSE), falling);
 }
@@ -269,6 +273,7 @@ static Loose *walk_try(Walk *walk, const Node *node, Loose *in)
     Loose *out = walk_statement(walk, node_child(node, SLOT_BODY), leave(walk, head, NULL, FALSE));
 
     walk->frame = frame->outer;
+    out = walk_statement(walk, node_child(node, SLOT_ELSE), out);
     EACH_CHILD (child, node) {
         const Node *body = node_child(child, SLOT_BODY);
 

@@ -31,7 +31,7 @@ gboolean site_fits(const Node *node, SiteKind kind)
         return FALSE;
     if (kind == SITE_VALUE)
         return node_has(node, NODE_DELIMITED) && !node_has(node, NODE_FIXED);
-    if (!node_has(node, NODE_STATEMENT) || node_has(node, NODE_MEMBER) ||
+    if (!node_has(node, NODE_STATEMENT) || node_has(node, NODE_MEMBER | NODE_ATTACHED) ||
         node_has(node, kind == SITE_AFTER ? NODE_ABRUPT : NODE_PINNED))
         return FALSE;
     /* A switch is a scope of its own, and would hide what the statement declares. */
@@ -235,7 +235,8 @@ static void write_statement(Writer *writer, const Node *node)
 {
     gboolean is_branch = node->slot != SLOT_STATEMENT;
     gboolean has_own_probe = !is_branch || !node_is(node, IS(BLOCK));
-    gboolean needs_block = is_branch && (has_own_probe || writer->sites != NULL);
+    gboolean needs_block = writer->spelling->lay_out != NULL ||
+                           (is_branch && (has_own_probe || writer->sites != NULL));
 
     if (needs_block)
         g_string_append(writer->out, writer->spelling->block_open);
@@ -314,6 +315,8 @@ static GBytes *write_source(const Source *source, const guint32 *bases, const GP
     copy_up_to(&writer, preamble_offset(source));
     g_string_append(writer.out, source->dialect->preamble);
     write_inside(&writer, source->root);
+    if (writer.spelling->lay_out != NULL)
+        writer.spelling->lay_out(writer.out);
     return g_string_free_to_bytes(writer.out);
 }
 

@@ -128,13 +128,23 @@ typedef struct {
     const Operator *operators;
     const TypeWords *types;                         /* NULL if types are not static */
     const char * not, *and, * or, *equal, *unequal; /* tokens */
+    guint not_binds;                                /* 0 if as other unary operators do */
     const char *yes, *no, *self;
     const char *optional_member; /* written before the dot, to skip a missing object; or NULL */
     const char *wait;            /* template: the value of asynchronous %1; or NULL */
+    const char *choice;          /* template: %2 if %1 holds, else %3; NULL for `%1 ? %2 : %3` */
+    const char *pair;   /* template: an object's key %1 and value %2; NULL if a name is both */
+    const char *filter; /* template: what keeps a comprehension's items for which %1 holds */
 
     /* Statements, without their terminator. */
     const char *if_head, *return_value, *return_nothing, *break_loop, *continue_loop, *assign;
+    const char *nothing; /* NULL for `{}` */
     const char *terminator;
+
+    gboolean slices;             /* `a[i:j]` is a part of `a` */
+    gboolean indents;            /* a block is the lines that are indented, and has no braces */
+    gboolean assigning_declares; /* a name that a function assigns anywhere is its own throughout */
+    gboolean early_defaults;     /* a parameter's default is evaluated once, with its definition */
 
     const Idiom *constants;  /* no operand */
     const Idiom *predicates; /* tests of a value */
@@ -171,6 +181,10 @@ typedef struct {
     const char *fork_open, *fork_close; /* around a condition: probe %1 if true, and else %2 */
     const char *presence_open;          /* likewise, for whether a value is there at all */
     const char *unmatched; /* a first case, for when no other matches; %1 is its probe */
+
+    /* For a language that indents: turns what the templates mark into lines. Every statement is
+     * then put between `block_open` and `block_close`. */
+    void (*lay_out)(GString *text);
 } Instrumentation;
 
 /* What detection is given. */
@@ -220,6 +234,10 @@ typedef struct Language {
 
     /* Whether a build in `folder` writes its output to this name there. May be NULL. */
     gboolean (*is_output)(const char *folder, const char *name);
+
+    /* Whether `[tests] command` is for this language alone. The others are then detected as if it
+     * and `build` were not set. May be NULL. */
+    gboolean (*knows_command)(const char *command);
 
     /* Adds the workspace's Projects. An error says what is missing and how to get it. */
     gboolean (*detect)(const Survey *survey, GPtrArray *projects, GError **error);

@@ -17,6 +17,7 @@ typedef enum {
     ROLE_DECLARATOR,
     ROLE_ARGUMENTS,
     ROLE_PAIR,
+    ROLE_SLICE,
     ROLE_FIELD, /* the name after a dot, or a key */
     ROLE_CASE,
     ROLE_CATCH,
@@ -52,6 +53,7 @@ typedef enum {
     ROLE_PARENTHESES,
     ROLE_ARRAY,
     ROLE_OBJECT,
+    ROLE_COMPREHENSION,
     ROLE_TEMPLATE,
     ROLE_NAME,
     ROLE_SELF,
@@ -124,6 +126,11 @@ enum {
     NODE_LEADS = 1 << 18,    /* a pinned statement that not even a probe may precede */
     NODE_MEMBER = 1 << 19,   /* a declaration in a class, where no other statement may stand */
     NODE_UNFORKED = 1 << 20, /* a condition that no probe may enclose */
+
+    /* A statement that nothing may be put beside or around: an `elif`, or one that shares its line
+     * in a language that indents. */
+    NODE_ATTACHED = 1 << 24,
+    NODE_EXCLUSIVE = 1 << 25, /* a switch whose cases neither fall through nor take a `break` */
 };
 #define NODE_INHERITED (NODE_FROZEN | NODE_OPAQUE | NODE_ORACLE)
 #define TRAITS (TRAIT_EFFECTS | TRAIT_ROOTED)

@@ -75,6 +75,8 @@ static Node *node_at(const Builder *builder, guint index)
 /* Syntax that only delimits a part of a statement: `if (` ... `)`, `for (` ... `;`. */
 static gboolean is_framing(const NodeRule *rule, const Node *parent, Slot slot)
 {
+    if (rule->role == ROLE_BLOCK)
+        return node_is(parent, IS(SWITCH)) && slot == SLOT_NONE;
     return (rule->role == ROLE_PARENTHESES || rule->role == ROLE_EFFECT) &&
            node_is(parent, IS(IF) | IS(LOOP) | IS(SWITCH)) &&
            (slot == SLOT_CONDITION || slot == SLOT_INIT || node_is(parent, IS(SWITCH)));

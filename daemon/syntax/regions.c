@@ -15,7 +15,8 @@ static gboolean is_region_body(const Node *node)
 
 static void start_block(Node *node, Cursor *cursor)
 {
-    node->flags |= NODE_PROBED;
+    /* Nothing may precede an `elif`, so its probe goes around its condition. */
+    node[node_is(node, IS(IF)) && node_has(node, NODE_ATTACHED)].flags |= NODE_PROBED;
     cursor->block = (*cursor->blocks)++;
 }
 

@@ -29,7 +29,27 @@ gboolean scope_is_assignable(const Node *name)
 
     if (node_is(binder, IS(FUNCTION)))
         return node_parent(name) != binder && !node_has(node_parent(name), NODE_CONSTANT);
-    return node_is(binder, IS(DECLARATION) | IS(LOOP)) && !node_has(binder, NODE_CONSTANT);
+    return node_is(binder, IS(DECLARATION) | IS(LOOP) | IS(ASSIGN)) &&
+           !node_has(binder, NODE_CONSTANT);
+}
+
+gboolean scope_is_out_of_reach(const Source *source, const Node *name, const Node *at)
+{
+    return source->language->vocabulary->assigning_declares &&
+           scope_of(name) != node_ancestor(at, IS(FUNCTION) | IS(MODULE));
+}
+
+/* A name that its first assignment declares has a value from there on, and on a loop's later turns.
+ */
+static gboolean is_assigned_by(const Node *assignment, const Node *at)
+{
+    const Node *loop = assignment;
+
+    while (node_is(loop = node_ancestor(loop, IS(LOOP) | IS(FUNCTION)), IS(LOOP)))
+        if (node_holds(loop, at))
+            return TRUE;
+    return assignment->end <= at->start ||
+           node_ancestor(assignment, IS(FUNCTION)) != node_ancestor(at, IS(FUNCTION));
 }
 
 static gboolean is_initialized(const Node *name, const Node *at)
@@ -38,6 +58,10 @@ static gboolean is_initialized(const Node *name, const Node *at)
     const Node *declarator =
         node_is(binder, IS(DECLARATION)) ? node_ancestor(name, IS(DECLARATOR)) : NULL;
 
+    if (node_is(binder, IS(ASSIGN)))
+        return is_assigned_by(binder, at);
+    if (node_is(binder, IS(COMPREHENSION)))
+        return TRUE;
     /* A callback may well run before the declaration that it is part of has ended. */
     if (declarator != NULL && node_holds(declarator, at) && !node_has(binder, NODE_HOISTED))
         return node_is(node_child(declarator, SLOT_VALUE), IS(FUNCTION) | IS(CLASS)) &&

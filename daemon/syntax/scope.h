@@ -18,3 +18,7 @@ const Node *scope_binder(const Node *name);
 const Node *scope_of(const Node *name);
 
 gboolean scope_is_assignable(const Node *name);
+
+/* Whether assigning to a NODE_BINDS name at a node would declare another variable, and so change
+ * what the rest of the function means. */
+gboolean scope_is_out_of_reach(const Source *source, const Node *name, const Node *at);

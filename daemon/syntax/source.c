@@ -7,7 +7,7 @@
 #include "syntax/regions.h"
 
 /* Raise it when the same text would give another tree. */
-#define TREE_FORMAT 4
+#define TREE_FORMAT 5
 
 const Dialect *language_dialect(const Language *language, const char *path)
 {
@@ -119,6 +119,25 @@ const char *source_line_break(const Source *source)
     guint end = source_line_end(source, 0);
 
     return end < source->text.size && source->text.data[end] == '\r' ? "\r\n" : "\n";
+}
+
+Quoted source_quoted(const Source *source, const Node *literal)
+{
+    Text text = source_text(source, literal);
+    gsize prefix = 0;
+
+    while (prefix + 1 < text.size && g_ascii_isalnum(text.data[prefix]))
+        prefix++;
+
+    const char *quote = text.data + prefix;
+    const char *end = text.data + text.size;
+    gsize width = end - quote >= 6 && quote[1] == *quote && quote[2] == *quote ? 3 : 1;
+    const char *inside = MIN(quote + width, end);
+    const char *last = memrchr(inside, *quote, end - inside);
+    const char *close = last != NULL ? MAX(last + 1 - width, inside) : inside;
+
+    return (Quoted){
+        {text.data, inside - text.data}, {inside, close - inside}, {close, end - close}};
 }
 
 static Text last_name(const Source *source, const Node *node)

@@ -68,6 +68,15 @@ guint source_line_end(const Source *source, guint offset); /* before the line br
 Text source_indent(const Source *source, guint offset);
 const char *source_line_break(const Source *source);
 
+/* The parts of a string or a regular expression, as in `r"""`, `a+` and `"""`, or `/`, `a+` and
+ * `/g`.
+ */
+typedef struct {
+    Text open, inside, close;
+} Quoted;
+
+Quoted source_quoted(const Source *source, const Node *literal);
+
 /* The name that a function goes by: its own, or that of what it is assigned to. May be empty. */
 Text source_function_name(const Source *source, const Node *function);
 

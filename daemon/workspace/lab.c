@@ -224,12 +224,26 @@ gboolean lab_update(Lab *lab, const Job *job, GError **error)
     return TRUE;
 }
 
+static const Language *owner_of(const char *command)
+{
+    for (const Language *const *language = languages; command != NULL && *language != NULL;
+         language++)
+        if ((*language)->knows_command != NULL && (*language)->knows_command(command))
+            return *language;
+    return NULL;
+}
+
 GPtrArray *lab_detect(const Survey *survey, GError **error)
 {
     g_autoptr(GPtrArray) projects = g_ptr_array_new_with_free_func((GDestroyNotify)project_free);
+    const Language *owner = owner_of(survey->settings->command);
+    Settings uncommanded = *survey->settings;
+    Survey for_others = *survey;
 
+    uncommanded.command = uncommanded.build = NULL;
+    for_others.settings = owner != NULL ? &uncommanded : survey->settings;
     for (const Language *const *language = languages; *language != NULL; language++)
-        if (!(*language)->detect(survey, projects, error))
+        if (!(*language)->detect(*language == owner ? survey : &for_others, projects, error))
             return NULL;
     return g_steal_pointer(&projects);
 }

@@ -1,24 +1,11 @@
 #include "lang/js/launch.h"
 
+#include "lang/toolchain.h"
 #include "model/each.h"
 #include "model/error.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-static char *find_node(const char *path)
-{
-    g_auto(GStrv) folders = g_strsplit(path, ":", -1);
-
-    for (GStrv folder = folders; *folder != NULL; folder++) {
-        g_autofree char *node = g_build_filename(*folder, "node", NULL);
-
-        if (g_path_is_absolute(node) && g_file_test(node, G_FILE_TEST_IS_REGULAR) &&
-            g_file_test(node, G_FILE_TEST_IS_EXECUTABLE))
-            return g_steal_pointer(&node);
-    }
-    return NULL;
-}
 
 /* Every node_modules that Node would look in from this folder, nearest first. */
 static GPtrArray *module_folders(const char *path)
@@ -31,17 +18,6 @@ static GPtrArray *module_folders(const char *path)
     return folders;
 }
 
-static void show(GPtrArray *visible, const char *path, const char *root)
-{
-    const gsize length = strlen(root);
-    const gboolean inside = g_str_has_prefix(path, root) && strchr("/", path[length]) != NULL;
-    const gboolean above = g_str_has_prefix(root, path) && root[strlen(path)] == '/';
-
-    if (!inside && !above && strlen(path) > 1 && g_file_test(path, G_FILE_TEST_IS_DIR) &&
-        !g_ptr_array_find_with_equal_func(visible, path, g_str_equal, NULL))
-        g_ptr_array_add(visible, g_strdup(path));
-}
-
 /* Shows a folder, and where it leads. A package's own dependencies lie beside it. */
 static void show_target(GPtrArray *visible, const char *path, const char *root)
 {
@@ -51,7 +27,7 @@ static void show_target(GPtrArray *visible, const char *path, const char *root)
     if (modules != NULL)
         modules[strlen("/node_modules")] = '\0';
     if (real != NULL)
-        show(visible, real, root);
+        toolchain_show(visible, real, root);
 }
 
 /* Where the links among installed packages lead, as after `npm link`. */
@@ -78,15 +54,11 @@ static GStrv finish(GPtrArray *strings)
 static GStrv visible_for(const char *node, const GPtrArray *modules, const Survey *survey)
 {
     GPtrArray *visible = g_ptr_array_new();
-    g_autofree char *bin = g_path_get_dirname(node);
-    g_autofree char *real = realpath(node, NULL);
-    g_autofree char *prefix = g_canonicalize_filename("../..", real != NULL ? real : node);
 
-    show(visible, survey->data_dir, survey->root);
-    show(visible, prefix, survey->root);
-    show(visible, bin, survey->root);
+    toolchain_show(visible, survey->data_dir, survey->root);
+    toolchain_show_program(visible, node, survey->root);
     EACH (char, folder, modules) {
-        show(visible, folder, survey->root);
+        toolchain_show(visible, folder, survey->root);
         show_target(visible, folder, survey->root);
         show_links(visible, folder, survey->root);
     }
@@ -159,8 +131,7 @@ static GStrv env_for(const Step *step, const char *node, const GPtrArray *module
 
 gboolean launch_prepare(Project *project, const Step *step, const Survey *survey, GError **error)
 {
-    const char *path = g_environ_getenv((GStrv)survey->env, "PATH");
-    g_autofree char *node = path != NULL ? find_node(path) : NULL;
+    g_autofree char *node = toolchain_find(survey->env, "node");
 
     if (node == NULL)
         return fail(error, DARN_ERROR_NOT_FOUND,

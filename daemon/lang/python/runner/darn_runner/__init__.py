@@ -1,0 +1,1 @@
+"""darn's runner for Python: answers the requests of proto/runner.md."""
