@@ -278,11 +278,38 @@ static void find_class_names(const Source *source, Node *nodes)
     }
 }
 
+/* A final variable that is declared without a value must be assigned exactly once, so that
+ * assignment stays where it is, and only its value can change. */
+static void pin_first_assignments(const Source *source, Node *nodes)
+{
+    g_autoptr(GHashTable) blanks = g_hash_table_new(NULL, NULL);
+
+    EACH_UNDER (declarator, nodes)
+        if (node_is(declarator, IS(DECLARATOR)) && declarator->size == 2 &&
+            node_has(node_parent(declarator), NODE_CONSTANT))
+            g_hash_table_add(blanks, name_key(source, declarator + 1));
+    for (Node *statement = nodes; node_holds(nodes, statement); statement++) {
+        if (!node_is(statement, IS(EFFECT)) || !node_is(statement + 1, IS(ASSIGN)) ||
+            statement[1].token_size != 1 || node_child(statement + 1, SLOT_RIGHT) == NULL)
+            continue;
+
+        Node *target = statement + 2;
+        const Node *name = target->size == 3 && node_is(target + 1, IS(SELF)) ? target + 2 : target;
+
+        if (g_hash_table_contains(blanks, name_key(source, name))) {
+            statement->flags |= NODE_PINNED;
+            target->flags |= NODE_FROZEN;
+            target[target->size].flags &= ~NODE_FIXED;
+        }
+    }
+}
+
 void java_refine(const Source *source, Node *nodes)
 {
     for (Node *node = nodes + 1; node_holds(nodes, node); node++)
         refine_node(source, node);
     find_class_names(source, nodes);
+    pin_first_assignments(source, nodes);
     for (Node *node = nodes + nodes->size; --node > nodes;) {
         if (node->role < ROLE_FUNCTION && may_be_abrupt(node))
             node->flags |= NODE_ABRUPT;

@@ -54,15 +54,22 @@ char *java_find_program(const char *const *env, GError **error)
     return java;
 }
 
-/* By its `release` file. A launcher script, as version managers have, has none beside it. */
+/* The text in which a JDK describes itself, or NULL. A version manager's launcher script has none. */
+static char *read_release(const char *folder, const char *name)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    char *text = NULL;
+
+    g_file_get_contents(path, &text, NULL, NULL);
+    return text;
+}
+
 static gboolean check_version(const char *home, GError **error)
 {
     enum { OLDEST = 17 };
     static const char key[] = "JAVA_VERSION=\"";
-    g_autofree char *path = g_build_filename(home, "release", NULL);
-    g_autofree char *release = NULL;
-    const char *line =
-        g_file_get_contents(path, &release, NULL, NULL) ? strstr(release, key) : NULL;
+    g_autofree char *release = read_release(home, "release");
+    const char *line = release != NULL ? strstr(release, key) : NULL;
     const char *version = line != NULL ? line + strlen(key) : NULL;
 
     return version == NULL || g_ascii_strtoll(version, NULL, 10) >= OLDEST ||
@@ -120,6 +127,16 @@ static gboolean chooses_collector(GStrv options)
     return *options != NULL;
 }
 
+/* Another JDK would refuse the archive, and then go without its own too. */
+static gboolean suits_archive(const char *java, const char *data_dir)
+{
+    g_autofree char *home = g_canonicalize_filename("../..", java);
+    g_autofree char *ours = read_release(data_dir, "java/compiler.release");
+    g_autofree char *theirs = read_release(home, "release");
+
+    return ours != NULL && g_strcmp0(ours, theirs) == 0;
+}
+
 static GStrv argv_for(const char *java, const char *jar, const GPtrArray *modules,
                       const Survey *survey)
 {
@@ -131,6 +148,8 @@ static GStrv argv_for(const char *java, const char *jar, const GPtrArray *module
     g_strv_builder_addv(argv, (const char **)jvm_options);
     if (!chooses_collector(tested->jvm_options))
         g_strv_builder_add(argv, "-XX:+UseSerialGC");
+    if (suits_archive(java, survey->data_dir))
+        add_formatted(argv, "-XX:SharedArchiveFile=%s/java/compiler.jsa", survey->data_dir);
     /* A test that fills the heap gets an error of its own, before the sandbox ends the runner. */
     add_formatted(argv, "-Xmx%um", survey->settings->sandbox.memory_mb / 2);
     g_strv_builder_addv(argv, (const char **)tested->jvm_options);

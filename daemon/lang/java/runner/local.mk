@@ -15,6 +15,21 @@ daemon/lang/java/runner/runner.jar: $(jvm_sources) $(jvm_adapters)
 	$(AM_V_at)$(INSTALL_DATA) $(jvm_adapters) $@.d/frameworks
 	$(AM_V_at)jar --create --no-compress --file $@ -C $@.d . && rm -r $@.d
 
+# The compiler's classes, laid out for the JVM to map, which halves the time that a runner takes to
+# compile its first file. They suit only this JDK, so launch.c compares its `release` file.
+jvm_DATA += daemon/lang/java/runner/compiler.jsa daemon/lang/java/runner/compiler.release
+
+daemon/lang/java/runner/compiler.jsa:
+	$(AM_V_GEN)rm -rf $@.d && $(MKDIR_P) $@.d
+	$(AM_V_at)java -XX:TieredStopAtLevel=1 -XX:DumpLoadedClassList=$@.d/classes \
+		com.sun.tools.javac.Main -g -proc:none -d $@.d $(jvm_sources)
+	$(AM_V_at)java -Xshare:dump -XX:+UseSerialGC -XX:SharedClassListFile=$@.d/classes \
+		-XX:SharedArchiveFile=$@ >/dev/null && rm -r $@.d
+
+daemon/lang/java/runner/compiler.release: daemon/lang/java/runner/compiler.jsa
+	$(AM_V_GEN)cat "$$(java -XshowSettings:properties -version 2>&1 | \
+		sed -n 's/^ *java.home = //p')/release" >$@
+
 build-aux/mirror.stamp: build-aux/jvm.stamp
 build-aux/jvm.stamp: $(jvm_DATA)
 	$(AM_V_GEN)$(call mirror,$(DATA_FROM_BIN)/java,$^)

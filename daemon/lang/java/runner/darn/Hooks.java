@@ -21,6 +21,14 @@ public final class Hooks {
         }
     }
 
+    /** Spends fuel and no more. Always false; see Loops. */
+    public static boolean burn() {
+        if (--Fuel.left < 0) {
+            Fuel.runDry();
+        }
+        return false;
+    }
+
     public static boolean fork(int probe, boolean value) {
         int taken = value ? probe : probe + 1;
         if (!Probes.SEEN[taken]) {

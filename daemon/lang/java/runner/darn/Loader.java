@@ -24,6 +24,7 @@ final class Loader extends ClassLoader {
     private final BiFunction<Unit, byte[], byte[]> rewrite;
     private final Set<Unit> marked = new HashSet<>();
     private volatile boolean stateful;
+    private boolean wary;
 
     Loader(Build build) {
         this(build, (unit, classFile) -> classFile);
@@ -33,6 +34,11 @@ final class Loader extends ClassLoader {
         super(getSystemClassLoader());
         this.build = build;
         this.rewrite = rewrite;
+    }
+
+    /** Has Probes set apart what the initializers of its classes reach. */
+    void beWary() {
+        wary = true;
     }
 
     /** Whether a class with static state has been loaded since the last call. */
@@ -55,6 +61,9 @@ final class Loader extends ClassLoader {
         }
         mark(unit);
         stateful |= unit.stateful;
+        if (unit.stateful && wary) {
+            Probes.expectInitializer();
+        }
 
         byte[] bytes = Exit.divert(rewrite.apply(unit, unit.classes.get(name)));
         return defineClass(name, bytes, 0, bytes.length);

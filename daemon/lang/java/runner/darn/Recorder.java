@@ -17,8 +17,6 @@ final class Recorder implements Framework.Listener {
     private static final int REPEATS = 10;
     private static final double SLOWEST_REPEATED_MS = 500;
 
-    private record Failed(Message event, BitSet hits) {}
-
     private final Session session;
     private final Channel channel;
     private final String file;
@@ -27,7 +25,7 @@ final class Recorder implements Framework.Listener {
     private final Stage stage;
     private final Set<String> listed = new LinkedHashSet<>();
     private final Set<String> ended = new HashSet<>();
-    private final List<Failed> failures = new ArrayList<>();
+    private final List<Message> failures = new ArrayList<>();
     private final BitSet setUp = new BitSet();
     private long graceMs = FIRST_GRACE_MS;
     private long started;
@@ -39,6 +37,7 @@ final class Recorder implements Framework.Listener {
         fuel = request.number("fuel");
         repeats = request.flag("repeat");
         stage = new Stage(session);
+        stage.loader().beWary();
     }
 
     /** Runs these tests, or with null all. Returns whether none failed. */
@@ -58,6 +57,7 @@ final class Recorder implements Framework.Listener {
             end("", thrown, "");
         }
         BitSet rest = Probes.take();
+        rest.or(Probes.takeInitializing());
         if (ended.isEmpty()) {
             rest.or(setUp);
         }
@@ -109,7 +109,7 @@ final class Recorder implements Framework.Listener {
         event.with("hits", Probes.encode(hits)).with("founding", stage.loader().takeStateful());
         if (!result.passed()) {
             new Failure(result.thrown(), session.build()).describe(event, detail);
-            failures.add(new Failed(event, hits));
+            failures.add(event);
             Probes.take();
         }
         // One bug can make every test of a file loop, and the first has shown it.
@@ -126,11 +126,10 @@ final class Recorder implements Framework.Listener {
         }
     }
 
-    /** Alone, a test also runs the static initializers that an earlier one ran for it. */
-    private void repeat(Failed failed) {
-        String name = failed.event.text("test");
-        if (name.isEmpty() || !failed.event.text("status").equals("failed")
-            || failed.event.number("ms") > SLOWEST_REPEATED_MS) {
+    private void repeat(Message failed) {
+        String name = failed.text("test");
+        if (name.isEmpty() || !failed.text("status").equals("failed")
+            || failed.number("ms") > SLOWEST_REPEATED_MS) {
             return;
         }
         int passes = 0;
@@ -139,10 +138,9 @@ final class Recorder implements Framework.Listener {
             channel.send(Message.event("trying"));
             Fuel.fill(fuel, graceMs);
             passes += new Stage(session).attempt(file, name, false).passed() ? 1 : 0;
-        } while (++runs < REPEATS && passes == runs && failed.event.number("ms") < SLOWEST_REPEATED_MS / REPEATS);
+        } while (++runs < REPEATS && passes == runs && failed.number("ms") < SLOWEST_REPEATED_MS / REPEATS);
 
-        failed.hits.or(Probes.take());
         channel.queue(event("alone").with("test", name).with("passes", passes)
-                          .with("failures", runs - passes).with("hits", Probes.encode(failed.hits)));
+                          .with("failures", runs - passes));
     }
 }

@@ -29,6 +29,7 @@ final class Schemata {
 
     private static final Pattern PROBE = Pattern.compile("darn\\.Hooks\\.hit\\((\\d+)\\)");
     private static final Pattern JUMP = Pattern.compile("\\b(break|continue|return|throw)\\b");
+    private static final Pattern ANYTHING = Pattern.compile("\\S");
     private static final Pattern NAME = Pattern.compile("\\G[\\w$]+");
 
     /** Choice 0 is a site's original text. For an expression, `number` is its variant. */
@@ -49,7 +50,7 @@ final class Schemata {
 
     Schemata(Source source, String text) {
         this.source = source;
-        given = text;
+        given = Loops.fuelled(text, OPEN, CLOSE);
     }
 
     static boolean isSwitched(String text) {
@@ -160,16 +161,17 @@ final class Schemata {
      * The choices to blame are those that assign it, or else jump, more or less than the original.
      */
     private List<Choice> suspects(Compilation.Problem problem) {
+        Span method = methodAround(problem.position());
         if (!problem.code().matches(".*\\.(var|final)\\b.*")) {
             return List.of();
         }
-        Span method = methodAround(problem.position());
         Matcher name = NAME.matcher(text);
         boolean named = name.find(problem.position() + (text.charAt(problem.position()) == '.' ? 1 : 0));
         String variable = named ? Pattern.quote(name.group()) : "[\\w$]+";
         List<Choice> assigning = differing(method, Pattern.compile(
             "\\b" + variable + "\\s*([-+*/%&|^]?=(?!=)|\\+\\+|--)|(\\+\\+|--)" + variable + "\\b"));
-        return assigning.isEmpty() ? differing(method, JUMP) : assigning;
+        List<Choice> found = assigning.isEmpty() ? differing(method, JUMP) : assigning;
+        return found.isEmpty() ? differing(method, ANYTHING) : found;
     }
 
     private List<Choice> differing(Span method, Pattern pattern) {
