@@ -204,6 +204,7 @@ static void hear_test(Shift *shift, json_t *message)
     test->fuel = runner_number(message, "fuel");
     test->hits = hits_decode(runner_text(message, "hits"));
     test->flags = (json_is_true(json_object_get(message, "opaque")) ? TEST_OPAQUE : 0) |
+                  (json_is_true(json_object_get(message, "founding")) ? TEST_FOUNDING : 0) |
                   (json_is_true(json_object_get(message, "property")) ? TEST_PROPERTY : 0) |
                   (g_str_equal(status, "looped") ? TEST_LOOPED : 0);
     if (g_str_equal(status, "skipped"))

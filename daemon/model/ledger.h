@@ -27,6 +27,7 @@ enum {
     TEST_DUE = 1 << 10,      /* it must run again, whatever it reached */
     TEST_PROPERTY = 1 << 11, /* it checks a property, on inputs that depend on a seed */
     TEST_ATTACKED = 1 << 12, /* and has passed on more seeds since it last ran */
+    TEST_FOUNDING = 1 << 13, /* it set up state that the later tests of its file share */
 };
 
 /* What must run before a file's tests for them to end as they do in the whole suite. */

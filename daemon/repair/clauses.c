@@ -240,6 +240,9 @@ static void rename_sibling(Enumeration *enumeration, const Node *clause, const N
 
         if (suits == 0 || text_is(from, to->text) || to->kinds == KIND_FUNCTION)
             continue;
+        if (node_is(clause, IS(BINARY)) &&
+            text_is(source_text(proposer->source, clause + 1), to->text))
+            continue;
         if (renamings++ == MOST_RENAMINGS)
             break;
         renamed.text = rename_in(proposer, clause, from, to->text);

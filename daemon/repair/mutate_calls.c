@@ -160,7 +160,10 @@ static void propose_members(Proposer *proposer, const Node *node, const Node *ob
              (member->takes->len > 0 || (object == NULL && is_enclosing(proposer, member)))))
             continue;
 
-        double any = !is_method ? 0.15
+        /* Of a class's few constants of one type, any may have been taken for another. */
+        gboolean is_peer = member->constant && member->shared && !member->type->primitive &&
+                           member->type == typing_of(typing, node) && g_ascii_isupper(*name.data);
+        double any = !is_method ? (is_peer ? 0.5 : 0.15)
                      : is_pure(proposer, member)
                          ? 0.06 + 0.4 * call_nearness(proposer, member->name)
                          : 0.01;
@@ -190,7 +193,7 @@ void change_accessor(Proposer *proposer, const Node *node)
     propose_members(proposer, node, node_is(object, IS(SELF)) ? NULL : object, name, 1);
     if (object != NULL && !node_is(object, IS(SELF)))
         propose_members(proposer, node, NULL, name,
-                        node_is(node_chain_root(node), IS(SELF)) ? 0.8 : 0.3);
+                        node_is(node_chain_root(node), IS(SELF)) ? 0.8 : 0.12);
     if (node_is(node, IS(CALL)))
         EACH_TERM (term, proposer)
             propose_expression(proposer, node, term->expression,

@@ -25,7 +25,7 @@ static Candidate *propose_looking(Suspicion *suspicion, const Test *lead, Pantry
 
     if (site_fits(node, SITE_BEFORE)) {
         edit.text = (char *)statement_text(&proposer, lens.text);
-    } else if (node_has(node, NODE_LEADS)) {
+    } else if (site_fits(node, SITE_AFTER)) {
         edit = edit_inserting(&proposer, node, SITE_AFTER, statement_text(&proposer, lens.text));
     } else if (site_fits(node, SITE_VALUE)) {
         edit.end = node->end;

@@ -8,7 +8,7 @@
 #include "repair/schemata.h"
 #include "repair/technique.h"
 
-enum { FIRST_OBSERVED = 24, MOST_OBSERVED = 400 };
+enum { FIRST_OBSERVED = 24, MOST_OBSERVED = 400, MOST_COMPILED = 64 /* each of which costs */ };
 
 #define RELOAD_COST 20.0 /* of a candidate that reloads the modules, against one that does not */
 #define BUNDLE 12.0      /* the range of priors that are given one priority */
@@ -296,14 +296,16 @@ static gboolean is_unobserved(const Suspicion *suspicion)
 static void observe_from(Queue *queue, const Suspicion *wanted)
 {
     g_autoptr(GPtrArray) chosen = g_ptr_array_new();
+    guint most =
+        wanted->unit->source->language->vocabulary->types != NULL ? MOST_COMPILED : MOST_OBSERVED;
 
     EACH (Suspicion, suspicion, queue->suspicions)
         if (is_unobserved(suspicion) &&
             (suspicion == wanted || suspicion->hot || chosen->len < queue->observed_at_once ||
-             (suspicion->weight > wanted->weight / 2 && chosen->len < MOST_OBSERVED)))
+             (suspicion->weight > wanted->weight / 2 && chosen->len < most)))
             g_ptr_array_add(chosen, suspicion);
     observe(queue->sought, queue->lead, queue->pantry, chosen);
-    queue->observed_at_once = MIN(queue->observed_at_once * 5, MOST_OBSERVED);
+    queue->observed_at_once = MIN(queue->observed_at_once * 5, most);
 }
 
 static void expand(Queue *queue, Entry entry)

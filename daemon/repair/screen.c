@@ -415,7 +415,11 @@ static void screen_together(const Batch *batch, Finding *const *findings, guint 
     g_autoptr(Schemata) schemata =
         schemata_new(batch->screener->sought->codebase, candidates, count);
 
-    if (run_round(&(Round){batch, schemata, findings, lead, .doubts_runner = whole})) {
+    /* What a compiler refuses is no earlier candidate's doing. */
+    gboolean doubts =
+        whole && !pool_project(trial_pool(batch->screener->sought, batch->lead))->compiles;
+
+    if (run_round(&(Round){batch, schemata, findings, lead, .doubts_runner = doubts})) {
         vet(batch, schemata, findings, count);
     } else if (count == 1) {
         candidate_trace(candidates[0], "does not compile");

@@ -78,7 +78,8 @@ static void adopt(Test *test, Test *plain)
     test->hits = g_steal_pointer(&plain->hits);
     test->fuel = plain->fuel;
     test->ms = plain->ms;
-    test->flags |= plain->flags & (TEST_OPAQUE | TEST_PASSED_ALONE | TEST_FAILED_ALONE);
+    test->flags |=
+        plain->flags & (TEST_OPAQUE | TEST_PASSED_ALONE | TEST_FAILED_ALONE | TEST_FOUNDING);
 }
 
 /* Adopts the failures that the plain run shares, and returns those that it does not. */

@@ -73,11 +73,14 @@ static void pick_due(const Lab *lab, const TestFile *file, GPtrArray *picks)
 {
     const ProbeSet *live = codebase_live_probes(lab->codebase);
     g_autoptr(GPtrArray) due = g_ptr_array_new();
+    gboolean founding = FALSE;
 
     EACH (Test, test, file->tests)
         if ((test->flags & TEST_DUE) || !hits_within(test->hits, live))
             g_ptr_array_add(due, test);
-    if (selection_file_is_due(lab, file) ||
+    EACH (Test, test, due)
+        founding |= (test->flags & TEST_FOUNDING) != 0;
+    if (selection_file_is_due(lab, file) || founding ||
         (due->len > 0 && (due->len == file->tests->len || file->order == ORDER_FILE)))
         picks_add_file(picks, file->path);
     else

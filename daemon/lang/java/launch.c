@@ -54,7 +54,8 @@ char *java_find_program(const char *const *env, GError **error)
     return java;
 }
 
-/* The text in which a JDK describes itself, or NULL. A version manager's launcher script has none. */
+/* The text in which a JDK describes itself, or NULL. A version manager's launcher script has none.
+ */
 static char *read_release(const char *folder, const char *name)
 {
     g_autofree char *path = g_build_filename(folder, name, NULL);
