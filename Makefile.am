@@ -20,6 +20,7 @@ substitute = sed -e 's|@VERSION[@]|$(VERSION)|' -e 's|@bindir[@]|$(bindir)|' \
 	-e 's|@docdir[@]|$(docdir)|'
 
 include build-aux/local.mk
+include build-aux/package.mk
 include proto/local.mk
 include client/local.mk
 include client/editors/local.mk

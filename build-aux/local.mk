@@ -40,4 +40,6 @@ EXTRA_DIST += \
 	build-aux/lint/tsconfig.json \
 	build-aux/lint/tsconfig.vscode.json \
 	build-aux/setup \
+	build-aux/soak/package-lock.json \
+	build-aux/soak/package.json \
 	build-aux/test

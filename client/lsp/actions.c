@@ -119,8 +119,7 @@ static void add_changes(json_t *actions, const Selection *selection)
     size_t i;
 
     json_array_foreach (json_object_get(selection->report, "changes"), i, change)
-        if (change_is_news(change) && !selection->page->folder->trial &&
-            has_item(selection, change))
+        if (change_is_news(change, selection->report) && has_item(selection, change))
             for (size_t j = 0; j < COUNT(choices); j++)
                 add_command(actions, selection, choices[j].command, member_text(change, "id"),
                             format("%s of %s", choices[j].title, member_text(change, "function")));

@@ -2,9 +2,10 @@
 
 #include "client/member.h"
 
-bool change_is_news(const json_t *change)
+bool change_is_news(const json_t *change, const json_t *report)
 {
-    return member_is(change, "verdict", "changed") && !*member_text(change, "restores");
+    return member_is(change, "verdict", "changed") && !*member_text(change, "restores") &&
+           member_count(report, "fixes") == 0;
 }
 
 char *change_summary(const json_t *change)
@@ -15,7 +16,8 @@ char *change_summary(const json_t *change)
         return format("Same behaviour on %lld %s", inputs, inputs == 1 ? "input" : "inputs");
     if (member_is(change, "verdict", "unchecked"))
         return format("Behaviour not checked");
-    return format(change_is_news(change) ? "Behaviour changed" : "Earlier behaviour restored");
+    return format(*member_text(change, "restores") ? "Earlier behaviour restored"
+                                                   : "Behaviour changed");
 }
 
 void change_describe(const json_t *change, Prose *prose)
@@ -33,5 +35,5 @@ void change_describe(const json_t *change, Prose *prose)
     if (*member_text(change, "reason"))
         prose_item(prose, "%s", member_text(change, "reason"));
     json_array_foreach (json_object_get(change, "domains"), i, domain)
-        prose_item(prose, "Tried: %s", json_string_value(domain));
+        prose_item(prose, "Differs in: %s", json_string_value(domain));
 }

@@ -6,8 +6,9 @@
 
 #include <stdbool.h>
 
-/* Whether the user should look at it: it differs, and brings back no earlier behaviour. */
-bool change_is_news(const json_t *change);
+/* Whether the user should look at it: it differs, brings back no earlier behaviour, and no fix is
+ * waiting, which would be the thing to see. */
+bool change_is_news(const json_t *change, const json_t *report);
 
 /* One line, to be freed. */
 char *change_summary(const json_t *change);

@@ -82,11 +82,10 @@ static json_t *describe_change(const Kind *kind, const Page *page, const json_t 
     const json_t *witness = json_object_get(change, "witness");
 
     (void)index;
-    if (!change_is_news(change))
+    if (!change_is_news(change, folder_report(page->folder)))
         return NULL;
     return diagnostic(page_range(page, change), kind->code, kind->severity,
-                      format("behaviour changed: %s\nbefore: %s\nnow: %s",
-                             member_text(witness, "call"), member_text(witness, "before"),
+                      format("behaviour changed: %s now %s", member_text(witness, "call"),
                              member_text(witness, "after")));
 }
 

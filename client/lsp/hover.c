@@ -8,23 +8,33 @@
 
 enum { FIXES_SHOWN = 2, TESTS_SHOWN = 5 };
 
-/* Without the lines that name the file, where there is only one. */
-static const char *hunks_of(const char *diff)
+/* The lines around a change are in view already, and so is the file's name if there is only one. */
+static char *abridge(const char *diff)
 {
-    const char *hunks = strstr(diff, "\n@@");
+    const char *hunk = strstr(diff, "\n@@"), *body = hunk ? strchr(hunk + 1, '\n') : NULL;
+    const char *line = body && !strstr(body, "\n@@") ? body + 1 : diff;
+    char *kept = must(malloc(strlen(diff) + 1)), *end = kept;
 
-    return hunks && !strstr(hunks, "\n+++ ") ? hunks + 1 : diff;
+    for (size_t length; *line; line += length) {
+        length = strcspn(line, "\n");
+        length += line[length] == '\n';
+        if (*line != ' ' && *line != '\\')
+            end = mempcpy(end, line, length);
+    }
+    *end = '\0';
+    return kept;
 }
 
 static void describe_fix(Prose *prose, const json_t *fix)
 {
     const size_t repairs = member_count(fix, "repairs");
+    AUTO_FREE char *diff = abridge(member_text(fix, "display"));
 
     prose_heading(prose, "%s fix at %s:%lld: %s",
                   member_is(fix, "confidence", "likely") ? "Likely" : "Possible",
                   member_text(fix, "file"), member_int(fix, "line"),
                   member_text(fix, "description"));
-    prose_code(prose, "diff", hunks_of(member_text(fix, "display")));
+    prose_code(prose, "diff", diff);
     for (size_t i = 0; i < repairs && i < TESTS_SHOWN; i++)
         prose_item(prose, "Repairs: %s", json_string_value(member_at(fix, "repairs", i)));
     if (repairs > TESTS_SHOWN)

@@ -60,12 +60,12 @@ static void add_fixes(json_t *lenses, const Page *page)
 
 static void add_changes(json_t *lenses, const Page *page)
 {
-    const json_t *change;
+    const json_t *report = folder_report(page->folder), *change;
     size_t i;
 
-    json_array_foreach (json_object_get(folder_report(page->folder), "changes"), i, change) {
+    json_array_foreach (json_object_get(report, "changes"), i, change) {
         AUTO_FREE char *summary = change_summary(change);
-        const bool can_accept = change_is_news(change) && !page->folder->trial;
+        const bool can_accept = change_is_news(change, report);
 
         add_lens(lenses, page, page_range(page, change),
                  format("%s%s", summary, can_accept ? " · Accept" : ""),
@@ -120,7 +120,8 @@ void lenses_list(const Inquiry *inquiry)
 
     if (page) {
         add_fixes(inquiry->found, page);
-        add_changes(inquiry->found, page);
+        if (json_array_size(inquiry->found) == 0)
+            add_changes(inquiry->found, page);
     }
     inquiry_look_up(inquiry, METHOD_TESTS, add_tests);
 }

@@ -15,7 +15,7 @@
 enum { REJOIN_MS = 500, SYNC_FULL = 1, NOT_INITIALIZED = -32002 };
 
 static enum { STAGE_NEW, STAGE_INITIALIZING, STAGE_SERVING, STAGE_SHUT_DOWN } stage;
-static bool told_to_exit;
+static volatile sig_atomic_t told_to_exit;
 
 static void add_scopes(const json_t *list)
 {
@@ -216,11 +216,19 @@ static bool serve_once(json_t **error)
     return (!ends[0].revents || editor_read(take_message, error)) && !told_to_exit;
 }
 
+static void on_signal(int number)
+{
+    (void)number;
+    told_to_exit = true;
+}
+
 ExitStatus server_run(json_t **error)
 {
     static const DaemonHandlers handlers = {watching_connected, watching_lost, on_notified};
 
     signal(SIGPIPE, SIG_IGN);
+    signal(SIGTERM, on_signal);
+    signal(SIGHUP, on_signal);
     daemon_listen(&handlers);
     while (serve_once(error))
         continue;

@@ -11,13 +11,14 @@ static size_t count_news(const json_t *report)
     size_t count = 0;
 
     for (size_t i = 0; i < member_count(report, "changes"); i++)
-        count += change_is_news(member_at(report, "changes", i));
+        count += change_is_news(member_at(report, "changes", i), report);
     return count;
 }
 
 char *show_summary(const json_t *report)
 {
     const json_t *tests = json_object_get(report, "tests");
+    const json_t *testing = json_object_get(report, "testing");
     const size_t fixes = member_count(report, "fixes");
     const bool busy = member_flag(report, "busy");
 
@@ -34,10 +35,11 @@ char *show_summary(const json_t *report)
         return format("%lld failed%s", member_int(tests, "failed"), busy ? ", searching" : "");
     if (member_is(report, "state", "broken"))
         return format("broken");
+    if (busy && member_int(testing, "all_files") > 1)
+        return format("testing, %lld of %lld files", member_int(testing, "files"),
+                      member_int(testing, "all_files"));
     if (busy)
         return format("testing");
-    if (member_flag(report, "paused"))
-        return format("paused");
     return format("%s", member_flag(report, "watched") ? "no verdict" : "not watched");
 }
 
@@ -59,17 +61,18 @@ static void send_status(const Folder *folder)
     const json_t *report = folder_report(folder);
     AUTO_FREE char *uri = path_to_uri(folder->alias);
     AUTO_FREE char *summary = show_summary(report);
+    const bool paused = member_flag(folder->saved, "paused");
 
     /* clang-format off */
-    editor_notify("darn/status", json_pack("{ss ss ss sb sb sb sb sI sI sI ss}",
+    editor_notify("darn/status", json_pack("{ss ss+ ss sb sb sb sb ss sI sI ss}",
         "uri", uri,
-        "summary", summary,
+        "summary", summary, paused ? ", paused" : "",
         "state", report ? member_text(report, "state") : "unknown",
         "busy", member_flag(report, "busy"),
         "watched", member_flag(folder->saved, "watched"),
-        "paused", member_flag(folder->saved, "paused"),
+        "paused", paused,
         "unsaved", folder->trial && json_object_size(folder->texts) > 0,
-        "generation", member_int(folder->saved, "generation"),
+        "digest", member_text(folder->saved, "digest"),
         "fixes", (json_int_t)member_count(report, "fixes"),
         "changed", (json_int_t)count_news(report),
         "problem", member_text(member_at(report, "problems", 0), "message")));

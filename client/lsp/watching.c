@@ -67,8 +67,10 @@ void watching_begin(const Folder *folder)
 
 static void on_consent(json_t *choice, json_t *error, void *folder)
 {
-    (void)error;
-    if (member_is(choice, "title", CONSENT) && daemon_start())
+    if (error) /* The editor cannot ask. */
+        editor_show(MESSAGE_INFO, "to test each save, run `darn watch` in %s",
+                    ((Folder *)folder)->alias);
+    else if (member_is(choice, "title", CONSENT) && daemon_start())
         watching_begin(folder);
 }
 

@@ -70,7 +70,7 @@ test('a session in an editor', async (t) => {
       assert.equal(applyEdits(spoil(good), editsOf(actions[0])), good);
 
       const { value } = (await editor.ask('hover', file, line)).contents;
-      assert.match(value, /```diff\n@@[^`]*\n\+ {2}for \(let value = start; value <= end/);
+      assert.match(value, /```diff\n-.*\n\+ {2}for \(let value = start; value <= end/);
       assert.ok(value.includes('includes \\!\\[its\\](http://x) \\<b\\>end'), value);
     }
     assert.deepEqual(await editor.ask('codeAction', SOURCE, 0), []);
@@ -183,6 +183,57 @@ test('a session in an editor', async (t) => {
     assert.equal(status, 2);
     assert.match(stderr, /Content-Length/);
   });
+});
+
+test('a change of behaviour and a missed branch each lead to a test', async (t) => {
+  const source = 'exports.fee = (age) => {\n  if (age < 18) return 5;\n  return 9;\n};\n';
+  const project = new User(t, { DARN_WITHOUT: undefined }).workspace({
+    'fee.js': source,
+    'test/fee.js': `const assert = require('assert');\nconst { fee } = require('../fee.js');
+it('charges adults', () => assert.equal(fee(40), 9));\n`,
+  });
+  await project.json('watch');
+  const editor = new Editor(project);
+  const run = ({ command }) => editor.execute(command.command, ...command.arguments);
+  const message = async () => (await editor.take('window/showMessage')).params.message;
+  const save = (text) => (editor.type('fee.js', text), project.save('fee.js', text));
+  await editor.initialize();
+  editor.type('fee.js');
+  await settled(editor, /1 passed/);
+
+  const textDocument = { uri: editor.uri('fee.js') };
+  const marks = await editor.call('darn/coverage', { textDocument });
+  assert.equal(marks.find(({ line }) => line === 1).status, 'partial');
+  const [lens] = await editor.ask('codeLens', 'fee.js');
+  assert.equal(lens.command.title, '`age < 18` is never true · Add a test');
+  editor.type('fee.js', `\n${source}`);
+  const [action] = await editor.ask('codeAction', 'fee.js', 2);
+  await run(action);
+  assert.match(await message(), /save yours first/);
+  editor.type('fee.js');
+  await run(action);
+  assert.match(await message(), /added a test at test\/fee.js/);
+  await settled(editor, /2 passed/);
+  const graph = await editor.call('darn/graph', { textDocument, position: { line: 1 } });
+  assert.doesNotMatch(graph.svg, /class="[^"]*uncovered/);
+  await editor.execute('darn.undo');
+  assert.match(await message(), /took back/);
+  await settled(editor, /1 passed/);
+
+  save(source.replace('<', '<='));
+  await settled(editor, /1 passed, 1 changed/);
+  const [{ message: said, range }] = editor.found('fee.js', 'changed');
+  assert.equal(said, 'behaviour changed: fee(18) now returns 5');
+  assert.match((await editor.ask('hover', 'fee.js', 1)).contents.value, /Before: returns 9/);
+  const prompt = await project.user.run('darn', ['prompt', '-C', project.root], {
+    env: { DARN_PROMPT_MS: '60000' },
+  });
+  assert.match(prompt.stdout, /^darn ✓ Δ 1/);
+  const [accept] = await editor.ask('codeAction', 'fee.js', range.start.line);
+  await run(accept);
+  await settled(editor, /1 passed$/);
+  assert.deepEqual(editor.found('fee.js', 'changed'), []);
+  assert.equal(await editor.quit(), 0);
 });
 
 test('positions hold in every encoding of the file and of the editor', async (t) => {

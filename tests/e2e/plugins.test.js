@@ -5,8 +5,8 @@ const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const path = require('node:path');
 const test = require('node:test');
-const { BIN, User } = require('./harness.js');
-const { which } = require('./terminal.js');
+const { BIN, SOAK, User } = require('./harness.js');
+const { TOOLS, which } = require('./terminal.js');
 
 const PLUGINS = path.join(__dirname, '../../client/editors');
 
@@ -15,19 +15,24 @@ function setUp(t) {
   return [user, user.example('range', { name: 'my %{é} project' })];
 }
 
-test('Neovim asks, checks unsaved text, and applies a quick fix', async (t) => {
+async function neovimSession(t, program) {
   const [user, project] = setUp(t);
   const good = project.read('src/range.js');
   const args = ['--headless', '--clean', '-n', '--cmd', `set runtimepath+=${PLUGINS}/nvim`];
   args.push('-c', `luafile ${__dirname}/editors/nvim.lua`);
-  const { stdout, stderr } = await user.run(which('nvim'), args, { cwd: project.root });
+  const { stdout, stderr } = await user.run(program, args, { cwd: project.root });
 
   const { question, ...seen } = JSON.parse(stdout.trim().split('\n').at(-1));
   const diagnostic = [6, 'likely fix: replace `<` with `<=` (repairs 1 test)'];
   assert.deepEqual(seen, { diagnostic, left: 0, outside: '' }, `${stdout}${stderr}`);
   assert.ok(question.includes(`Watch ${project.root}?`), question);
   assert.equal(project.read('src/range.js'), good);
-});
+}
+
+test('Neovim asks, checks unsaved text, and applies a quick fix', (t) =>
+  neovimSession(t, which('nvim')));
+
+test('so does a recent Neovim', SOAK, (t) => neovimSession(t, `${TOOLS}/bin/nvim`));
 
 test('Vim polls for the status line and the quickfix list, across a restart', async (t) => {
   const [user, project] = setUp(t);

@@ -5,7 +5,7 @@ const { execFileSync } = require('node:child_process');
 const { once } = require('node:events');
 const { within } = require('./harness.js');
 
-/** What `build-aux/setup --soak` has installed from conda-forge. */
+/** What `build-aux/setup --all` has installed from conda-forge. */
 const TOOLS = `${__dirname}/../../build-aux/out/tools`;
 
 /** The absolute path of a program on PATH. */

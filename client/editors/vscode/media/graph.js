@@ -68,4 +68,4 @@ window.addEventListener('message', ({ data: { note, tests, svg } }) => {
   if (tests) part('tests').replaceChildren(...tests.map(offer));
   if (svg) drawGraph(svg);
 });
-extension.postMessage({ ready: true });
+extension.postMessage({});

@@ -1,19 +1,22 @@
-// The panel with a function's control-flow graph. media/graph.js is its other half.
+// The panel with the control-flow graph of the function at the cursor. media/graph.js is its other
+// half.
 'use strict';
 
 const vscode = require('vscode');
 
-/** @typedef {{uri: string, position?: vscode.Position, target?: string}} Subject */
+/** @typedef {{line: number} | {amplify: string} | {preview: string} | {add: string} | {}} Click */
 
-/** @typedef {{line: number} | {amplify: string} | {preview: string} | {add: string} | {ready: true}} Click */
+const CURSOR_PAUSE_MS = 150;
 
 class GraphPanel {
   #client;
   #media;
   /** @type {vscode.WebviewPanel | undefined} */
   #panel;
-  /** @type {Subject} */
-  #subject = { uri: '' };
+  /** The function that is drawn. By its name, the panel stays with one that moves. */
+  #subject = { uri: '', target: '' };
+  /** @type {NodeJS.Timeout | undefined} */
+  #timer;
 
   /**
    * @param {vscode.ExtensionContext} context
@@ -23,29 +26,38 @@ class GraphPanel {
     this.#client = client;
     this.#media = vscode.Uri.joinPath(context.extensionUri, 'media');
     context.subscriptions.push(
-      vscode.commands.registerCommand('darn.showGraph', () => this.#open()),
+      vscode.commands.registerTextEditorCommand('darn.showGraph', (editor) => this.#open(editor)),
+      vscode.window.onDidChangeTextEditorSelection((event) => this.#follow(event)),
     );
   }
 
-  #open() {
-    const editor = vscode.window.activeTextEditor;
-    if (!editor) return;
-    this.#subject = { uri: editor.document.uri.toString(), position: editor.selection.active };
+  /** @param {vscode.TextEditor} editor */
+  #open(editor) {
     if (this.#panel) {
-      this.#post({ tests: [] });
       this.#panel.reveal(undefined, true);
-      this.refresh();
-      return;
+    } else {
+      this.#panel = vscode.window.createWebviewPanel(
+        'darn.graph',
+        'Control flow',
+        { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true },
+        { enableScripts: true, retainContextWhenHidden: true, localResourceRoots: [this.#media] },
+      );
+      this.#panel.onDidDispose(() => (this.#panel = undefined));
+      this.#panel.webview.onDidReceiveMessage((click) => this.#take(click));
+      this.#panel.webview.html = this.#page(this.#panel.webview);
     }
-    this.#panel = vscode.window.createWebviewPanel(
-      'darn.graph',
-      'Control flow',
-      { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true },
-      { enableScripts: true, localResourceRoots: [this.#media] },
-    );
-    this.#panel.onDidDispose(() => (this.#panel = undefined));
-    this.#panel.webview.onDidReceiveMessage((click) => this.#take(click));
-    this.#panel.webview.html = this.#page(this.#panel.webview);
+    this.#turnTo(editor).catch((error) => this.#complain(error));
+  }
+
+  /**
+   * The graph stays as it is where the cursor has none, or the lines are no longer those saved.
+   * @param {vscode.TextEditorSelectionChangeEvent} event
+   */
+  #follow({ textEditor, kind }) {
+    const byHand = kind !== undefined && kind !== vscode.TextEditorSelectionChangeKind.Command;
+    clearTimeout(this.#timer);
+    if (!byHand || !this.#panel?.visible || textEditor.document.isDirty) return;
+    this.#timer = setTimeout(() => this.#turnTo(textEditor).catch(() => {}), CURSOR_PAUSE_MS);
   }
 
   /** @param {vscode.Webview} webview */
@@ -57,26 +69,20 @@ class GraphPanel {
       <meta http-equiv="Content-Security-Policy"
             content="default-src 'none'; script-src ${source}; style-src ${source}">
       <link rel="stylesheet" href="${folder}/graph.css">
+      <div id="graph"></div>
       <p id="note" role="status"></p>
       <div id="tests"></div>
-      <div id="graph"></div>
       <script src="${folder}/graph.js"></script>
       </html>`;
   }
 
   /**
-   * Asks the server about the subject's file. The panel shows an error in place of the answer.
    * @param {string} method
    * @param {object} params
    * @returns {Promise<any>}
    */
-  async #ask(method, params) {
-    try {
-      const textDocument = { uri: this.#subject.uri };
-      return await this.#client.sendRequest(method, { textDocument, ...params });
-    } catch (error) {
-      this.#post({ note: error instanceof Error ? error.message : String(error) });
-    }
+  #ask(method, params, uri = this.#subject.uri) {
+    return this.#client.sendRequest(method, { textDocument: { uri }, ...params });
   }
 
   /** @param {object} message */
@@ -84,39 +90,67 @@ class GraphPanel {
     this.#panel?.webview.postMessage(message);
   }
 
-  /**
-   * Draws the graph again.
-   * @param {string} [test] A suggested one, whose path is to be marked.
-   */
-  async refresh(test) {
-    const subject = this.#subject;
-    const { position, target } = subject;
-    const graph = this.#panel && (await this.#ask('darn/graph', { position, target, test }));
-    if (!graph || !this.#panel || subject !== this.#subject) return;
-    // By its name, the panel stays with a function that moves.
-    subject.target = graph.target;
-    this.#panel.title = `Control flow: ${graph.function}`;
-    this.#post({ svg: graph.svg });
+  /** @param {unknown} error */
+  #complain(error) {
+    this.#post({ note: error instanceof Error ? error.message : String(error) });
   }
 
-  /** @param {Click} click */
+  /** @param {vscode.TextEditor} editor */
+  async #turnTo({ document, selection }) {
+    const uri = document.uri.toString();
+    const graph = await this.#ask('darn/graph', { position: selection.active }, uri);
+    const { target, svg } = graph;
+    if (!this.#panel) return;
+    this.#panel.title = `Control flow: ${graph.function}`;
+    if (uri === this.#subject.uri && target === this.#subject.target) return;
+    this.#subject = { uri, target };
+    this.#post({ svg, tests: [] });
+  }
+
+  /** @param {string} [test] A suggested one, whose path is to be marked. */
+  async #draw(test) {
+    const subject = this.#subject;
+    if (!this.#panel || !subject.target) return;
+    const { svg } = await this.#ask('darn/graph', { target: subject.target, test });
+    if (subject === this.#subject) this.#post(test ? { svg } : { svg, tests: [] });
+  }
+
+  /** For a verdict on new files, to which the tests on offer do not apply. */
+  refresh() {
+    this.#draw().catch((error) => this.#complain(error));
+  }
+
+  /** @param {string} target */
+  async #amplify(target) {
+    const subject = this.#subject;
+    this.#post({ note: 'Looking for tests that take this branch…', tests: [] });
+    const { summary, tests } = await this.#ask('darn/amplify', { target });
+    if (subject !== this.#subject) return;
+    this.#post({ note: summary, tests });
+    if (tests.length > 0) await this.#draw(tests[0].id);
+  }
+
+  /** @param {number} line */
+  async #goTo(line) {
+    const { uri } = this.#subject;
+    const shown = vscode.window.visibleTextEditors.find((e) => e.document.uri.toString() === uri);
+    await vscode.window.showTextDocument(vscode.Uri.parse(uri), {
+      selection: new vscode.Range(line - 1, 0, line - 1, 0),
+      viewColumn: shown?.viewColumn ?? vscode.ViewColumn.One,
+    });
+  }
+
+  /** @param {Click} click An empty one says that the page has loaded. */
   async #take(click) {
-    if ('ready' in click) {
-      await this.refresh();
-    } else if ('line' in click) {
-      const selection = new vscode.Range(click.line - 1, 0, click.line - 1, 0);
-      const options = { selection, viewColumn: vscode.ViewColumn.One };
-      await vscode.window.showTextDocument(vscode.Uri.parse(this.#subject.uri), options);
-    } else if ('amplify' in click) {
-      this.#post({ note: 'Looking for tests that take this branch…', tests: [] });
-      const found = await this.#ask('darn/amplify', { target: click.amplify });
-      if (found) this.#post({ note: found.summary, tests: found.tests });
-      if (found?.tests.length > 0) await this.refresh(found.tests[0].id);
-    } else if ('preview' in click) {
-      await this.refresh(click.preview);
-    } else {
-      await vscode.commands.executeCommand('darn.addTest', this.#subject.uri, click.add);
-      this.#post({ note: '', tests: [] });
+    try {
+      if ('line' in click) await this.#goTo(click.line);
+      else if ('amplify' in click) await this.#amplify(click.amplify);
+      else if ('preview' in click) await this.#draw(click.preview);
+      else if ('add' in click)
+        await vscode.commands.executeCommand('darn.addTest', this.#subject.uri, click.add);
+      else await this.#draw();
+    } catch (error) {
+      this.#complain(error);
     }
   }
 }

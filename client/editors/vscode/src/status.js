@@ -13,7 +13,7 @@ const vscode = require('vscode');
  * @property {boolean} watched
  * @property {boolean} paused
  * @property {boolean} unsaved
- * @property {number} generation
+ * @property {string} digest
  * @property {number} fixes
  * @property {number} changed
  * @property {string} problem
