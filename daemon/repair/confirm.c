@@ -144,7 +144,7 @@ static void compare_file(Hearing *hearing, const Pick *picked, const TestFile *r
     EACH (Test, test, rerun->tests) {
         g_hash_table_insert(results, test->name, test);
         hearing->found.passed += test->status == STATUS_PASSED;
-        hearing->refuted |= !loaded_before && test->status == STATUS_FAILED;
+        hearing->refuted |= !loaded_before && test->status == STATUS_FAILED && *test->name != '\0';
         /* Whether the sandbox stops it without the patch too, nobody knows yet. */
         if (known->unfinished && test->status == STATUS_BLOCKED) {
             hearing->sought->foray->stranger = known;

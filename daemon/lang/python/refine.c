@@ -139,6 +139,9 @@ static void refine_unpacked(Node *node)
     /* Neither is what `del` lists a value. */
     if (node_is(parent, IS(EXPRESSION) | IS(PARENTHESES)) && !node_has(parent, NODE_VALUE))
         node->flags &= ~PLACED;
+    /* Nor are the parentheses in `with (a as b):`. */
+    if (node_is(node, IS(PARENTHESES)) && node_is(node_unwrap(node), IS(PATTERN)))
+        node->flags &= ~PLACED;
     if (node_is(node, IS(ARRAY)) && node->slot == SLOT_NAME)
         node->role = ROLE_PATTERN;
 }
