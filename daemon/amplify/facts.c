@@ -123,6 +123,14 @@ static void gather_length(Gatherer *gatherer, const View *list, const char *code
         g_array_index(gatherer->facts, Fact, gatherer->facts->len - 1).value = NULL;
 }
 
+/* An instance may have a getter for a member. */
+static gboolean is_member_name(const json_t *whole, const char *name)
+{
+    const char *rest = name + strspn(name, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_");
+
+    return *rest == '\0' || (value_is(whole, "instance") && g_str_equal(rest, "()"));
+}
+
 /* Takes the key, which is a number or a string. */
 static void gather_part(Gatherer *gatherer, const View *part, const json_t *whole, json_t *key,
                         const char *code, guint depth)
@@ -132,8 +140,7 @@ static void gather_part(Gatherer *gatherer, const View *part, const json_t *whol
     const char *name = json_string_value(key);
     g_autoptr(GString) path = g_string_new(NULL);
 
-    if (name != NULL && *name != '\0' && !g_ascii_isdigit(*name) &&
-        name[strspn(name, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_")] == '\0' &&
+    if (name != NULL && *name != '\0' && !g_ascii_isdigit(*name) && is_member_name(whole, name) &&
         language->writer->dotted != NULL && value_is(whole, language->writer->dotted)) {
         g_string_printf(path, "%s.%s", code, name);
     } else if (language->writer->indexed != NULL && value_is(whole, language->writer->indexed)) {

@@ -51,10 +51,15 @@ static Transcript *transcribe(const Sitting *sitting, const Fact *hoisted)
     return transcript_new(sitting->language, script, sitting->take);
 }
 
+static gboolean is_hoisted(const Import *import)
+{
+    return *import->module == '\0' && *import->name == '\0';
+}
+
 static const char *hoisted_name(const Sketcher *sketcher)
 {
     EACH (const Import, import, sketcher->transcript->imports)
-        if (*import->module == '\0')
+        if (is_hoisted(import))
             return import->local;
     return NULL;
 }
@@ -70,10 +75,11 @@ static void add_hoisted(const Sketcher *sketcher, const Fact *fact)
     const json_t *step = json_array_get(sketcher->sitting->script, fact->step);
     const json_t *value = json_array_get(json_object_get(step, "args"), fact->argument);
     g_autofree char *text = transcript_show(sketcher->transcript, value);
+    g_autofree char *type = transcript_parameter(sketcher->transcript, fact->step, fact->argument);
     g_autoptr(GString) statement = g_string_new(NULL);
 
     FILL(statement, sketcher->sitting->language->scripting->declare, hoisted_name(sketcher), text,
-         runner_text(value, "type"));
+         type);
     add_statement(sketcher, statement->str, hoisted_name(sketcher));
 }
 
@@ -275,7 +281,7 @@ static json_t *list_imports(const Sketcher *sketcher)
     json_t *imports = json_array();
 
     EACH (const Import, import, sketcher->transcript->imports)
-        if (*import->module != '\0' && is_mentioned(sketcher->clauses, import->local))
+        if (!is_hoisted(import) && is_mentioned(sketcher->clauses, import->local))
             json_array_append_new(
                 imports,
                 json_pack("{ss ss ss sb}", "module", import->module, "name", import->name, "local",

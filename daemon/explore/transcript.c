@@ -92,6 +92,46 @@ static const char *import_as(Transcript *transcript, const char *module, const c
     return import->local;
 }
 
+static gboolean is_in_name(char c)
+{
+    return g_ascii_isalnum(c) || c == '_' || c == '$' || (guchar)c >= 0x80;
+}
+
+/* With the local name of each MODULE/NAME. */
+static char *localize(Transcript *transcript, const char *text)
+{
+    GString *out = g_string_new(NULL);
+    const char *slash;
+
+    while (transcript->language->scripting->cast != NULL && (slash = strchr(text, '/')) != NULL) {
+        const char *start = slash;
+        const char *end = slash + 1;
+
+        while (start > text && (is_in_name(start[-1]) || start[-1] == '.'))
+            start--;
+        while (is_in_name(*end))
+            end++;
+
+        g_autofree char *module = g_strndup(start, slash - start);
+        g_autofree char *name = g_strndup(slash + 1, end - slash - 1);
+
+        g_string_append_len(out, text, start - text);
+        g_string_append(out, import_as(transcript, module, name, ""));
+        text = end;
+    }
+    return g_string_free(g_string_append(out, text), FALSE);
+}
+
+/* Leaves the text alone if the type is "". */
+static void cast(Transcript *transcript, GString *text, const char *type)
+{
+    g_autofree char *local = localize(transcript, type);
+    g_autofree char *value = g_strdup_printf(*text->str == '-' ? "(%s)" : "%s", text->str);
+
+    if (*type != '\0')
+        FILL(g_string_truncate(text, 0), transcript->language->scripting->cast, local, value);
+}
+
 static void add_quoted(GString *out, const Scripting *scripting, const char *text, char quote)
 {
     static const char plain[] = "\n\r\t\\";
@@ -160,10 +200,10 @@ static void add_export(GString *out, const Speller *speller, const json_t *value
 
 static void add_value(GString *out, Speller *speller, const json_t *value);
 
-static void add_items(GString *out, Speller *speller, const json_t *items)
+static void add_items(GString *out, Speller *speller, const json_t *items, const char *separator)
 {
     for (gsize i = 0; i < json_array_size(items); i++) {
-        g_string_append(out, i > 0 ? ", " : "");
+        g_string_append(out, i == 0 ? "" : separator != NULL ? separator : ", ");
         add_value(out, speller, json_array_get(items, i));
     }
 }
@@ -180,7 +220,8 @@ static void add_entries(GString *out, Speller *speller, const ValueSpelling *row
         g_autoptr(GString) quoted = g_string_new(NULL);
 
         add_quoted(quoted, speller->scripting, key, speller->scripting->quote);
-        if (is_word(key) && !g_str_has_prefix(key, "__"))
+        if ((is_word(key) && !g_str_has_prefix(key, "__")) ||
+            (row->shown && g_regex_match_simple("^\\w+\\(\\)\\z", key, 0, 0)))
             g_string_assign(name, key);
         else if (g_str_has_prefix(key, "__"))
             FILL(name, speller->scripting->subscript, "", quoted->str);
@@ -205,16 +246,19 @@ static void add_content(GString *out, Speller *speller, const ValueSpelling *row
     else if (row->entry != NULL)
         add_entries(out, speller, row, (json_t *)content);
     else if (json_is_array(content) && !value_is(value, "entry function"))
-        add_items(out, speller, content);
+        add_items(out, speller, content, row->separator);
     else if (content != value)
         add_value(out, speller, content);
+    if (row->fraction && strpbrk(out->str, ".e") == NULL)
+        g_string_append(out, ".0");
 }
 
 static void add_by_table(GString *out, Speller *speller, const json_t *value)
 {
     const ValueSpelling *row = speller->scripting->values;
     g_autoptr(GString) content = g_string_new(NULL);
-    g_autoptr(GString) second = g_string_new(runner_text(value, "type"));
+    g_autofree char *type = localize(speller->transcript, runner_text(value, "type"));
+    g_autoptr(GString) second = g_string_new(type);
 
     while (row->kind != NULL && !value_is(value, row->kind))
         row++;
@@ -226,8 +270,11 @@ static void add_by_table(GString *out, Speller *speller, const json_t *value)
     if (json_object_get(value, "key") != NULL)
         add_value(second, speller, json_object_get(value, "key"));
     add_content(content, speller, row, value);
-    FILL(out, content->len == 0 && row->empty != NULL ? row->empty : row->template, content->str,
-         second->str);
+
+    g_autofree char *template = localize(
+        speller->transcript, content->len == 0 && row->empty != NULL ? row->empty : row->template);
+
+    FILL(out, template, content->str, second->str);
 }
 
 static void add_value(GString *out, Speller *speller, const json_t *value)
@@ -263,12 +310,13 @@ static void add_construction(GString *out, Speller *speller, const json_t *step,
 
     json_object_foreach (json_object_get(step, "with"), name, result) {
         g_autoptr(GString) text = g_string_new(NULL);
+        g_autofree char *head = localize(speller->transcript, name);
 
         add_value(text, speller, result);
         FILL(overrides,
              value_is(result, "void") ? speller->scripting->override_void
                                       : speller->scripting->override,
-             name, text->str);
+             head, text->str);
     }
     FILL(out,
          json_object_get(step, "with") != NULL ? speller->scripting->subclass
@@ -276,8 +324,27 @@ static void add_construction(GString *out, Speller *speller, const json_t *step,
          class, arguments, overrides->str);
 }
 
-static void add_step(GString *out, Speller *speller, const json_t *step)
+static void add_arguments(GString *out, Speller *speller, const json_t *arguments,
+                          const json_t *typing)
 {
+    for (gsize i = 0; i < json_array_size(arguments); i++) {
+        const json_t *value = json_array_get(arguments, i);
+        const char *type = json_string_value(json_array_get(json_object_get(typing, "casts"), i));
+        g_autoptr(GString) text = g_string_new(NULL);
+
+        if (i + 1 == json_array_size(arguments) && value_is(value, "array") &&
+            json_is_true(json_object_get(typing, "spread")))
+            add_items(text, speller, json_object_get(value, "of"), NULL);
+        else
+            add_value(text, speller, value);
+        cast(speller->transcript, text, type != NULL ? type : "");
+        g_string_append_printf(out, "%s%s", i > 0 && text->len > 0 ? ", " : "", text->str);
+    }
+}
+
+static void add_step(GString *out, Speller *speller, const json_t *step, const json_t *typing)
+{
+    g_autofree char *type = localize(speller->transcript, runner_text(typing, "type"));
     const char *action = runner_text(step, "do");
     g_autoptr(GString) callee = g_string_new(NULL);
     g_autoptr(GString) arguments = g_string_new(NULL);
@@ -285,9 +352,9 @@ static void add_step(GString *out, Speller *speller, const json_t *step)
     add_value(callee, speller, json_object_get(step, "on"));
     if (json_object_get(step, "name") != NULL)
         add_member(callee, speller->scripting, runner_text(step, "name"));
-    add_items(arguments, speller, json_object_get(step, "args"));
+    add_arguments(arguments, speller, json_object_get(step, "args"), typing);
     if (g_str_equal(action, "new"))
-        add_construction(out, speller, step, callee->str, arguments->str);
+        add_construction(out, speller, step, *type != '\0' ? type : callee->str, arguments->str);
     else if (g_str_equal(action, "get"))
         g_string_append(out, callee->str);
     else if (g_str_equal(action, "set"))
@@ -300,7 +367,7 @@ static char *name_variable(const Transcript *transcript, const json_t *step, con
 {
     g_autofree char *bare = g_strndup(type, strcspn(type, "<["));
     g_autofree char *hint =
-        g_strdup(g_ascii_isalpha(*bare)                         ? unqualified(bare)
+        g_strdup(g_ascii_isupper(*bare)                         ? unqualified(bare)
                  : g_str_equal(runner_text(step, "do"), "call") ? "result"
                                                                 : unqualified(step_name(step)));
 
@@ -312,19 +379,24 @@ static void add_line(Speller *speller, const json_t *step, const json_t *seen, c
                      gboolean used)
 {
     Transcript *transcript = speller->transcript;
+    const json_t *typing = json_array_get(transcript->typing, transcript->lines->len);
+    g_autofree char *declared =
+        localize(transcript, typing != NULL ? runner_text(typing, "type") : type);
     const char *wait = transcript->language->vocabulary->wait;
     gboolean waits = wait != NULL && json_is_true(json_object_get(seen, "waited"));
     g_autoptr(GString) call = g_string_new(NULL);
-    GString *expression = g_string_new(NULL);
+    g_autoptr(GString) expression = g_string_new(NULL);
     GString *statement = g_string_new(NULL);
     Line *line = g_new0(Line, 1);
 
-    add_step(call, speller, step);
+    add_step(call, speller, step, typing);
     FILL(expression, waits ? wait : "%1", call->str);
-    line->variable = used ? name_variable(transcript, step, type) : NULL;
+    line->variable = used ? name_variable(transcript, step, declared) : NULL;
+    line->expression = g_strdup(expression->str);
+    if (used && json_is_true(json_object_get(typing, "cast")))
+        cast(transcript, expression, runner_text(typing, "type"));
     FILL(statement, used ? speller->scripting->declare : "%2", line->variable, expression->str,
-         type);
-    line->expression = g_string_free(expression, FALSE);
+         declared);
     line->statement = g_string_free(statement, FALSE);
     transcript->waits |= waits;
     g_ptr_array_add(transcript->lines, line);
@@ -338,6 +410,8 @@ Transcript *transcript_new(const Language *language, const Script *script, const
     const json_t *steps = take != NULL ? json_object_get(take->account, "steps") : NULL;
 
     transcript->language = language;
+    transcript->typing =
+        take != NULL ? json_incref(json_object_get(take->account, "typing")) : NULL;
     transcript->imports = g_ptr_array_new_with_free_func(import_free);
     transcript->lines = g_ptr_array_new_with_free_func(line_free);
     value_mark_steps(script, used);
@@ -354,6 +428,7 @@ void transcript_free(Transcript *transcript)
 {
     g_ptr_array_unref(transcript->imports);
     g_ptr_array_unref(transcript->lines);
+    json_decref(transcript->typing);
     g_free(transcript);
 }
 
@@ -374,6 +449,14 @@ char *transcript_value(Transcript *transcript, const json_t *value)
 char *transcript_show(Transcript *transcript, const json_t *value)
 {
     return spell(transcript, value, FALSE);
+}
+
+char *transcript_parameter(Transcript *transcript, guint step, guint position)
+{
+    const json_t *types = json_object_get(json_array_get(transcript->typing, step), "parameters");
+    const char *type = json_string_value(json_array_get(types, position));
+
+    return localize(transcript, type != NULL ? type : "");
 }
 
 char *transcript_summary(const Transcript *transcript)

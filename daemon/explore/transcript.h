@@ -22,6 +22,7 @@ typedef struct {
     GPtrArray *imports; /* grows as values are spelled */
     GPtrArray *lines;   /* one for each step */
     gboolean waits;
+    json_t *typing; /* the account's, or NULL */
 } Transcript;
 
 /* `take` tells the steps' types and which of them wait. It may be NULL, or lack an account. */
@@ -35,6 +36,9 @@ char *transcript_value(Transcript *transcript, const json_t *value);
 
 /* Any such value, for people to read. */
 char *transcript_show(Transcript *transcript, const json_t *value);
+
+/* The declared type of a step's parameter, or "". */
+char *transcript_parameter(Transcript *transcript, guint step, guint position);
 
 /* The whole script on one line, for people to read. */
 char *transcript_summary(const Transcript *transcript);

@@ -12,6 +12,8 @@ typedef struct {
     const char *kind, *template; /* kinds are space-separated */
     const char *empty;           /* the template where there is no content, if that differs */
     const char *entry;           /* for content with keys: %1 is the key and %2 the value */
+    const char *separator;       /* between items; NULL for a comma */
+    gboolean fraction;           /* a whole number is written with one too */
     char quote;     /* the mark around content that is a string; 0 for the language's usual */
     gboolean shown; /* the template is for people, and would not compile */
 } ValueSpelling;
@@ -26,11 +28,14 @@ typedef struct {
 struct Scripting {
     const ValueSpelling *values; /* ends with a zeroed row */
     char quote;
-    const char *escape;    /* printf format of a UTF-16 unit that must not stand as it is */
-    const char *control;   /* and of a control character */
-    const char *declare;   /* %1 is the variable, %2 its value and %3 its type */
-    const char *construct; /* %1 is the class and %2 the arguments */
-    const char *subclass;  /* the same, and %3 the overrides */
+    const char *escape;  /* printf format of a UTF-16 unit that must not stand as it is */
+    const char *control; /* and of a control character */
+    const char *declare; /* %1 is the variable, %2 its value and %3 its type */
+    /* %1 is the type and %2 the value. A language that has one spells its types, in its templates
+     * too, as MODULE/NAME; each becomes an import. */
+    const char *cast;
+    const char *construct;                /* %1 is the class and %2 the arguments */
+    const char *subclass;                 /* the same, and %3 the overrides */
     const char *override, *override_void; /* %1 is the method's head, and %2 its result */
     const char *reserved;                 /* space-separated words that no variable may be named */
     const char *subscript;                /* a member whose name %2 is no word, of %1 */

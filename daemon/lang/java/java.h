@@ -9,6 +9,8 @@ extern const Language language_java;
 extern const NodeRule java_nodes[];
 extern const FieldRule java_fields[];
 extern const Vocabulary java_vocabulary;
+extern const Scripting java_scripting;
+extern const struct TestWriter java_writer;
 
 gboolean java_is_pure(Text name);
 void java_refine(const Source *source, Node *nodes);

@@ -23,7 +23,7 @@ enum {
 /* In the complaints of either tool. */
 #define LACKS_DOWNLOAD                                                                      \
     "offline mode|[Cc]ould not (be )?resolve|Non-resolvable|Could not find [^\\s:]+:\\S+:|" \
-    "was not found in any"
+    "was not found in any|Could not create local repository"
 
 static GStrv command_for(const Build *build, const char *program, const Survey *survey)
 {
@@ -116,22 +116,27 @@ static gboolean await(Sandbox *sandbox, const Budget *budget, GString *answer, G
     return TRUE;
 }
 
+static char *without(const char *text, const char *pattern)
+{
+    g_autoptr(GRegex) noise = g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+
+    return g_regex_replace_literal(noise, text, -1, 0, "", 0, NULL);
+}
+
 /* What the tool says went wrong or, failing that, the last that it said. */
 static char *complaint_in(const BuildTool *tool, const GString *output)
 {
-    const GRegexCompileFlags flags = G_REGEX_MULTILINE | G_REGEX_RAW;
-    g_autoptr(GRegex) complaint = g_regex_new(tool->complaint, flags | G_REGEX_DOTALL, 0, NULL);
-    g_autofree char *noisy =
-        g_strconcat(tool->noise, "|^Picked up JAVA_TOOL.*\\n|\\e\\[\\d*m", NULL);
-    g_autoptr(GRegex) noise = g_regex_new(noisy, flags, 0, NULL);
+    g_autofree char *plain = without(output->str, "\\e\\[[\\d;]*m|^Picked up JAVA_TOOL.*\\n");
+    g_autoptr(GRegex) complaint =
+        g_regex_new(tool->complaint, G_REGEX_MULTILINE | G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
-    g_autofree char *text =
-        g_regex_match(complaint, output->str, 0, &match)
-            ? g_match_info_fetch(match, 1)
-            : g_strdup(output->str + output->len - MIN(output->len, COMPLAINT_BYTES));
+    gsize size = strlen(plain);
+    g_autofree char *text = g_regex_match(complaint, plain, 0, &match)
+                                ? g_match_info_fetch(match, 1)
+                                : g_strdup(plain + size - MIN(size, COMPLAINT_BYTES));
 
     text[MIN(strlen(text), COMPLAINT_BYTES)] = '\0';
-    return g_strstrip(g_regex_replace_literal(noise, text, -1, 0, "", 0, NULL));
+    return g_strstrip(without(text, tool->noise));
 }
 
 static void explain(const Build *build, const Survey *survey, const GString *output, GError **error)

@@ -10,7 +10,9 @@ import java.util.regex.Pattern;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.model.Plugin;
 import org.apache.maven.model.PluginExecution;
+import org.apache.maven.plugin.MojoExecution;
 import org.apache.maven.plugin.PluginParameterExpressionEvaluator;
+import org.apache.maven.plugin.descriptor.MojoDescriptor;
 import org.apache.maven.project.MavenProject;
 import org.codehaus.plexus.component.configurator.expression.ExpressionEvaluationException;
 import org.codehaus.plexus.util.xml.Xpp3Dom;
@@ -120,7 +122,9 @@ final class Configuration {
 
   private String evaluate(String name) {
     try {
-      Object value = new PluginParameterExpressionEvaluator(session).evaluate("${" + name + "}");
+      MojoExecution none = new MojoExecution(new MojoDescriptor());
+      Object value =
+          new PluginParameterExpressionEvaluator(session, none).evaluate("${" + name + "}");
       return value != null ? value.toString() : "";
     } catch (ExpressionEvaluationException e) {
       throw new IllegalArgumentException("cannot evaluate ${" + name + "}", e);

@@ -30,6 +30,9 @@ final class Build {
     private final Map<String, Unit> byClass = new HashMap<>();
     private final Map<Source, Schemata> schemata = new HashMap<>();
     private final Set<Source> changed = new LinkedHashSet<>();
+
+    /** What the tests need, and what is kept up to date: that too, unless narrow() was called. */
+    private final Set<Source> tested = new LinkedHashSet<>();
     private final Set<Source> roots = new LinkedHashSet<>();
 
     /** The roots and all that they use; empty while that may be out of date. */
@@ -43,12 +46,13 @@ final class Build {
         this.javac = javac;
         sources = new Sources(layout);
         if (!layout.isNarrowed() || javac.processes()) {
-            roots.addAll(sources.all());
+            tested.addAll(sources.all());
         }
         for (String path : layout.testFiles()) {
-            roots.add(sources.at(path));
+            tested.add(sources.at(path));
         }
-        roots.remove(null);
+        tested.remove(null);
+        roots.addAll(tested);
     }
 
     Sources sources() {
@@ -63,12 +67,15 @@ final class Build {
     /** Takes in that the daemon has written these files. */
     synchronized void forget(List<String> paths) {
         for (String path : paths) {
-            Source source = sources.at(path);
+            Source source = sources.notice(path);
             if (source != null) {
                 source.forget();
                 schemata.remove(source);
                 changed.add(source);
                 drop(source);
+            }
+            if (source != null && sources.at(path) == null) {
+                List.of(changed, tested, roots).forEach(set -> set.remove(source));
             }
         }
     }
@@ -100,6 +107,21 @@ final class Build {
 
     /** Brings up to date all that the tests need. A Refusal says what does not compile. */
     synchronized void update() {
+        sources.added().forEach(path -> tested.add(sources.at(path)));
+        if (roots.addAll(tested)) {
+            checked.clear();
+        }
+        settle();
+    }
+
+    /** Until the next update(), compiles only what is asked for: the tests may not fit the code. */
+    synchronized void narrow() {
+        if (!javac.processes() && roots.containsAll(tested)) {
+            roots.clear();
+        }
+    }
+
+    private void settle() {
         while (checked.isEmpty() && !roots.isEmpty()) {
             Set<Source> reached = new HashSet<>();
             Set<Source> stale = findStale(reached);
@@ -114,13 +136,26 @@ final class Build {
     /** The unit with this class, or null. One that only reflection asks for is compiled now. */
     synchronized Unit provider(String binaryName) {
         Unit unit = byClass.get(binaryName);
-        Source source = unit != null ? sources.at(unit.path) : sources.named(binaryName);
+        require(unit != null ? sources.at(unit.path) : sources.named(binaryName));
+        return byClass.get(binaryName);
+    }
+
+    /** Up to date; null for null. */
+    synchronized Unit require(Source source) {
         if (source != null && !checked.contains(source)) {
             roots.add(source);
             checked.clear();
-            update();
+            settle();
         }
-        return byClass.get(binaryName);
+        return units.get(source);
+    }
+
+    /** The paths of the sources that used this one when they were last compiled. */
+    synchronized List<String> usersOf(String path) {
+        return sources.all().stream()
+            .filter(source -> unitOf(source) != null && unitOf(source).uses.containsKey(path))
+            .map(Source::path)
+            .toList();
     }
 
     /** The path of the source of a class that has been loaded, or null. */

@@ -1,9 +1,14 @@
 package darn;
 
+import java.util.ArrayList;
+import java.util.List;
+
 /** `discover`. Detection has chosen the files, and nothing need be compiled to name them. */
 final class DiscoverRequest implements Request {
     @Override
     public Message answer(Session session, Message request) {
-        return new Message().with("files", session.layout().testFiles());
+        List<String> files = new ArrayList<>(session.layout().testFiles());
+        files.addAll(session.build().sources().added());
+        return new Message().with("files", files);
     }
 }

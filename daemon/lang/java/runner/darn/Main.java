@@ -10,8 +10,11 @@ public final class Main {
     private static final Map<String, Request> REQUESTS = Map.ofEntries(
         Map.entry("discover", new DiscoverRequest()),
         Map.entry("observe", new ObserveRequest()),
+        Map.entry("perform", new PerformRequest()),
+        Map.entry("record", new RecordRequest()),
         Map.entry("run", new RunRequest()),
         Map.entry("screen", new ScreenRequest()),
+        Map.entry("survey", new SurveyRequest()),
         Map.entry("warm", new WarmRequest()));
 
     private final Channel channel;

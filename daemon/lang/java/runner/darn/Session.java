@@ -55,6 +55,10 @@ final class Session {
         return testFiles.contains(path);
     }
 
+    boolean isTestCode(String path) {
+        return isTestFile(path) || layout.isTestCode(path);
+    }
+
     /** A framework has given up on a test whose thread may run on, and spoil later ones. */
     void noteTimeout() {
         spent = true;

@@ -1,17 +1,24 @@
 package darn;
 
 import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Which source files there are. That never changes, since a new file brings new runners. */
+/**
+ * Which source files there are. A file that the user adds brings new runners, so only a test that
+ * darn has written comes and goes.
+ */
 final class Sources {
     private record Folder(List<Source> sources, long hash) {}
 
@@ -22,6 +29,7 @@ final class Sources {
     private final Map<String, Source> byPath = new LinkedHashMap<>();
     private final Map<String, List<Source>> byPackage = new HashMap<>();
     private final Map<Source, Folder> folders = new HashMap<>();
+    private final Set<String> added = new LinkedHashSet<>();
 
     Sources(Layout layout) {
         this.layout = layout;
@@ -69,6 +77,34 @@ final class Sources {
     private static String packageOf(Source source) {
         Matcher declared = PACKAGE.matcher(source.text());
         return declared.find() ? declared.group(1) : "";
+    }
+
+    /** Takes in a file that the daemon has written or removed. Null if it is no source. */
+    Source notice(String path) {
+        Source source = byPath.get(path);
+        Path file = layout.resolve(path);
+
+        if (source != null && !Files.exists(file)) {
+            byPath.remove(path);
+            byPackage.values().forEach(members -> members.remove(source));
+            added.remove(path);
+        } else if (source == null && isCompiled(file.getFileName().toString()) && Files.exists(file)) {
+            layout.roots().stream().filter(root -> file.startsWith(layout.resolve(root.folder())))
+                .findFirst().ifPresent(root -> add(new Source(path, file, root)));
+        }
+        return source != null ? source : byPath.get(path);
+    }
+
+    private void add(Source source) {
+        byPath.put(source.path(), source);
+        byPackage.computeIfAbsent(packageOf(source), key -> new ArrayList<>()).add(source);
+        folders.put(source, new Folder(List.of(source), 0));
+        added.add(source.path());
+    }
+
+    /** The paths of those that have come since the start. */
+    Set<String> added() {
+        return added;
     }
 
     Collection<Source> all() {

@@ -15,8 +15,12 @@ final class Stage {
 
     /** The build must be up to date, and the stage is of no use once that has changed. */
     Stage(Session session) {
+        this(session, new Loader(session.build()));
+    }
+
+    Stage(Session session, Loader loader) {
         this.session = session;
-        loader = new Loader(session.build());
+        this.loader = loader;
     }
 
     Loader loader() {
