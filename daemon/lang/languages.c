@@ -45,7 +45,8 @@ char *languages_find_root(const char *folder)
 
 Settings *languages_load_settings(const char *root, GError **error)
 {
-    SettingsSection sections[G_N_ELEMENTS(languages)] = {0}, *next = sections;
+    SettingsSection sections[G_N_ELEMENTS(languages) + 1] = {{"alloy", "jar"}},
+                                                       *next = sections + 1;
 
     for (const Language *const *language = languages; *language != NULL; language++)
         if ((*language)->section.name != NULL)
@@ -74,5 +75,5 @@ gboolean languages_is_toolchain_variable(const char *name)
     for (const Language *const *language = languages; *language != NULL; language++)
         if (text_among(text_of(name), (*language)->variables))
             return TRUE;
-    return g_str_equal(name, "PATH");
+    return text_among(text_of(name), "PATH ALLOY_JAR");
 }

@@ -3,6 +3,13 @@
 #include "model/each.h"
 #include "model/hash.h"
 
+const char *const state_names[] = {
+    [STATE_UNKNOWN] = "unknown",
+    [STATE_GREEN] = "green",
+    [STATE_RED] = "red",
+    [STATE_BROKEN] = "broken",
+};
+
 static void failure_free(gpointer data)
 {
     Failure *failure = data;
@@ -37,6 +44,7 @@ static void fix_free(gpointer data)
     g_free(fix->family);
     g_strfreev(fix->repairs);
     g_strfreev(fix->evidence);
+    g_free(fix->instances);
     g_clear_pointer(&fix->patch, g_ptr_array_unref);
     g_free(fix);
 }
@@ -68,6 +76,7 @@ static void report_clear(gpointer data)
     g_ptr_array_unref(report->suspects);
     g_ptr_array_unref(report->fixes);
     g_free(report->changes);
+    g_free(report->models);
 }
 
 void report_unref(Report *report)
@@ -104,6 +113,69 @@ void report_add_problem(Report *report, const char *file, guint line, guint colu
     *problem = (Problem){{g_strdup(file), line, column}, g_strdup(message)};
 }
 
+void report_count_attempt(GArray *attempts, const char *family, guint64 candidates)
+{
+    guint i = 0;
+
+    while (i < attempts->len && !g_str_equal(g_array_index(attempts, Attempt, i).family, family))
+        i++;
+    if (candidates == 0)
+        return;
+    if (i == attempts->len)
+        g_array_append_val(attempts, ((Attempt){family, 0}));
+
+    guint *count = &g_array_index(attempts, Attempt, i).candidates;
+
+    *count = MIN(*count + candidates, G_MAXINT32);
+}
+
+static void merge_search(Report *whole, const Report *part)
+{
+    whole->search.complete = (whole->state != STATE_RED || whole->search.complete) &&
+                             (part->state != STATE_RED || part->search.complete);
+    whole->search.candidates = MIN(whole->search.candidates + part->search.candidates, G_MAXINT32);
+    whole->search.cached = MIN(whole->search.cached + part->search.cached, G_MAXINT32);
+    whole->search.runs = MIN(whole->search.runs + part->search.runs, G_MAXINT32);
+    whole->search.screen_ms += part->search.screen_ms;
+    for (guint i = 0; i < part->search.tried->len; i++) {
+        const Attempt *attempt = &g_array_index(part->search.tried, Attempt, i);
+
+        report_count_attempt(whole->search.tried, attempt->family, attempt->candidates);
+    }
+}
+
+static void move_items(GPtrArray *to, GPtrArray *from)
+{
+    while (from->len > 0)
+        g_ptr_array_add(to, g_ptr_array_steal_index(from, 0));
+}
+
+void report_merge(Report *whole, const Report *part)
+{
+    static const int gravity[] = {[STATE_GREEN] = 1, [STATE_BROKEN] = 2, [STATE_RED] = 3};
+    g_autoptr(Report) copy = report_copy(part);
+
+    EACH (Fix, fix, whole->fixes)
+        fix->partial |= part->state == STATE_RED;
+    EACH (Fix, fix, copy->fixes)
+        fix->partial |= whole->state == STATE_RED;
+    merge_search(whole, part);
+    whole->state = gravity[part->state] > gravity[whole->state] ? part->state : whole->state;
+    whole->tests.passed += part->tests.passed;
+    whole->tests.failed += part->tests.failed;
+    whole->tests.skipped += part->tests.skipped;
+    whole->tests.flaky += part->tests.flaky;
+    whole->tests.blocked += part->tests.blocked;
+    whole->tests.ran += part->tests.ran;
+    whole->withheld += part->withheld;
+    if (whole->models == NULL)
+        whole->models = g_steal_pointer(&copy->models);
+    move_items(whole->failures, copy->failures);
+    move_items(whole->problems, copy->problems);
+    move_items(whole->suspects, copy->suspects);
+    move_items(whole->fixes, copy->fixes);
+}
+
 /* Each record lists its members once, for both directions: `at` is empty to pack them and `&` to
  * unpack. Strings travel as bytes, and may be NULL. */
 #define TEXT "m^ay"
@@ -125,19 +197,22 @@ void report_add_problem(Report *report, const char *file, guint line, guint colu
     at item->passing, at item->edited, at item->on_stack, at item->hinted, \
     at item->tarantula, at item->jaccard, at item->formula
 
-#define FIX(at, item, patch) "(" TEXT PLACE TEXT TEXT "bb" TEXTS TEXTS "um@" PATCH_VARIANT ")", \
+#define FIX(at, item, patch) "(" TEXT PLACE TEXT TEXT "bb" TEXTS TEXTS TEXT \
+    "um@" PATCH_VARIANT ")", \
     at item->id, PLACE_OF(at, item), at item->description, at item->family, at item->likely, \
-    at item->partial, at item->repairs, at item->evidence, at item->found_ms, at patch
+    at item->partial, at item->repairs, at item->evidence, at item->instances, \
+    at item->found_ms, at patch
 
 #define PROGRESS_OF(at, run) at run.tests, at run.all_tests, at run.files, at run.all_files
 
-#define SUMMARY(at, item) "(uu(uuuuuu)(uuuub)(uuuu)(uuuu)" TEXT ")", \
+#define SUMMARY(at, item) "(uu(uuuuuu)(uuuub)(uuuu)(uuuu)" TEXT TEXT "u)", \
     at item->state, at item->phase, \
     at item->tests.passed, at item->tests.failed, at item->tests.skipped, at item->tests.flaky, \
     at item->tests.blocked, at item->tests.ran, \
     at item->search.candidates, at item->search.cached, at item->search.runs, \
     at item->search.screen_ms, at item->search.complete, \
-    PROGRESS_OF(at, item->testing), PROGRESS_OF(at, item->confirming), at item->changes
+    PROGRESS_OF(at, item->testing), PROGRESS_OF(at, item->confirming), at item->changes, \
+    at item->models, at item->withheld
 // NOLINTEND(bugprone-macro-parentheses)
 // clang-format on
 

@@ -10,6 +10,8 @@
 
 typedef enum { STATE_UNKNOWN, STATE_GREEN, STATE_RED, STATE_BROKEN } State;
 
+extern const char *const state_names[];
+
 typedef enum {
     PHASE_TESTING,   /* the whole verdict is not in yet, though failures and fixes may be */
     PHASE_SEARCHING, /* the tests have ended; fixes or type errors may come */
@@ -59,8 +61,9 @@ typedef struct {
     char *description;
     char *family; /* of the operator that proposed it */
     gboolean likely, partial;
-    GStrv repairs;  /* names of tests */
-    GStrv evidence; /* sentences, for `show` */
+    GStrv repairs;   /* names of tests */
+    GStrv evidence;  /* sentences, for `show` */
+    char *instances; /* of a model, that it rests on, as proto/socket.md lists them; or NULL */
     Patch *patch;
     guint found_ms;
 } Fix;
@@ -93,7 +96,9 @@ typedef struct {
     Progress testing;    /* of the tests that the verdict needs */
     Progress confirming; /* of the tests that one candidate must pass */
     GPtrArray *failures, *problems, *suspects, *fixes; /* suspects and fixes: best first */
-    char *changes; /* of behaviour since the last save, as behavior/ lists them in JSON; or NULL */
+    char *changes;  /* of behaviour since the last save, as behavior/ lists them in JSON; or NULL */
+    char *models;   /* how each model fares, likewise; or NULL */
+    guint withheld; /* fixes of which the user asked for a hint only */
 } Report;
 
 Report *report_new(void); /* unknown, idle and empty */
@@ -108,6 +113,13 @@ Fix *report_add_fix(Report *report);
 
 void report_add_problem(Report *report, const char *file, guint line, guint column,
                         const char *message);
+
+/* Adds to a family's count among some Attempts. */
+void report_count_attempt(GArray *attempts, const char *family, guint64 candidates);
+
+/* Adds what another part of the workspace says. The graver state prevails, but a part that is
+ * broken does not hide one that is red. */
+void report_merge(Report *whole, const Report *part);
 
 Report *report_copy(const Report *report);
 GBytes *report_serialize(const Report *report);

@@ -124,6 +124,7 @@ static const Key keys[] = {
     {"search", "background", &choice, AT(background), .initial = TRUE, .choices = booleans},
     {"search", "budget", &number, AT(budget_seconds), .initial = 20, .min = 1, .max = 86400},
     {"search", "battery", &number, AT(battery_seconds), .initial = 3, .min = 1, .max = 86400},
+    {"search", "hints", &choice, AT(hints), .choices = booleans},
     {"search", "jobs", &number, AT(jobs), .initial = 4, .min = 1, .max = 256},
     {"sandbox", "mode", &choice, AT(sandbox.mode), .initial = SANDBOX_AUTO, .choices = modes},
     {"sandbox", "memory", &number, AT(sandbox.memory_mb), .initial = 2048, .min = 16,

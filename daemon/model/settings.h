@@ -29,6 +29,7 @@ typedef struct {
     GStrv include, exclude; /* globs over test files */
     char *command, *build;  /* NULL: as detected */
     gboolean background;    /* search after a save, and not only on request */
+    gboolean hints;         /* for a model, say where a fix is and withhold it */
     gboolean changes;       /* compare behaviour after a save, likewise */
     guint budget_seconds;   /* of search for each save */
     guint battery_seconds;  /* the most of those while on battery */

@@ -76,14 +76,7 @@ static Hash memory_key(const Candidate *candidate)
 
 static void count(Search *search, const Candidate *candidate)
 {
-    guint i = 0;
-
-    while (i < search->tried->len &&
-           g_array_index(search->tried, Attempt, i).family != candidate->family)
-        i++;
-    if (i == search->tried->len)
-        g_array_append_val(search->tried, ((Attempt){candidate->family, 0}));
-    g_array_index(search->tried, Attempt, i).candidates++;
+    report_count_attempt(search->tried, candidate->family, 1);
     search->candidates++;
 }
 

@@ -8,13 +8,6 @@
 #include <math.h>
 #include <string.h>
 
-static const char *const state_names[] = {
-    [STATE_UNKNOWN] = "unknown",
-    [STATE_GREEN] = "green",
-    [STATE_RED] = "red",
-    [STATE_BROKEN] = "broken",
-};
-
 static const char *const phase_names[] = {
     [PHASE_TESTING] = "testing",
     [PHASE_SEARCHING] = "searching",
@@ -137,7 +130,7 @@ json_t *encode_fix(const Fix *fix)
     g_autofree char *diff = patch_to_diff(fix->patch);
     g_autofree char *display = patch_to_display(fix->patch);
 
-    return placed(&fix->place, json_pack("{so so so ss sb so so so so so si}",
+    return placed(&fix->place, json_pack("{so so so ss sb so so so so so so* si}",
         "id", encode_string(fix->id),
         "description", encode_string(fix->description),
         "family", encode_string(fix->family),
@@ -148,6 +141,7 @@ json_t *encode_fix(const Fix *fix)
         "diff", encode_string(diff),
         "display", encode_string(display),
         "edits", encode_edits(fix->patch),
+        "instances", fix->instances ? json_loads(fix->instances, 0, NULL) : NULL,
         "found_ms", fix->found_ms));
 }
 
@@ -301,6 +295,9 @@ json_t *encode_report(const Workspace *workspace, const Report *report, gboolean
                                      "problems", "fixes", "search", encode_search(report)));
     json_object_set_new(json, "suspects", encode_suspects(report, FORMULA_OCHIAI));
     json_object_set_new(json, "changes", encode_open_changes(workspace, report));
+    if (report->models)
+        json_object_set_new(json, "models", json_loads(report->models, 0, NULL));
+    json_object_set_new(json, "withheld", json_integer(report->withheld));
     json_object_set_new(json, "testing", encode_progress(&report->testing));
     json_object_set_new(json, "confirming", encode_progress(&report->confirming));
     EACH (Failure, failure, report->failures)

@@ -120,6 +120,8 @@ static const Param all_params[] = {
     {PARAM_AFTER, MEMBER(after), read_count, "a generation"},
     {PARAM_TIMEOUT, MEMBER(timeout), read_seconds, "a number of seconds"},
     {PARAM_FIRST, MEMBER(first), read_flag, "true or false"},
+    {PARAM_HINT, MEMBER(hint), read_flag, "true or false"},
+    {PARAM_WANTED, MEMBER(wanted), read_flag, "true or false"},
     {PARAM_PROGRESS, MEMBER(progress), read_flag, "true or false"},
     {PARAM_WRITE, MEMBER(write), read_flag, "true or false"},
     {PARAM_ANYWAY, MEMBER(anyway), read_flag, "true or false"},

@@ -25,6 +25,8 @@ typedef enum {
     PARAM_WRITE = 1 << 16,
     PARAM_ANYWAY = 1 << 17,
     PARAM_SORT = 1 << 18,
+    PARAM_HINT = 1 << 19,
+    PARAM_WANTED = 1 << 20,
 } ParamSet;
 
 /* What was not given is zero. */
@@ -38,7 +40,7 @@ typedef struct {
     Formula formula;
     Sort sort;
     GTimeSpan timeout;
-    gboolean first, progress, timeline, write, anyway;
+    gboolean first, hint, wanted, progress, timeline, write, anyway;
 } Params;
 
 /* `object` may be NULL, and a null member counts as absent. Clear `params` even on failure. */

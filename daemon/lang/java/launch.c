@@ -11,7 +11,7 @@
 /* Most of a runner's life is its first seconds, which the quick compiler and the simplest collector
  * serve best. Its classes come straight from javac, and need no verifying. The module's own options
  * come later, and so prevail. */
-static const char *const jvm_options[] = {
+const char *const java_quick_options[] = {
     "-XX:+IgnoreUnrecognizedVMOptions",
     "-XX:+UnlockDiagnosticVMOptions",
     "-XX:TieredStopAtLevel=1",
@@ -146,7 +146,7 @@ static GStrv argv_for(const char *java, const char *jar, const GPtrArray *module
     g_autofree char *class_path = class_path_for(jar, modules);
 
     g_strv_builder_add(argv, java);
-    g_strv_builder_addv(argv, (const char **)jvm_options);
+    g_strv_builder_addv(argv, (const char **)java_quick_options);
     if (!chooses_collector(tested->jvm_options))
         g_strv_builder_add(argv, "-XX:+UseSerialGC");
     if (suits_archive(java, survey->data_dir))

@@ -3,6 +3,9 @@
 
 #include "lang/java/module.h"
 
+/* For a runner that must start fast; NULL-terminated. */
+extern const char *const java_quick_options[];
+
 /* The `java` of JAVA_HOME, or else of the PATH. The error says how to get a JDK. */
 char *java_find_program(const char *const *env, GError **error);
 
