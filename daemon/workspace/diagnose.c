@@ -2,6 +2,7 @@
 #include "lang/languages.h"
 #include "model/each.h"
 #include "workspace/lab.h"
+#include "workspace/models.h"
 #include "workspace/summary.h"
 
 #include <string.h>
@@ -10,12 +11,13 @@ static void check_projects(const Survey *survey, GPtrArray *checks)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(GPtrArray) projects = lab_detect(survey, &error);
+    gboolean has_models = models_diagnose(survey, checks);
 
     if (projects == NULL) {
         checks_add(checks, CHECK_MISSING, "tests", error->message, NULL);
         return;
     }
-    if (projects->len == 0)
+    if (projects->len == 0 && !has_models)
         checks_add(checks, CHECK_MISSING, "tests", "no project with a test command was found",
                    "give the project a test script, or set `[tests] command` in darn.conf");
     EACH (const Project, project, projects) {

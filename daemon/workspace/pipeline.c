@@ -10,6 +10,7 @@
 #include "repair/technique.h"
 #include "workspace/exam.h"
 #include "workspace/history.h"
+#include "workspace/models.h"
 #include "workspace/order.h"
 #include "workspace/power.h"
 #include "workspace/properties.h"
@@ -19,6 +20,7 @@
 struct Pipeline {
     Lab *lab;
     History *history;
+    Models *models;
     Hash answered;  /* the conditions of the last report that still stands; 0 if none does */
     gboolean loads; /* whether the project last loaded without trouble */
 };
@@ -46,6 +48,7 @@ Pipeline *pipeline_new(const char *root, Cache *cache, const char *data_dir, con
 
     pipeline->lab = lab_new(root, cache, data_dir, cache_dir);
     pipeline->history = history_new();
+    pipeline->models = models_new();
     return pipeline;
 }
 
@@ -65,6 +68,7 @@ static void pipeline_clear(gpointer data)
 
     lab_free(pipeline->lab);
     history_free(pipeline->history);
+    models_free(pipeline->models);
 }
 
 void pipeline_unref(Pipeline *pipeline)
@@ -458,8 +462,9 @@ static void run_job(Run *run)
         lab_save(run->lab);
 }
 
-void pipeline_run(Pipeline *pipeline, const Job *job)
+static void run_code(const Job *job, gpointer data)
 {
+    Pipeline *pipeline = data;
     g_autoptr(Bulletin) bulletin = bulletin_new(pipeline->lab, job);
     Run run = {pipeline, pipeline->lab, job, {job->cancel, job->deadline}, .bulletin = bulletin};
 
@@ -479,6 +484,11 @@ void pipeline_run(Pipeline *pipeline, const Job *job)
     if (pipeline->lab->pools != NULL)
         EACH (Pool, pool, pipeline->lab->pools)
             pool_tidy(pool);
+}
+
+void pipeline_run(Pipeline *pipeline, const Job *job)
+{
+    models_run(pipeline->models, pipeline->lab, job, run_code, pipeline);
 }
 
 void pipeline_consult(Pipeline *pipeline, const Version *version, Errand *errand)
@@ -534,6 +544,7 @@ void pipeline_prepare(Pipeline *pipeline, Cancel *cancel)
     const Lab *lab = pipeline->lab;
     Budget budget = {cancel, 0};
 
+    models_prepare(pipeline->models, cancel);
     if (lab->pools == NULL || lab->pools->len > MOST_WARM_PROJECTS || lab->context == 0)
         return;
     for (guint i = 0; i < lab->pools->len && !cancel_requested(cancel); i++) {
@@ -552,5 +563,6 @@ void pipeline_prepare(Pipeline *pipeline, Cancel *cancel)
 void pipeline_rest(Pipeline *pipeline)
 {
     g_clear_pointer(&pipeline->lab->pools, g_ptr_array_unref);
+    models_rest(pipeline->models);
     scratch_release(pipeline->lab->scratch);
 }

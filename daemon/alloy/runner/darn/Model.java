@@ -1,0 +1,97 @@
+package darn;
+
+import edu.mit.csail.sdg.alloy4.A4Reporter;
+import edu.mit.csail.sdg.alloy4.Pos;
+import edu.mit.csail.sdg.alloy4.Util;
+import edu.mit.csail.sdg.ast.Assert;
+import edu.mit.csail.sdg.ast.Command;
+import edu.mit.csail.sdg.ast.Expr;
+import edu.mit.csail.sdg.ast.ExprConstant;
+import edu.mit.csail.sdg.ast.ExprQt;
+import edu.mit.csail.sdg.ast.ExprVar;
+import edu.mit.csail.sdg.ast.Func;
+import edu.mit.csail.sdg.ast.Sig;
+import edu.mit.csail.sdg.parser.CompModule;
+import edu.mit.csail.sdg.parser.CompUtil;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** One text of a model, parsed and type-checked, with the goals that can be solved in it. */
+final class Model {
+    final CompModule module;
+    final List<Goal> goals = new ArrayList<>();
+
+    /** Signatures and fields, by the labels that instances give them. */
+    final Map<String, Expr> relations = new LinkedHashMap<>();
+
+    private final Path file;
+    private final String text;
+    private final String filename;
+
+    Model(Path file, String text) {
+        this.file = file;
+        this.text = text;
+        filename = Util.canon(file.toString());
+        module = CompUtil.parseEverything_fromFile(A4Reporter.NOP,
+                                                   new HashMap<>(Map.of(filename, text)), filename);
+        for (Sig sig : module.getAllReachableSigs()) {
+            if (sig != Sig.UNIV && sig != Sig.NONE) {
+                relations.put(sig.label, sig);
+                sig.getFields().forEach(field -> relations.put(sig.label + " <: " + field.label, field));
+            }
+        }
+        for (Command command : module.getAllCommands()) {
+            if (owns(command.pos)) { // the Analyzer makes one up for a model that has none
+                goals.add(new Goal(command, null, formulaOf(command)));
+            }
+        }
+        addGuards();
+    }
+
+    boolean isOf(Path otherFile, String otherText) {
+        return file.equals(otherFile) && text.equals(otherText);
+    }
+
+    boolean owns(Pos pos) {
+        return pos != null && pos.filename.equals(filename);
+    }
+
+    /** The Analyzer turns the block of a command into a predicate with such a name. */
+    static boolean isAnonymous(Func func) {
+        return Util.tail(func.label).contains("$");
+    }
+
+    private static Expr formulaOf(Command command) {
+        if (command.nameExpr.referenced() instanceof Assert assertion) {
+            return assertion.expr.not();
+        }
+        Func func = (Func) command.nameExpr.referenced();
+        return isAnonymous(func) ? func.getBody() : invoke(func, false);
+    }
+
+    private static Expr invoke(Func func, boolean negated) {
+        Expr call = func.call(func.params().toArray(new ExprVar[0]));
+        Expr holds = !func.isPred ? call.in(func.returnDecl) : negated ? call.not() : call;
+        return func.decls.isEmpty() ? holds : ExprQt.Op.SOME.make(null, null, func.decls, holds);
+    }
+
+    /** Goals that a vacuous model or predicate could not meet. */
+    private void addGuards() {
+        Expr populated = ExprConstant.TRUE;
+        for (Expr relation : relations.values()) {
+            populated = owns(relation.pos) ? populated.and(relation.some()) : populated;
+        }
+        goals.add(new Goal(null, null, ExprConstant.TRUE));
+        goals.add(new Goal(null, null, populated));
+        for (Func func : module.getAllFunc()) {
+            if (func.isPred && !isAnonymous(func)) {
+                goals.add(new Goal(null, func, invoke(func, false)));
+                goals.add(new Goal(null, func, invoke(func, true)));
+            }
+        }
+    }
+}
