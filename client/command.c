@@ -141,6 +141,8 @@ ExitStatus command_run(const Invocation *invocation, json_t **error)
         return present(invocation, result);
     }
 
+    progress_name_activity(command->activity);
+
     json_auto_t *params = must(json_object());
     AUTO_LINK Link *link = fill_params(invocation, params, error) ? link_open(error) : NULL;
     json_auto_t *result = link ? ask(link, command->method, params, error) : NULL;

@@ -57,6 +57,7 @@ struct Command {
     bool accepts_missing_dir;
     bool sends_env;
     bool reports_progress;
+    const char *activity; /* for the progress line, once the tests have run; may be NULL */
     void (*add_params)(const Invocation *invocation, json_t *params);
 
     /* Gets the result in place of the request, for a command that needs no running daemon. */

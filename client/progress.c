@@ -17,6 +17,7 @@ enum { TICK_MS = 200, LOG_EVERY_MS = 30000, MS_PER_SECOND = 1000, NS_PER_MS = 10
 
 static struct {
     char *text; /* NULL while stopped */
+    const char *activity;
     long long started_ms, drawn_ms;
 } progress;
 
@@ -71,6 +72,8 @@ static char *describe(const json_t *report)
 
     if (!report)
         return format("Working");
+    if (progress.activity && member_is(report, "phase", "searching"))
+        return format("%s", progress.activity);
 
     AUTO_FREE char *search = describe_search(report);
 
@@ -82,6 +85,11 @@ static char *describe(const json_t *report)
 
     return red ? format("Ran %s: %s; failed: %s", run, search, first)
                : format("Running tests: %s", run);
+}
+
+void progress_name_activity(const char *activity)
+{
+    progress.activity = activity;
 }
 
 void progress_show(const json_t *report)

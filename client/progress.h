@@ -11,6 +11,9 @@ char *progress_describe_run(const json_t *run);
 /* Starts it, or changes what it says. The report is NULL if there is none yet. */
 void progress_show(const json_t *report);
 
+/* Says what goes on after the tests, in place of a search for fixes. NULL for that. */
+void progress_name_activity(const char *activity);
+
 /* Erases it until the next progress_show(), which carries on counting the time. */
 void progress_hide(void);
 

@@ -35,6 +35,7 @@ const Command amplify_command = {
     .method = METHOD_AMPLIFY,
     .sends_env = true,
     .reports_progress = true,
+    .activity = "Looking for inputs and proving tests",
     .add_params = add_params,
     .render = render_tests,
     .outcome = outcome,

@@ -139,6 +139,7 @@ const Command mutants_command = {
     .method = METHOD_MUTANTS,
     .sends_env = true,
     .reports_progress = true,
+    .activity = "Trying mutants",
     .add_params = command_add_targets,
     .render = render,
     .outcome = outcome,

@@ -14,7 +14,6 @@ enum {
     SEARCH_MS = 30 * 1000,
     NAMED_DUEL_MS = 1000,
     DUEL_MS = 100,
-    MOST_TESTS = 3,
     ROUNDS = 3,
 };
 
@@ -114,49 +113,6 @@ static void remember(const Amplifier *amplifier)
     cache_put_json(amplifier->sought->cache, SHELF_INPUTS, misses_key(amplifier), misses);
 }
 
-static gboolean is_drafted(const GPtrArray *drafts, const Goal *goal)
-{
-    EACH (const Draft, draft, drafts)
-        if (!goal->named && hits_meet(draft->hits, goal->probes))
-            return TRUE;
-    return FALSE;
-}
-
-static void drop_drafts(GPtrArray *drafts, const Quest *quest)
-{
-    for (guint i = drafts->len; i-- > 0;)
-        if (((const Draft *)drafts->pdata[i])->quest == quest)
-            g_ptr_array_remove_index(drafts, i);
-}
-
-/* Adds to `weak` the quests whose best draft would pass on their rival too. A duel's drafts only
- * count if they would not, and then replace those that it has. */
-static void draft_all(const Amplifier *amplifier, const GPtrArray *quests, GPtrArray *drafts,
-                      GPtrArray *weak)
-{
-    g_autoptr(Studio) studio = studio_new(amplifier->sought);
-
-    EACH (Quest, quest, quests) {
-        if (quest->finds->len == 0 || json_array_size(quest->offers) > 0 ||
-            (!quest->duels && is_drafted(drafts, quest->goal)))
-            continue;
-
-        g_autoptr(GPtrArray) made =
-            studio_draft(studio, quest, quest->goal->named ? MOST_TESTS : 1);
-        gboolean is_weak = made->len == 0 || ((const Draft *)made->pdata[0])->grip < GRIP_TELLING;
-
-        if (is_weak && quest->duels) {
-            quest_excuse(quest, g_strdup("it only makes a difference to output, files or hidden "
-                                         "state, on which darn writes no assertion"));
-            continue;
-        }
-        if (is_weak && quest->has_rival && weak != NULL)
-            g_ptr_array_add(weak, quest);
-        drop_drafts(drafts, quest);
-        g_ptr_array_extend_and_steal(drafts, g_steal_pointer(&made));
-    }
-}
-
 /* Looks again, for inputs on which the branch makes a difference. */
 static void strengthen(const Amplifier *amplifier, const GPtrArray *weak, GPtrArray *drafts)
 {
@@ -173,7 +129,7 @@ static void strengthen(const Amplifier *amplifier, const GPtrArray *weak, GPtrAr
     hunt.all /= 3;
     hunt.is_quiet = TRUE;
     quests_hunt(&hunt, weak);
-    draft_all(amplifier, weak, drafts, NULL);
+    quests_draft(amplifier->sought, weak, drafts, NULL);
 }
 
 /* Whether it had anything to prove. */
@@ -183,7 +139,7 @@ static gboolean play_round(const Amplifier *amplifier, gboolean is_first)
     g_autoptr(GPtrArray) drafts = g_ptr_array_new_with_free_func((GDestroyNotify)test_draft_free);
     g_autoptr(GPtrArray) weak = g_ptr_array_new();
 
-    draft_all(amplifier, amplifier->open, drafts, is_first ? weak : NULL);
+    quests_draft(amplifier->sought, amplifier->open, drafts, is_first ? weak : NULL);
     strengthen(amplifier, weak, drafts);
     EACH (Draft, draft, drafts)
         draft->entry =

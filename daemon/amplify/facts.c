@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "explore/contrast.h"
 #include "syntax/writer.h"
 
 enum {
@@ -178,6 +177,26 @@ static void gather(Gatherer *gatherer, const View *view, const char *code, guint
     }
 }
 
+/* Whether an argument, as a script gives it, is otherwise in an account. */
+static gboolean has_changed(const json_t *given, const json_t *left)
+{
+    const json_t *before = json_is_object(given) ? json_object_get(given, "of") : given;
+    const json_t *after = json_is_object(left) ? json_object_get(left, "of") : left;
+    gboolean changed = json_array_size(before) != json_array_size(after) ||
+                       json_object_size(before) != json_object_size(after);
+    const char *key;
+    json_t *member;
+
+    if (!value_is(given, "list record"))
+        return !value_is(given, "step export function echo choice") && before != after &&
+               !json_equal(before, after);
+    for (gsize i = 0; i < json_array_size(before); i++)
+        changed |= has_changed(json_array_get(before, i), json_array_get(after, i));
+    json_object_foreach ((json_t *)before, key, member)
+        changed |= has_changed(member, json_object_get(after, key));
+    return changed;
+}
+
 /* A label is a step's index, for its result, or that, a dot and the index of an argument. */
 static void gather_state(Gatherer *gatherer, const View *state, const char *label)
 {
@@ -193,7 +212,7 @@ static void gather_state(Gatherer *gatherer, const View *state, const char *labe
     /* That an argument is as it was given is seldom the point. */
     if (given == NULL ||
         (is_telling(gatherer, &object) && !facts_rival_stumbles(gatherer->sitting)) ||
-        (!value_is_bound(given) && contrast_values(given, object.of[OWN])))
+        has_changed(given, object.of[OWN]))
         gather(gatherer, &object, FACT_OBJECT, 0);
 }
 

@@ -46,41 +46,22 @@ static GPtrArray *next_party(Roster *roster, GTimeSpan *slice)
                : NULL;
 }
 
-static int project_of(const GPtrArray *party)
-{
-    return ((const Miss *)party->pdata[0])->quest->project;
-}
-
-/* Keeps the stage while it is for the same project, since loaded code runs ever faster. */
-static void set_stage(const Roster *roster, int project, Stage **stage, int *staged)
-{
-    const Grounds *grounds = roster->field.hunt->grounds;
-
-    if (*stage != NULL && *staged == project)
-        return;
-    g_clear_pointer(stage, stage_free);
-    *stage =
-        stage_new(grounds->pools->pdata[project], USE_EXPLORE, roster->edition, &grounds->budget);
-    *staged = project;
-}
-
 static void work(guint index G_GNUC_UNUSED, gpointer data)
 {
     Roster *roster = data;
     const Hunt *hunt = roster->field.hunt;
-    g_autoptr(Stage) stage = NULL;
-    int staged = -1;
+    g_auto(Venue) venue = {0};
     GPtrArray *party;
     GTimeSpan slice;
 
     while (!budget_spent(&hunt->grounds->budget) && (party = next_party(roster, &slice)) != NULL) {
-        set_stage(roster, project_of(party), &stage, &staged);
-
+        const Miss *first = party->pdata[0];
+        Stage *stage = venue_stage(&venue, hunt->grounds, first->quest, roster->edition);
         ChaseEnd end = chase(&roster->field, party, stage, slice);
         g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&roster->field.lock);
 
         if (end == CHASE_FAILED)
-            staged = -1;
+            venue_clear(&venue);
         if (end == CHASE_TIMED_OUT && slice < hunt->each)
             g_ptr_array_add(roster->hurried, party);
     }
@@ -88,8 +69,7 @@ static void work(guint index G_GNUC_UNUSED, gpointer data)
 
 static void explain(const Roster *roster)
 {
-    g_autoptr(Stage) stage = NULL;
-    int staged = -1;
+    g_auto(Venue) venue = {0};
 
     EACH (const Miss, miss, roster->field.misses) {
         Quest *quest = miss->quest;
@@ -98,8 +78,8 @@ static void explain(const Roster *roster)
             (quest->reason != NULL && miss->script == NULL) ||
             budget_spent(&roster->field.hunt->grounds->budget))
             continue;
-        set_stage(roster, quest->project, &stage, &staged);
-        miss_explain(miss, stage, roster->field.misses->len);
+        miss_explain(miss, venue_stage(&venue, roster->field.hunt->grounds, quest, roster->edition),
+                     roster->field.misses->len);
     }
 }
 

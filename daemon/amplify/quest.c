@@ -94,6 +94,22 @@ void quest_add_find(Quest *quest, const Script *script, const Take *take)
     g_ptr_array_set_size(quest->finds, (int)MIN(quest->finds->len, MOST_FINDS));
 }
 
+Stage *venue_stage(Venue *venue, const Grounds *grounds, const Quest *quest, Edition *edition)
+{
+    if (venue->project != quest->project)
+        venue_clear(venue);
+    if (venue->stage == NULL)
+        *venue = (Venue){stage_new(grounds->pools->pdata[quest->project], USE_EXPLORE, edition,
+                                   &grounds->budget),
+                         quest->project};
+    return venue->stage;
+}
+
+void venue_clear(Venue *venue)
+{
+    g_clear_pointer(&venue->stage, stage_free);
+}
+
 Rival quest_rival(const Quest *quest, const Grounds *grounds)
 {
     g_autoptr(GBytes) text = goal_rival(quest->goal);

@@ -1,6 +1,7 @@
 /* A quest: the pursuit of one goal, from scripts that take it to tests that have passed.
  *
- * quests_hunt() finds scripts, a Studio makes drafts of them, and drafts_prove() runs those. */
+ * quests_hunt() finds scripts, quests_draft() makes tests of them, and drafts_prove() runs those.
+ */
 #pragma once
 
 #include "amplify/goal.h"
@@ -18,7 +19,6 @@ typedef struct {
     Routine routine;    /* the first of goal_routines(); its node may be NULL */
     int project;        /* -1 if there is none */
     gboolean duels;     /* only a script on which the goal's rival differs is a find */
-    gboolean has_rival; /* one that loads, as far as a studio has seen */
     gboolean bystander; /* it is not searched for, though it may be come upon */
     GPtrArray *finds;   /* the cheapest first, and one for each path */
     json_t *offers;     /* the tests that take it, the best first; see offer.h */
@@ -39,6 +39,16 @@ gboolean quest_is_taken(const Quest *quest, const Take *take);
 
 /* Keeps a script that takes the goal, unless there are enough better ones. */
 void quest_add_find(Quest *quest, const Script *script, const Take *take);
+
+/* A stage that serves one quest after another, since loaded code runs ever faster. */
+typedef struct {
+    Stage *stage;
+    int project;
+} Venue;
+
+Stage *venue_stage(Venue *venue, const Grounds *grounds, const Quest *quest, Edition *edition);
+void venue_clear(Venue *venue);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Venue, venue_clear)
 
 /* The goal's rival, to perform on. `stage` is NULL if it has none. */
 typedef struct {
@@ -78,16 +88,14 @@ typedef struct {
 
 void test_draft_free(Draft *draft);
 
-/* A studio: the runners in which finds are made into drafts. */
-typedef struct Studio Studio;
-
-Studio *studio_new(const Case *sought);
-void studio_free(Studio *studio);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Studio, studio_free)
-
-/* Up to `most` Drafts without entries, the best first. Each later one covers something of the
- * routine that those before it do not. The finds that they came from are used up. */
-GPtrArray *studio_draft(Studio *studio, Quest *quest, guint most);
+/* Makes the Quests' finds into Drafts without entries, and uses those finds up. A named goal gets
+ * up to MOST_TESTS, the best first, each of which covers something of the routine that those before
+ * it do not. Any other gets one, unless some draft takes it already.
+ *
+ * A duel's drafts count only if they fail on its rival, and then replace those that it had. Any
+ * other quest whose best would pass on its rival goes in `weak`, which may be NULL. */
+enum { MOST_TESTS = 3 };
+void quests_draft(const Case *sought, const GPtrArray *quests, GPtrArray *drafts, GPtrArray *weak);
 
 /* Settles the state of each Draft, and gives the quest of a refuted one a reason. */
 void drafts_prove(const Case *sought, const char *root, const GPtrArray *drafts);

@@ -131,7 +131,7 @@ static void entitle(const Sketcher *sketcher, const Fact *fact)
     g_autofree char *place = code_of(fact, fact->step >= 0 ? object_of(sketcher, fact) : "");
     g_autofree char *value = strlen(fact->expected) <= LONGEST_IN_TITLE
                                  ? g_strdup(fact->expected)
-                                 : g_strconcat("the right ", value_kind(fact->value), NULL);
+                                 : g_strconcat("the expected ", value_kind(fact->value), NULL);
     const char *observer = sketch_callee(json_array_get(sitting->script, sketcher->last));
 
     if (value_is(fact->value, "step"))

@@ -1,323 +1,98 @@
-/* Makes a find into a draft: the shortest script that still takes the goal and shows its effect. */
-#include "amplify/study.h"
-#include "explore/shrink.h"
+/* Shares the making of drafts among runners. refine.c makes those of one quest. */
+#include "amplify/refine.h"
 #include "model/each.h"
+#include "model/parallel.h"
 
-enum {
-    MOST_OBSERVERS = 64,
-    OBSERVER_DEPTH = 2, /* as in `builder.build().toString()` */
-    SHRINK_MS = 1500,
-    NAMED_SHRINK_MS = 5000,
-};
-
-struct Studio {
-    const Case *sought;
-    Edition *edition;
-    Stage *stage; /* NULL until it is needed */
-    int project;
-};
+enum { QUESTS_FOR_A_RUNNER = 12 };
 
 typedef struct {
-    Easel *easel;
-    const Study *model;
-} Trimmer;
+    const Case *sought;
+    const GPtrArray *quests;
+    Edition *edition;
+    GMutex lock; /* guards the rest */
+    guint next;
+    GPtrArray *drafts, *weak;
+} Studio;
 
-Studio *studio_new(const Case *sought)
+static gboolean is_drafted(const GPtrArray *drafts, const Goal *goal)
 {
-    Studio *studio = g_new(Studio, 1);
-
-    *studio = (Studio){sought, edition_new(sought->codebase), NULL, -1};
-    return studio;
+    EACH (const Draft, draft, drafts)
+        if (!goal->named && hits_meet(draft->hits, goal->probes))
+            return TRUE;
+    return FALSE;
 }
 
-void studio_free(Studio *studio)
+static void drop_drafts(GPtrArray *drafts, const Quest *quest)
 {
-    g_clear_pointer(&studio->stage, stage_free);
-    edition_free(studio->edition);
-    g_free(studio);
+    for (guint i = drafts->len; i-- > 0;)
+        if (((const Draft *)drafts->pdata[i])->quest == quest)
+            g_ptr_array_remove_index(drafts, i);
 }
 
-static gboolean is_good(const Easel *easel, const Study *study)
+static Quest *next_quest(Studio *studio)
 {
-    return study != NULL && study->score >= study_good_score(easel);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&studio->lock);
+    Quest *quest;
+
+    do
+        quest = each_at(studio->quests, studio->next++);
+    while (quest != NULL && (quest->finds->len == 0 || json_array_size(quest->offers) > 0 ||
+                             (!quest->duels && is_drafted(studio->drafts, quest->goal))));
+    return quest;
 }
 
-static void keep_best(const Easel *easel, const GPtrArray *studies, Study **best)
+/* Takes the drafts. */
+static void hand_in(Studio *studio, Quest *quest, GPtrArray *drafts, const Easel *easel)
 {
-    EACH (Study, study, studies) {
-        if (*best != NULL && (*best)->score > study_good_score(easel))
-            break;
-        if (study_appraise(easel, study) > (*best != NULL ? (*best)->score : 0)) {
-            g_clear_pointer(best, study_unref);
-            *best = study_ref(study);
-        }
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&studio->lock);
+    g_autoptr(GPtrArray) made = drafts;
+    gboolean is_weak = made->len == 0 || ((const Draft *)made->pdata[0])->grip < GRIP_TELLING;
+
+    if (easel->trouble != NULL)
+        quest_excuse(quest, easel->trouble);
+    else if (is_weak)
+        quest_excuse(quest,
+                     g_strdup(quest->duels
+                                  ? "it only makes a difference to output, files or hidden state, "
+                                    "on which darn writes no assertion"
+                                  : "the calls that get there have no result or visible effect "
+                                    "that is the same every time, so there is nothing to assert"));
+    if (is_weak && quest->duels)
+        return;
+    if (is_weak && easel->rival != NULL && studio->weak != NULL)
+        g_ptr_array_add(studio->weak, quest);
+    drop_drafts(studio->drafts, quest);
+    g_ptr_array_extend_and_steal(studio->drafts, g_steal_pointer(&made));
+}
+
+static void work(guint index G_GNUC_UNUSED, gpointer data)
+{
+    Studio *studio = data;
+    Grounds grounds = case_grounds(studio->sought);
+    g_auto(Venue) venue = {0};
+
+    for (Quest *quest; !budget_spent(&grounds.budget) && (quest = next_quest(studio)) != NULL;) {
+        GPtrArray *drafts = g_ptr_array_new_with_free_func((GDestroyNotify)test_draft_free);
+        g_auto(Rival) rival = quest_rival(quest, &grounds);
+        Easel easel = {studio->sought, quest, venue_stage(&venue, &grounds, quest, studio->edition),
+                       .rival = rival.stage};
+
+        easel_draft(&easel, quest, quest->goal->named ? MOST_TESTS : 1, drafts);
+        g_clear_pointer(&easel.covered, g_bytes_unref);
+        if (easel.trouble != NULL)
+            venue_clear(&venue);
+        hand_in(studio, quest, drafts, &easel);
     }
 }
 
-static gboolean needs_arguments(const Easel *easel, const json_t *callable)
+void quests_draft(const Case *sought, const GPtrArray *quests, GPtrArray *drafts, GPtrArray *weak)
 {
-    const json_t *parameters = json_object_get(callable, "parameters");
-    Routine routine =
-        parameters == NULL && json_object_get(callable, "probe") != NULL
-            ? edition_routine(stage_edition(easel->stage), runner_number(callable, "probe"))
-            : (Routine){0};
-    const Node *declared = node_child(routine.node, SLOT_PARAMETERS);
+    g_autoptr(Edition) edition = edition_new(sought->codebase);
+    Studio studio = {sought, quests, edition, .drafts = drafts, .weak = weak};
 
-    if (parameters == NULL)
-        return declared == NULL || declared->size > 1 || node_is(declared, IS(NAME));
-    return json_array_size(parameters) > 0 &&
-           !json_is_true(json_object_get(json_array_get(parameters, 0), "optional"));
-}
-
-/* Adds the script followed by each method of one of its results that takes no arguments. */
-static void add_observers(const Easel *easel, const Study *study, guint step, GPtrArray *scripts)
-{
-    const char *type = json_string_value(json_array_get(study->take->types, step));
-
-    EACH_JSON(callable, type != NULL ? stage_methods(easel->stage, type) : NULL)
-    {
-        if (scripts->len >= MOST_OBSERVERS || needs_arguments(easel, callable))
-            continue;
-
-        Script *script = json_deep_copy(study->script);
-        json_t *call = json_deep_copy(json_object_get(callable, "step"));
-
-        json_object_set_new(call, "on", value_of_step(step));
-        json_object_set_new(call, "args", json_array());
-        json_array_append_new(script, call);
-        g_ptr_array_add(scripts, script);
-    }
-}
-
-/* The effect of a call may only show in what its objects say afterwards. */
-static void observe(Easel *easel, const GPtrArray *studies, guint depth, Study **best)
-{
-    g_autoptr(GPtrArray) scripts = scripts_new();
-
-    EACH (const Study, study, studies) {
-        guint steps = study->take->ending == ENDING_RETURNED ? study->take->steps : 0;
-
-        for (guint step = steps; step-- > 0 && (depth == 0 || step + 1 == steps);)
-            add_observers(easel, study, step, scripts);
-    }
-
-    g_autoptr(GPtrArray) observed = studies_new(easel, scripts, FALSE);
-
-    /* That an observer throws says more about the observer. */
-    for (guint i = observed->len; i-- > 0;)
-        if (((const Study *)observed->pdata[i])->take->ending != ENDING_RETURNED)
-            g_ptr_array_remove_index(observed, i);
-    keep_best(easel, observed, best);
-    if (!is_good(easel, *best) && depth + 1 < OBSERVER_DEPTH)
-        observe(easel, observed, depth + 1, best);
-}
-
-static void add_prefixes(GPtrArray *scripts, const Script *script)
-{
-    for (guint steps = 1; steps <= json_array_size(script); steps++)
-        g_ptr_array_add(scripts, script_prefix(script, steps));
-}
-
-static Study *choose(Easel *easel)
-{
-    g_autoptr(GPtrArray) scripts = scripts_new();
-    Study *best = NULL;
-
-    EACH (const Find, find, easel->quest->finds)
-        add_prefixes(scripts, find->script);
-
-    g_autoptr(GPtrArray) studies = studies_new(easel, scripts, FALSE);
-
-    keep_best(easel, studies, &best);
-    if (!is_good(easel, best))
-        observe(easel, studies, 0, &best);
-    return best;
-}
-
-static int first_as_good(const GPtrArray *scripts, gpointer data)
-{
-    const Trimmer *trimmer = data;
-    g_autoptr(GPtrArray) studies = studies_new(trimmer->easel, scripts, FALSE);
-    guint index = 0;
-
-    EACH (Study, study, studies)
-        if (study->take->ending <= trimmer->model->take->ending &&
-            study_appraise(trimmer->easel, study) >= trimmer->model->score &&
-            g_ptr_array_find((GPtrArray *)scripts, study->script, &index))
-            return (int)index;
-    return -1;
-}
-
-/* The first step by which the goal is taken. */
-static guint main_step(const Easel *easel, const Script *script)
-{
-    g_autoptr(GPtrArray) prefixes = scripts_new();
-    guint step = 0;
-
-    add_prefixes(prefixes, script);
-    g_ptr_array_set_size(prefixes, (int)prefixes->len - 1);
-
-    g_autoptr(GPtrArray) takes =
-        easel->quest->goal->probes != NULL
-            ? stage_perform(easel->stage, prefixes, (Manner){.blind = TRUE}, NULL)
-            : NULL;
-
-    while (step < prefixes->len &&
-           (takes == NULL || !quest_is_taken(easel->quest, takes->pdata[step])))
-        step++;
-    return step;
-}
-
-/* With the first branch that sets an alternative apart. */
-static char *words_for(const Easel *easel, Hits *hits)
-{
-    const Goal *goal = easel->quest->goal;
-    g_autofree char *words = goal_circumstance(goal);
-    g_autoptr(GBytes) part = quest_part(easel->quest, hits);
-    g_autoptr(GBytes) news = easel->covered != NULL ? hits_without(part, easel->covered) : NULL;
-
-    EACH_BRANCH (branch, goal->unit->source) {
-        if (!hits_has(news, branch_probe(goal->unit, branch)))
-            continue;
-
-        g_autofree char *more = goal_circumstance(&(Goal){.unit = goal->unit,
-                                                          .node = branch->node,
-                                                          .branch = branch,
-                                                          .outcome = branch->outcome});
-
-        return g_strconcat(words, *words != '\0' ? " and " : "", more, NULL);
-    }
-    return g_steal_pointer(&words);
-}
-
-static char *circumstance_of(const Easel *easel, const Study *study, guint main)
-{
-    const Quest *quest = easel->quest;
-    const json_t *step = json_array_get(study->script, main);
-    g_autofree char *words = words_for(easel, study->take->hits);
-    Text name = routine_called(quest->routine.unit->source, quest->routine.node);
-    gboolean is_direct = name.size == 0 || text_is(name, sketch_callee(step));
-
-    if (is_direct)
-        return g_steal_pointer(&words);
-    return g_strdup_printf("%s%s%.*s", words, *words != '\0' ? " in " : "through ",
-                           TEXT_ARGS(name));
-}
-
-/* Each later sketch asks less of the assertion library or of the compiler. */
-static void add_sketches(Draft *draft, Sitting sitting)
-{
-    Grip grip;
-    json_auto_t *whole = sketch_new(&sitting, &draft->grip);
-
-    sitting.wary = TRUE;
-
-    json_auto_t *wary = sketch_new(&sitting, &grip);
-    json_t *loose = draft->quest->goal->unit->source->dialect->typed ? json_copy(whole) : NULL;
-
-    json_array_append(draft->sketches, whole);
-    json_object_set_new(loose, "loose", json_true());
-    json_array_append_new(draft->sketches, loose);
-    if (grip >= draft->grip && !json_equal(wary, whole))
-        json_array_append(draft->sketches, wary);
-}
-
-static Draft *make_draft(Easel *easel, Quest *quest, const Study *chosen)
-{
-    GTimeSpan ms = quest->goal->named ? NAMED_SHRINK_MS : SHRINK_MS;
-    g_autoptr(GPtrArray) scripts = scripts_new();
-
-    g_ptr_array_add(scripts, shrink(chosen->script, first_as_good, &(Trimmer){easel, chosen},
-                                    g_get_monotonic_time() + ms * G_TIME_SPAN_MILLISECOND));
-
-    /* What other scripts have left in the modules will not be there for a test. */
-    g_autoptr(GPtrArray) studies = studies_new(easel, scripts, TRUE);
-    Study *study = each_at(studies, 0);
-
-    if (study == NULL || study_appraise(easel, study) == 0)
-        return NULL;
-
-    Draft *draft = g_new(Draft, 1);
-    Sitting sitting = study_sitting(easel, study);
-
-    sitting.main = main_step(easel, study->script);
-
-    g_autofree char *circumstance = circumstance_of(easel, study, sitting.main);
-
-    sitting.circumstance = circumstance;
-    *draft = (Draft){quest, json_incref(study->script), g_bytes_ref(study->take->hits),
-                     .has_rival = study->rival != NULL, .sketches = json_array()};
-    add_sketches(draft, sitting);
-    return draft;
-}
-
-/* Drops the find that a study was made from. */
-static void use_up(Quest *quest, const Study *study)
-{
-    EACH (Find, find, quest->finds) {
-        gsize shared = MIN(json_array_size(find->script), json_array_size(study->script));
-        gsize same = 0;
-
-        while (same < shared &&
-               json_equal(json_array_get(find->script, same), json_array_get(study->script, same)))
-            same++;
-        if (same == shared && g_ptr_array_remove(quest->finds, find))
-            return;
-    }
-    g_ptr_array_remove_index(quest->finds, 0);
-}
-
-static void add_drafts(Easel *easel, Quest *quest, guint most, GPtrArray *drafts)
-{
-    guint least = 0; /* an alternative is no use if it is a weaker test */
-
-    while (drafts->len < most && quest->finds->len > 0 && !budget_spent(&easel->sought->budget)) {
-        g_autoptr(Study) chosen = choose(easel);
-
-        if (chosen == NULL || chosen->score < least) {
-            if (drafts->len == 0)
-                g_ptr_array_set_size(quest->finds, 0);
-            return;
-        }
-
-        Draft *draft = make_draft(easel, quest, chosen);
-
-        use_up(quest, chosen);
-        if (draft == NULL)
-            continue;
-
-        g_autoptr(GBytes) part = quest_part(quest, draft->hits);
-
-        least = MIN(chosen->score, study_good_score(easel));
-        hits_add(&easel->covered, part);
-        easel->most_steps = MAX(easel->most_steps, json_array_size(draft->script));
-        g_ptr_array_add(drafts, draft);
-    }
-}
-
-GPtrArray *studio_draft(Studio *studio, Quest *quest, guint most)
-{
-    const Case *sought = studio->sought;
-    Pool *pool = sought->pools->pdata[quest->project];
-    GPtrArray *drafts = g_ptr_array_new_with_free_func((GDestroyNotify)test_draft_free);
-    Grounds grounds = case_grounds(sought);
-    g_auto(Rival) rival = quest_rival(quest, &grounds);
-
-    if (studio->project != quest->project) {
-        g_clear_pointer(&studio->stage, stage_free);
-        studio->stage = stage_new(pool, USE_EXPLORE, studio->edition, &sought->budget);
-        studio->project = quest->project;
-    }
-
-    Easel easel = {sought, quest, studio->stage, .rival = rival.stage};
-
-    add_drafts(&easel, quest, quest->routine.node != NULL ? most : 1, drafts);
-    g_clear_pointer(&easel.covered, g_bytes_unref);
-    quest->has_rival = easel.rival != NULL;
-    if (easel.trouble != NULL)
-        quest_excuse(quest, easel.trouble);
-    else if (drafts->len == 0)
-        quest_excuse(quest, g_strdup("the calls that get there have no result or visible effect "
-                                     "that is the same every time, so there is nothing to assert"));
-    return drafts;
+    edition_scene(edition);
+    g_mutex_init(&studio.lock);
+    parallel(CLAMP(quests->len / QUESTS_FOR_A_RUNNER, 1, pool_width(sought->pools->pdata[0])), work,
+             &studio);
+    g_mutex_clear(&studio.lock);
 }

@@ -52,7 +52,7 @@ static gboolean qualifies(const Easel *easel, const Script *script, const Take *
            (dismissed == NULL || !g_strv_contains(dismissed, id));
 }
 
-GPtrArray *studies_new(Easel *easel, const GPtrArray *scripts, gboolean fresh)
+static GPtrArray *study_all(Easel *easel, const GPtrArray *scripts, gboolean fresh)
 {
     GPtrArray *studies = g_ptr_array_new_with_free_func((GDestroyNotify)study_unref);
     g_autoptr(GError) error = NULL;
@@ -89,6 +89,22 @@ GPtrArray *studies_new(Easel *easel, const GPtrArray *scripts, gboolean fresh)
             g_clear_pointer(&study->rival, take_free);
     }
     return studies;
+}
+
+GPtrArray *studies_new(Easel *easel, const GPtrArray *scripts)
+{
+    return study_all(easel, scripts, FALSE);
+}
+
+Study *study_new(Easel *easel, Script *script, gboolean fresh)
+{
+    g_autoptr(GPtrArray) scripts = g_ptr_array_new();
+
+    g_ptr_array_add(scripts, script);
+
+    g_autoptr(GPtrArray) studies = study_all(easel, scripts, fresh);
+
+    return studies->len > 0 ? study_ref(studies->pdata[0]) : NULL;
 }
 
 /* Repeats it at other times and with other random numbers. FALSE if it then goes another way. */
@@ -140,6 +156,11 @@ static Sense sense_of(const json_t *sketch)
 static guint score_of(Grip grip, Sense sense)
 {
     return grip == GRIP_NONE ? 0 : SENSES * grip + sense;
+}
+
+gboolean study_tells(const Study *study)
+{
+    return study->score >= score_of(GRIP_TELLING, SENSE_NONE);
 }
 
 guint study_good_score(const Easel *easel)

@@ -25,9 +25,13 @@ void study_unref(Study *study);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Study, study_unref)
 
 /* A Study of each Script that takes the goal and runs to its end, in their order. */
-GPtrArray *studies_new(Easel *easel, const GPtrArray *scripts, gboolean fresh);
+GPtrArray *studies_new(Easel *easel, const GPtrArray *scripts);
+
+/* Of one, or NULL. With `fresh`, the modules are loaded anew for it. */
+Study *study_new(Easel *easel, Script *script, gboolean fresh);
 
 guint study_appraise(const Easel *easel, Study *study);
+gboolean study_tells(const Study *study); /* its test would fail on the rival */
 
 /* A score that is not worth any search for a better one. */
 guint study_good_score(const Easel *easel);

@@ -92,6 +92,8 @@ static void cut_number(Cutter *cutter, const json_t *value)
                         trunc(number / 10),
                         trunc(number / 2),
                         trunc(number * 0.9),
+                        trunc(number - 10 * toward),
+                        trunc(number - 2 * toward),
                         trunc(number - toward)};
 
     for (gsize i = 0; i < G_N_ELEMENTS(smaller); i++)
