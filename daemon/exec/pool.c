@@ -123,7 +123,8 @@ guint pool_width(const Pool *pool)
 
 void pool_follow(Pool *pool, Version *version)
 {
-    Hash identity = identify_folders(pool);
+    gboolean relaid = version_lay(version) != version_lay(pool->version);
+    Hash identity = relaid ? identify_folders(pool) : pool->identity;
 
     if (identity != pool->identity)
         pool_drain(pool);

@@ -106,9 +106,24 @@ gboolean glob_check(const char *pattern, GError **error)
     return regex != NULL;
 }
 
+/* Patterns are few and paths many, so each pattern is compiled once and kept. */
+static const GRegex *compiled(const char *pattern)
+{
+    static GMutex lock;
+    static GHashTable *kept;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    gpointer regex;
+
+    if (!kept)
+        kept = g_hash_table_new(g_str_hash, g_str_equal);
+    if (!g_hash_table_lookup_extended(kept, pattern, NULL, &regex))
+        g_hash_table_insert(kept, g_strdup(pattern), regex = compile(pattern, NULL));
+    return regex;
+}
+
 gboolean glob_match(const char *pattern, const char *path)
 {
-    g_autoptr(GRegex) regex = compile(pattern, NULL);
+    const GRegex *regex = compiled(pattern);
     g_autofree char *text = g_utf8_make_valid(path, -1);
     return regex && g_regex_match(regex, text, 0, NULL);
 }

@@ -32,17 +32,31 @@ static void test_file_free(gpointer data)
     g_free(file);
 }
 
+static guint test_file_hash(gconstpointer file)
+{
+    return g_str_hash(((const TestFile *)file)->path);
+}
+
+static gboolean test_file_equal(gconstpointer a, gconstpointer b)
+{
+    const TestFile *first = a, *second = b;
+
+    return first->project == second->project && g_str_equal(first->path, second->path);
+}
+
 Ledger *ledger_new(void)
 {
     Ledger *ledger = g_new(Ledger, 1);
 
     ledger->files = g_ptr_array_new_with_free_func(test_file_free);
+    ledger->index = g_hash_table_new(test_file_hash, test_file_equal);
     ledger->reads = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     return ledger;
 }
 
 void ledger_free(Ledger *ledger)
 {
+    g_hash_table_unref(ledger->index);
     g_ptr_array_unref(ledger->files);
     g_hash_table_unref(ledger->reads);
     g_free(ledger);
@@ -50,10 +64,14 @@ void ledger_free(Ledger *ledger)
 
 TestFile *ledger_find(const Ledger *ledger, guint project, const char *path)
 {
-    EACH (TestFile, file, ledger->files)
-        if (file->project == project && g_str_equal(file->path, path))
-            return file;
-    return NULL;
+    return g_hash_table_lookup(ledger->index,
+                               &(TestFile){.path = (char *)path, .project = project});
+}
+
+static void adopt(Ledger *ledger, TestFile *file)
+{
+    g_ptr_array_add(ledger->files, file);
+    g_hash_table_add(ledger->index, file);
 }
 
 TestFile *ledger_add(Ledger *ledger, guint project, const char *path)
@@ -65,7 +83,7 @@ TestFile *ledger_add(Ledger *ledger, guint project, const char *path)
         file->path = g_strdup(path);
         file->project = project;
         file->tests = g_ptr_array_new_with_free_func(test_free);
-        g_ptr_array_add(ledger->files, file);
+        adopt(ledger, file);
     }
     return file;
 }
@@ -74,8 +92,10 @@ void ledger_move(Ledger *ledger, TestFile *file, Ledger *to)
 {
     guint index;
 
-    if (g_ptr_array_find(ledger->files, file, &index))
-        g_ptr_array_add(to->files, g_ptr_array_steal_index(ledger->files, index));
+    if (!g_ptr_array_find(ledger->files, file, &index))
+        return;
+    g_hash_table_remove(ledger->index, file);
+    adopt(to, g_ptr_array_steal_index(ledger->files, index));
 }
 
 Ledger *ledger_copy(const Ledger *ledger)

@@ -68,6 +68,7 @@ struct TestFile {
 
 typedef struct {
     GPtrArray *files;
+    GHashTable *index; /* the same, as a set */
     GHashTable *reads; /* from each path that tests read and no version covers, to its stamp */
 } Ledger;
 

@@ -10,10 +10,11 @@ typedef struct {
     GStrv visible;   /* what the runner reads outside the workspace */
     GStrv frozen;    /* folders of tests and generated code that names do not give away; or NULL */
     char *start;     /* the runner's first message, in JSON */
-    gboolean isolated; /* its test files share nothing, so several runners may split them */
-    gboolean slow;     /* each run of a test starts the whole command afresh */
-    gboolean builds;   /* a build step runs before its tests, and writes in the view */
-    gboolean compiles; /* its runner compiles all that the tests need before any can run */
+    gboolean isolated;    /* its test files share nothing, so several runners may split them */
+    gboolean slow;        /* each run of a test starts the whole command afresh */
+    gboolean builds;      /* a build step runs before its tests, and writes in the view */
+    gboolean compiles;    /* its runner compiles all that the tests need before any can run */
+    gboolean lists_loads; /* its runner's `reads` has every source that the tests use */
 } Project;
 
 void project_free(Project *project);

@@ -12,6 +12,7 @@ struct Version {
     guint count;
     Hash digest; /* a sum over the files, so that neither order nor shape matters */
     gboolean is_leaf;
+    guint lay; /* of a root */
 };
 
 typedef struct {
@@ -110,6 +111,7 @@ static Version *own_branch(Version *node, guint depth)
 
     branch->count = node->count;
     branch->digest = node->digest;
+    branch->lay = node->lay;
     if (node->is_leaf) {
         children_of(branch)[slot_of(as_leaf(node)->key, depth)] = node;
         return branch;
@@ -153,6 +155,19 @@ void version_remove(Version **version, const char *path)
 {
     if (version_find(*version, path))
         *version = replace(*version, 0, key_of(path), NULL);
+}
+
+void version_relay(Version **version)
+{
+    static gint last;
+
+    *version = own_branch(*version, 0);
+    (*version)->lay = g_atomic_int_add(&last, 1) + 1;
+}
+
+guint version_lay(const Version *version)
+{
+    return version->lay;
 }
 
 guint version_count(const Version *version)

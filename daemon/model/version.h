@@ -39,6 +39,11 @@ const File *version_find(const Version *version, const char *path);
 /* Equal for versions with the same paths and contents. */
 Hash version_digest(const Version *version);
 
+/* A version keeps its parent's lay until this gives it a new one, to say that folders may have been
+ * replaced. The digest does not show that. */
+void version_relay(Version **version);
+guint version_lay(const Version *version);
+
 /* Visits, in no fixed order, each path whose content differs. `before` or `after` is NULL where
  * the file is missing from that side. A NULL `old` is the empty version. */
 typedef void (*VersionVisitor)(const File *before, const File *after, gpointer data);

@@ -176,7 +176,7 @@ void cache_put(Cache *cache, Shelf shelf, Hash key, GBytes *value)
     }
     cache->queued_bytes -= size_of(write->value);
     g_clear_pointer(&write->value, g_bytes_unref);
-    if (cache->queued_bytes < QUEUE_BYTES)
+    if (value && cache->queued_bytes < QUEUE_BYTES)
         write->value = g_bytes_ref(value);
     cache->queued_bytes += size_of(write->value);
     g_cond_signal(&cache->work);

@@ -24,8 +24,8 @@ typedef struct Cache Cache;
 Cache *cache_open(const char *folder, guint64 max_bytes);
 void cache_close(Cache *cache); /* writes what is pending */
 
-GBytes *cache_get(Cache *cache, Shelf shelf, Hash key); /* NULL if absent */
-void cache_put(Cache *cache, Shelf shelf, Hash key, GBytes *value);
+GBytes *cache_get(Cache *cache, Shelf shelf, Hash key);             /* NULL if absent */
+void cache_put(Cache *cache, Shelf shelf, Hash key, GBytes *value); /* NULL removes it */
 
 /* Like cache_get() for each key, in one round trip. */
 void cache_get_many(Cache *cache, Shelf shelf, const Hash *keys, gsize count, GBytes **values);

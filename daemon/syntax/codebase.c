@@ -12,6 +12,8 @@ enum {
     GENERATED_MARK_BYTES = 400,
     SPARE_PROBES = 1 << 16,
     FILES_FOR_EACH_THREAD = 8,
+    MOST_SOURCES_AWAKE = 2000, /* at the start; with more, they start out dormant */
+    MOST_SAVED_AT_ONCE = 64,   /* more are a checkout's doing, and wake nothing */
 };
 
 static const char *const documents[] = {
@@ -37,6 +39,11 @@ struct Codebase {
     guint32 live_count;
     Scene *plain, *probed;
     Hash backdrop;
+    gboolean drowsy; /* some sources may be dormant */
+
+    /* From a restart until the first update. */
+    GStrv restored; /* the paths of the units that there were */
+    Hash restored_digest;
 };
 
 /* A file that an update has to take in. */
@@ -83,6 +90,7 @@ Codebase *codebase_new(const char *root, const Language *const *languages, Cache
 void codebase_free(Codebase *codebase)
 {
     g_free(codebase->root);
+    g_strfreev(codebase->restored);
     version_unref(codebase->version);
     g_hash_table_unref(codebase->units);
     g_hash_table_unref(codebase->ranges);
@@ -121,11 +129,15 @@ static void parse_arrival(const Codebase *codebase, Arrival *arrival)
         return;
 
     /* A file that was just edited is not in the cache, and is in a hurry. */
-    Hash key = source_tree_key(language_dialect(arrival->language, file->path), file->hash);
-    g_autoptr(GBytes) tree =
-        arrival->before == NULL ? cache_get(codebase->cache, SHELF_SYNTAX, key) : NULL;
+    gboolean is_edited = arrival->before != NULL && arrival->before != file;
+    const Dialect *dialect = language_dialect(arrival->language, file->path);
+    Hash key = source_tree_key(dialect, file->hash);
+    g_autoptr(GBytes) tree = is_edited ? NULL : cache_get(codebase->cache, SHELF_SYNTAX, key);
 
     arrival->source = source_new(arrival->language, file->path, bytes, tree);
+    if (is_edited)
+        cache_put(codebase->cache, SHELF_SYNTAX, source_tree_key(dialect, arrival->before->hash),
+                  NULL);
     if (tree == NULL)
         cache_put(codebase->cache, SHELF_SYNTAX, key, arrival->source->tree);
 }
@@ -208,7 +220,9 @@ static Hash content_part(const Codebase *codebase, const File *file)
 {
     const Unit *unit = codebase_find(codebase, file->path);
 
-    if (unit != NULL ? unit->bases != NULL : glob_match_any(documents, file->path))
+    if (unit != NULL ? unit->bases != NULL
+                     : (codebase->drowsy && language_to_parse(codebase, file) != NULL) ||
+                           codebase_is_document(file->path))
         return 0;
     return hash_add_string(file->hash, file->path);
 }
@@ -228,8 +242,10 @@ static void take_in(Codebase *codebase, const Arrival *arrival)
         mark_probes(codebase, old, NULL);
         g_hash_table_remove(codebase->units, path);
     }
-    scene_restore(codebase->plain, path, arrival->after);
-    scene_restore(codebase->probed, path, arrival->after);
+    if (version_find(scene_version(codebase->plain), path) != arrival->after) {
+        scene_restore(codebase->plain, path, arrival->after);
+        scene_restore(codebase->probed, path, arrival->after);
+    }
     if (arrival->source != NULL)
         add_unit(codebase, arrival->source);
     codebase->backdrop += whole_part(codebase, arrival->after);
@@ -243,16 +259,21 @@ static void arrival_clear(gpointer data)
     g_clear_error(&arrival->error);
 }
 
-gboolean codebase_update(Codebase *codebase, Version *version, GError **error)
+static Update update_new(Codebase *codebase)
 {
-    g_autoptr(GArray) arrivals = g_array_new(FALSE, FALSE, sizeof(Arrival));
-    Update update = {codebase, arrivals, 0};
+    Update update = {codebase, g_array_new(FALSE, FALSE, sizeof(Arrival)), 0};
 
-    g_array_set_clear_func(arrivals, arrival_clear);
-    version_diff(codebase->version, version, note_arrival, &update);
+    g_array_set_clear_func(update.arrivals, arrival_clear);
+    return update;
+}
+
+/* Takes in all of an update's arrivals or none, and frees it. */
+static gboolean admit(Update update, GError **error)
+{
+    g_autoptr(GArray) arrivals = update.arrivals;
+
     update.threads = CLAMP(arrivals->len / FILES_FOR_EACH_THREAD, 1, g_get_num_processors());
     parallel(update.threads, parse_share, &update);
-
     for (guint i = 0; i < arrivals->len; i++) {
         Arrival *arrival = &g_array_index(arrivals, Arrival, i);
 
@@ -262,10 +283,124 @@ gboolean codebase_update(Codebase *codebase, Version *version, GError **error)
         }
     }
     for (guint i = 0; i < arrivals->len; i++)
-        take_in(codebase, &g_array_index(arrivals, Arrival, i));
+        take_in(update.codebase, &g_array_index(arrivals, Arrival, i));
+    return TRUE;
+}
+
+static gboolean has_many_sources(const GArray *arrivals)
+{
+    guint sources = 0;
+
+    for (guint i = 0; i < arrivals->len; i++)
+        sources += g_array_index(arrivals, Arrival, i).language != NULL;
+    return sources > MOST_SOURCES_AWAKE;
+}
+
+/* Of a crowd of arrivals, only tests and those that were awake are parsed. */
+static void let_sleep(const Codebase *codebase, GArray *arrivals)
+{
+    g_autoptr(GHashTable) restored = g_hash_table_new(g_str_hash, g_str_equal);
+
+    for (GStrv path = codebase->restored; path != NULL && *path != NULL; path++)
+        g_hash_table_add(restored, *path);
+    for (guint i = 0; i < arrivals->len && arrivals->len > MOST_SAVED_AT_ONCE; i++) {
+        Arrival *arrival = &g_array_index(arrivals, Arrival, i);
+        const char *path = arrival->language != NULL ? arrival->after->path : NULL;
+
+        if (path != NULL && codebase_find(codebase, path) == NULL &&
+            !g_hash_table_contains(restored, path) &&
+            !glob_match_any(arrival->language->test_files, path))
+            arrival->language = NULL;
+    }
+}
+
+/* After a restart with nothing changed, only the units need taking in. */
+static gboolean begin(Codebase *codebase, Version *version, GError **error)
+{
+    gboolean unchanged =
+        codebase->restored != NULL && codebase->restored_digest == version_digest(version);
+    Hash backdrop = codebase->backdrop;
+    Update update = update_new(codebase);
+
+    scene_free(codebase->plain);
+    scene_free(codebase->probed);
+    codebase->plain = scene_new(version);
+    codebase->probed = scene_new(version);
+    if (unchanged) {
+        for (GStrv path = codebase->restored; *path != NULL; path++)
+            note_arrival(NULL, version_find(version, *path), &update);
+    } else {
+        backdrop = codebase->backdrop = codebase->restored_digest = 0;
+        version_diff(NULL, version, note_arrival, &update);
+        codebase->drowsy = has_many_sources(update.arrivals);
+        if (codebase->drowsy)
+            let_sleep(codebase, update.arrivals);
+    }
+    if (!admit(update, error))
+        return FALSE;
+    codebase->backdrop = unchanged ? backdrop : codebase->backdrop;
+    g_clear_pointer(&codebase->restored, g_strfreev);
+    return TRUE;
+}
+
+static gboolean follow(Codebase *codebase, Version *version, GError **error)
+{
+    Update update = update_new(codebase);
+
+    version_diff(codebase->version, version, note_arrival, &update);
+    if (codebase->drowsy)
+        let_sleep(codebase, update.arrivals);
+    return admit(update, error);
+}
+
+gboolean codebase_update(Codebase *codebase, Version *version, GError **error)
+{
+    if (!(version_count(codebase->version) == 0 ? begin : follow)(codebase, version, error))
+        return FALSE;
     version_unref(codebase->version);
     codebase->version = version_ref(version);
     return TRUE;
+}
+
+gboolean codebase_is_dormant(const Codebase *codebase, const char *path)
+{
+    return codebase->drowsy && codebase_find(codebase, path) == NULL &&
+           language_to_parse(codebase, version_find(codebase->version, path)) != NULL;
+}
+
+gboolean codebase_wake(Codebase *codebase, const GPtrArray *paths, GError **error)
+{
+    Update update = update_new(codebase);
+
+    EACH (const char, path, paths) {
+        const File *file = version_find(codebase->version, path);
+
+        if (codebase_is_dormant(codebase, path))
+            note_arrival(file, file, &update);
+    }
+    return admit(update, error);
+}
+
+typedef struct {
+    const char *folder;
+    GPtrArray *paths;
+} Listing;
+
+static void list_file(const File *before G_GNUC_UNUSED, const File *file, gpointer data)
+{
+    const Listing *listing = data;
+
+    if (path_under(file->path, (char *[]){(char *)listing->folder, NULL}) != NULL)
+        g_ptr_array_add(listing->paths, (gpointer)file->path);
+}
+
+gboolean codebase_wake_folder(Codebase *codebase, const char *folder, GError **error)
+{
+    g_autoptr(GPtrArray) paths = g_ptr_array_new();
+
+    if (codebase->drowsy)
+        version_diff(NULL, codebase->version, list_file, &(Listing){folder, paths});
+    return codebase_wake(codebase, paths, error);
 }
 
 const Unit *codebase_find(const Codebase *codebase, const char *path)
@@ -360,9 +495,10 @@ gboolean codebase_overlooks(const Codebase *codebase, const char *path)
     return codebase_find(codebase, path) == NULL && codebase_backdrop_of(codebase, path) == 0;
 }
 
-GVariant *codebase_save_probes(const Codebase *codebase)
+GVariant *codebase_save(const Codebase *codebase)
 {
-    g_auto(GVariantBuilder) ranges = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE(CODEBASE_VARIANT));
+    g_auto(GVariantBuilder) ranges = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a(tuu)"));
+    g_autofree gpointer *paths = g_hash_table_get_keys_as_array(codebase->units, NULL);
     GHashTableIter iter;
     gpointer key;
     const Range *range;
@@ -371,17 +507,19 @@ GVariant *codebase_save_probes(const Codebase *codebase)
     while (g_hash_table_iter_next(&iter, &key, (gpointer *)&range))
         g_variant_builder_add(&ranges, "(tuu)", (guint64)GPOINTER_TO_SIZE(key), range->base,
                               range->count);
-    return g_variant_builder_end(&ranges);
+    return g_variant_new("(ttb^aaya(tuu))", version_digest(codebase->version), codebase->backdrop,
+                         codebase->drowsy, paths, &ranges);
 }
 
-void codebase_restore_probes(Codebase *codebase, GVariant *variant)
+void codebase_restore(Codebase *codebase, GVariant *variant)
 {
-    GVariantIter iter;
+    g_autoptr(GVariantIter) ranges = NULL;
     Hash key;
     Range range;
 
-    g_variant_iter_init(&iter, variant);
-    while (g_variant_iter_next(&iter, "(tuu)", &key, &range.base, &range.count)) {
+    g_variant_get(variant, "(ttb^aaya(tuu))", &codebase->restored_digest, &codebase->backdrop,
+                  &codebase->drowsy, &codebase->restored, &ranges);
+    while (g_variant_iter_next(ranges, "(tuu)", &key, &range.base, &range.count)) {
         g_hash_table_insert(codebase->ranges, HASH_KEY(key), g_memdup2(&range, sizeof range));
         g_array_set_size(codebase->spots, MAX(codebase->spots->len, range.base + range.count));
     }

@@ -1,5 +1,8 @@
 /* The codebase: every source of one workspace, parsed, with ids for the probes of its code.
  *
+ * In a very large workspace most sources start out dormant: they have no unit, and like documents
+ * they count only if a run reads them. One wakes when it is saved or asked for.
+ *
  * One thread updates it; between updates any number may read it. */
 #pragma once
 
@@ -29,6 +32,13 @@ void codebase_free(Codebase *codebase);
 /* Takes in what changed. DARN_ERROR_STALE if a newer save got in the way; the next update makes
  * up for that. */
 gboolean codebase_update(Codebase *codebase, Version *version, GError **error);
+
+gboolean codebase_is_dormant(const Codebase *codebase, const char *path);
+
+/* Gives units to the dormant sources among these paths, or in this folder. Errors as for an update.
+ */
+gboolean codebase_wake(Codebase *codebase, const GPtrArray *paths, GError **error);
+gboolean codebase_wake_folder(Codebase *codebase, const char *folder, GError **error);
 
 const Unit *codebase_find(const Codebase *codebase, const char *path);
 
@@ -64,10 +74,11 @@ gboolean codebase_is_document(const char *path);
 /* Whether a change to this file would show in neither the probes nor the backdrop. */
 gboolean codebase_overlooks(const Codebase *codebase, const char *path);
 
-/* The ids that have been given out, to be restored before the first update. */
-#define CODEBASE_VARIANT "a(tuu)"
-GVariant *codebase_save_probes(const Codebase *codebase); /* floating */
-void codebase_restore_probes(Codebase *codebase, GVariant *variant);
+/* The ids that have been given out and the sources that are awake, to be restored before the first
+ * update. */
+#define CODEBASE_VARIANT "(ttbaaya(tuu))"
+GVariant *codebase_save(const Codebase *codebase); /* floating */
+void codebase_restore(Codebase *codebase, GVariant *variant);
 
 /* Whether most ids belong to functions that are gone, and a new codebase would be leaner. */
 gboolean codebase_is_cluttered(const Codebase *codebase);

@@ -146,6 +146,12 @@ gboolean exam_take(Exam *exam, GError **error)
     lab->tested = digest;
     if (!run_due(exam, error))
         return FALSE;
+    /* Tests that used dormant sources run again, now that those have probes. */
+    while (lab_has_dormant_reads(lab, lab->ledger)) {
+        exam->ran = 0;
+        if (!lab_wake_reads(lab, error) || !run_due(exam, error))
+            return FALSE;
+    }
     if (job->paths == NULL)
         g_hash_table_remove_all(lab->untried);
     return TRUE;

@@ -73,7 +73,7 @@ void lab_save(const Lab *lab)
 
     g_autoptr(GVariant) saved = g_variant_ref_sink(
         g_variant_new("(ttt@*@*)", lab->context, lab->environment, lab->tested,
-                      codebase_save_probes(lab->codebase), ledger_to_variant(lab->ledger)));
+                      codebase_save(lab->codebase), ledger_to_variant(lab->ledger)));
     g_autoptr(GBytes) bytes = g_variant_get_data_as_bytes(saved);
 
     cache_put(lab->cache, SHELF_COVERAGE, lab_key(lab, SAVED_VARIANT), bytes);
@@ -105,7 +105,7 @@ static void restore(Lab *lab)
 
     g_variant_get(saved, "(ttt@*@*)", &lab->context, &lab->environment, &lab->tested, &probes,
                   &ledger);
-    codebase_restore_probes(lab->codebase, probes);
+    codebase_restore(lab->codebase, probes);
     lab->ledger = ledger_from_variant(ledger);
 }
 
@@ -158,6 +158,40 @@ void lab_note_reads(Lab *lab, const Ledger *run)
         if (!g_hash_table_contains(lab->ledger->reads, path) &&
             codebase_overlooks(lab->codebase, path))
             note_read(lab, path);
+}
+
+gboolean lab_has_dormant_reads(const Lab *lab, const Ledger *run)
+{
+    GHashTableIter iter;
+    gpointer path;
+
+    g_hash_table_iter_init(&iter, run->reads);
+    while (g_hash_table_iter_next(&iter, &path, NULL))
+        if (codebase_is_dormant(lab->codebase, path))
+            return TRUE;
+    return FALSE;
+}
+
+static gboolean is_covered(gpointer path, gpointer stamp G_GNUC_UNUSED, gpointer codebase)
+{
+    return !codebase_overlooks(codebase, path);
+}
+
+gboolean lab_wake_reads(Lab *lab, GError **error)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lab->lock);
+    g_autoptr(GPtrArray) paths = g_ptr_array_new();
+    GHashTableIter iter;
+    gpointer path;
+
+    g_hash_table_iter_init(&iter, lab->ledger->reads);
+    while (g_hash_table_iter_next(&iter, &path, NULL))
+        g_ptr_array_add(paths, path);
+    if (!codebase_wake(lab->codebase, paths, error))
+        return FALSE;
+    g_hash_table_foreach_remove(lab->ledger->reads, is_covered, lab->codebase);
+    lab->context = current_context(lab);
+    return TRUE;
 }
 
 static gboolean update_settings(Lab *lab, GError **error)
@@ -281,6 +315,9 @@ static gboolean open_pools(Lab *lab, const Job *job, const Budget *budget, GErro
          language++)
         if ((*language)->scripting != NULL)
             (*language)->detect(&survey, projects, NULL);
+    EACH (const Project, project, projects)
+        if (!project->lists_loads && !codebase_wake_folder(lab->codebase, project->folder, error))
+            return FALSE;
     lab->pools = g_ptr_array_new_with_free_func((GDestroyNotify)pool_free);
     while (projects->len > 0) {
         Project *project = g_ptr_array_steal_index(projects, 0);

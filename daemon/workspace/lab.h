@@ -52,6 +52,11 @@ GPtrArray *lab_detect(const Survey *survey, GError **error);
 /* Notes what a run read that neither coverage nor the context accounts for. */
 void lab_note_reads(Lab *lab, const Ledger *run);
 
+/* Whether a run, or the lab's own ledger, has read sources that are dormant; and wakes the
+ * latter's. No other thread may be using the codebase then. */
+gboolean lab_has_dormant_reads(const Lab *lab, const Ledger *run);
+gboolean lab_wake_reads(Lab *lab, GError **error);
+
 void lab_save(const Lab *lab);
 
 /* A key for something of this workspace's in the cache. */

@@ -368,6 +368,8 @@ Version *scanner_update(Scanner *scanner, GHashTable *paths, gboolean *ignored_c
 
     scanner->met_ignored = FALSE;
     walk(scanner, paths);
+    if (g_hash_table_size(scanned) > 0)
+        version_relay(&scanner->version);
     *ignored_changed |= scanner->met_ignored && scanner->options.monitor;
     EACH (char, absolute, unread)
         if (can_go_on(scanner))

@@ -158,9 +158,10 @@ GPtrArray *selection_untried(const Lab *lab, const GPtrArray *scope, guint proje
     while (g_hash_table_iter_next(&iter, &path, NULL)) {
         const Unit *unit = codebase_find(lab->codebase, path);
 
+        if (unit == NULL || unit->bases == NULL)
+            continue;
         EACH (TestFile, file, scope) {
-            if (unit == NULL || unit->bases == NULL || file->project != project ||
-                !hits_has(file->loaded, unit->bases[0]))
+            if (file->project != project || !hits_has(file->loaded, unit->bases[0]))
                 continue;
             picks_add_load(picks, file->path);
             /* Where files share their modules, it is not known which of them loads this one. */

@@ -214,6 +214,7 @@ static gboolean was_loaded(gpointer path, gpointer value G_GNUC_UNUSED, gpointer
 static guint record(Lab *lab, Ledger *run, const GPtrArray *picks, guint project)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lab->lock);
+    gboolean was_blind = lab_has_dormant_reads(lab, run);
     guint ran = 0;
 
     share_modules(lab, run, pool_project(lab->pools->pdata[project])->isolated);
@@ -228,6 +229,7 @@ static guint record(Lab *lab, Ledger *run, const GPtrArray *picks, guint project
             record_whole(lab, known, file);
         else
             record_some(known, file);
+        known->hash = was_blind ? 0 : known->hash;
         known->support |= file->support;
         hits_add(&known->loaded, file->loaded);
         g_hash_table_foreach_remove(lab->untried, was_loaded,

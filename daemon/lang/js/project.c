@@ -257,6 +257,7 @@ static Project *project_new(const Step *step, const char *command, const char *b
     project->isolated = AMONG(framework, "jest vitest node");
     project->slow = command != NULL;
     project->builds = *build != '\0';
+    project->lists_loads = !project->slow && !project->builds;
     return project;
 }
 
