@@ -232,6 +232,8 @@ void pool_give(Pool *pool, Runner *runner)
     /* What a test has written must not be there for the next verdict, unless it is build output. */
     gboolean littered = sandbox_view_touched(runner_sandbox(runner)) && !pool->project->builds;
 
+    if (pool->project->forks && member->use == USE_CONFIRM)
+        member->use = USE_RECHECK;
     if (member->use == USE_CONFIRM || member->use == USE_GRANTED ||
         (pool->use_once && member->use != USE_TYPES) || (littered && member->use == USE_RECHECK))
         runner_spend(runner);
@@ -316,7 +318,8 @@ void pool_tidy(Pool *pool)
         guint kind = 1U << member->use;
 
         /* A recheck is the last word on a failure, so it gets a runner that has run no test. */
-        if (member->use == USE_SCREEN || (member->use == USE_RECHECK && member->used) ||
+        if (member->use == USE_SCREEN ||
+            (member->use == USE_RECHECK && member->used && !pool->project->forks) ||
             (kept & kind)) {
             g_ptr_array_remove_index(pool->members, i);
         } else {

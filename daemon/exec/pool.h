@@ -10,7 +10,7 @@ typedef enum {
     USE_VERDICT,  /* instrumented code, in a runner that has run no candidate */
     USE_SCREEN,   /* instrumented candidates */
     USE_RECHECK,  /* the user's own text, in a runner that has run no candidate */
-    USE_CONFIRM,  /* one candidate's plain text, in such a runner, which then goes */
+    USE_CONFIRM,  /* one candidate's plain text, in such a runner, which goes unless it forks */
     USE_GRANTED,  /* as for a recheck, with the user's grant */
     USE_TYPES,    /* type checks, which run nothing */
     USE_RECORD,   /* tests on tapped code, which reports its calls */

@@ -15,6 +15,7 @@ typedef struct {
     gboolean builds;      /* a build step runs before its tests, and writes in the view */
     gboolean compiles;    /* its runner compiles all that the tests need before any can run */
     gboolean lists_loads; /* its runner's `reads` has every source that the tests use */
+    gboolean forks;       /* each request runs in a new process, and leaves only files behind */
 } Project;
 
 void project_free(Project *project);

@@ -154,6 +154,7 @@ static gboolean add_project(const char *folder, const Command *command, const Su
     project->folder = g_strdup(folder);
     project->summary = g_strdup(summary->str);
     project->start = json_dumps(start, JSON_COMPACT);
+    project->forks = TRUE;
     project->builds = build != NULL && *build != '\0';
     if (!python_launch(project, command->interpreter,
                        (const char *const *)command->variables->pdata, survey, error))

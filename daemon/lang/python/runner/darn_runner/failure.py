@@ -15,6 +15,7 @@ MOST_FRAMES = 16
 ADDED_BREAK = b" #darn\n"
 
 ADDRESS = re.compile(r"(?<= at 0x)[0-9a-f]{6,}")
+ADVICE = re.compile(r"\n *Use -v+ to get .*")
 ABSENCE = re.compile(
     r"cannot import name '(\w+)'|name '(\w+)' is not defined|No module named '[\w.]+\.(\w+)'"
     r"|'([\w.]+)' (?:object )?has no attribute '(\w+)'"
@@ -37,7 +38,7 @@ def message(error: BaseException) -> str:
         text = ""
     if type(error) is not AssertionError or not text:
         text = f"{type(error).__name__}: {text}" if text else type(error).__name__
-    return ADDRESS.sub("…", show(text)).replace(loader.ROOT, "").rstrip()
+    return ADVICE.sub("", ADDRESS.sub("…", show(text))).replace(loader.ROOT, "").rstrip()
 
 
 def _place(path: str, line: int, column: int = 0) -> Message:
