@@ -31,6 +31,7 @@ struct Codebase {
     char *root;
     const Language *const *languages;
     Cache *cache;
+    const Settings *narrowing; /* may be NULL */
     Version *version;
     GHashTable *units;  /* by path */
     GHashTable *ranges; /* by the key of a region, whether or not it is still there */
@@ -102,13 +103,26 @@ void codebase_free(Codebase *codebase)
     g_free(codebase);
 }
 
+void codebase_narrow(Codebase *codebase, const Settings *settings)
+{
+    codebase->narrowing = settings;
+}
+
+static gboolean is_left_out(const Codebase *codebase, const Language *language, const char *path)
+{
+    return glob_match_any(language->other_files, path) ||
+           (language->probes_tests && codebase->narrowing != NULL &&
+            !settings_selects(codebase->narrowing, path) &&
+            glob_match_any(language->test_files, path));
+}
+
 static const Language *language_to_parse(const Codebase *codebase, const File *file)
 {
     if (file == NULL || file->is_link || file->size > SOURCE_MAX_BYTES)
         return NULL;
     for (const Language *const *language = codebase->languages; *language != NULL; language++)
         if (language_dialect(*language, file->path) != NULL)
-            return glob_match_any((*language)->other_files, file->path) ? NULL : *language;
+            return is_left_out(codebase, *language, file->path) ? NULL : *language;
     return NULL;
 }
 

@@ -29,6 +29,10 @@ typedef struct Codebase Codebase;
 Codebase *codebase_new(const char *root, const Language *const *languages, Cache *cache);
 void codebase_free(Codebase *codebase);
 
+/* Where tests get probes, leaves unparsed those that the settings do not select, which then count
+ * as data. The settings must be the same for every update. */
+void codebase_narrow(Codebase *codebase, const Settings *settings);
+
 /* Takes in what changed. DARN_ERROR_STALE if a newer save got in the way; the next update makes
  * up for that. */
 gboolean codebase_update(Codebase *codebase, Version *version, GError **error);

@@ -207,6 +207,8 @@ static gboolean update_settings(Lab *lab, GError **error)
     }
     if (lab->settings == NULL || lab->settings->digest != settings->digest) {
         g_clear_pointer(&lab->pools, g_ptr_array_unref);
+        g_clear_pointer(&lab->codebase, codebase_free);
+        g_clear_pointer(&lab->ledger, ledger_free);
         g_clear_pointer(&lab->settings, settings_free);
         lab->settings = g_steal_pointer(&settings);
     }
@@ -238,6 +240,7 @@ gboolean lab_update(Lab *lab, const Job *job, GError **error)
         lab->codebase = codebase_new(lab->root, languages, lab->cache);
         forget_results(lab);
     }
+    codebase_narrow(lab->codebase, lab->settings);
     if (lab->tested != version_digest(job->version))
         version_diff(scene_version(codebase_plain_scene(lab->codebase)), job->version, note_untried,
                      lab);
