@@ -7,14 +7,14 @@
 #include "model/each.h"
 #include "model/error.h"
 
-/* What speaks for a test file as the home of a routine's test. Each outweighs those after it. */
+/* What speaks for a test file as the home of a routine's test. Each outweighs those after it, and
+ * last comes how often the file mentions the routine. */
 enum {
-    WISHED = 1 << 8,
-    NAMED_EXACTLY = 1 << 7,
-    NAMED_ALIKE = 1 << 6,
-    REACHES_ROUTINE = 1 << 5,
-    REACHES_UNIT = 1 << 4,
-    MENTIONS_ROUTINE = 1 << 3,
+    WISHED = 1 << 14,
+    NAMED_EXACTLY = 1 << 13,
+    NAMED_ALIKE = 1 << 12,
+    REACHES_ROUTINE = 1 << 11,
+    REACHES_UNIT = 1 << 10,
     BELONGS = REACHES_UNIT,
 };
 
@@ -39,6 +39,15 @@ static guint score_name(const char *tests, const char *subject)
                                                               : 0;
 }
 
+static guint count_mentions(const Source *tests, Text name)
+{
+    guint count = 0;
+
+    EACH_UNDER (node, tests->root)
+        count += node_is(node, IS(NAME) | IS(FIELD)) && text_equal(source_text(tests, node), name);
+    return count;
+}
+
 static guint score_file(const TestFile *file, const Source *tests, const Routine *routine)
 {
     const Source *source = routine->unit->source;
@@ -51,8 +60,7 @@ static guint score_file(const TestFile *file, const Source *tests, const Routine
         for (guint i = 1; i < source->regions->len && !(score & REACHES_UNIT); i++)
             score |= hits_has(test->hits, routine->unit->bases[i]) ? REACHES_UNIT : 0;
     }
-    if (called.size > 0 && memmem(tests->text.data, tests->text.size, called.data, called.size))
-        score |= MENTIONS_ROUTINE;
+    score |= MIN(count_mentions(tests, called), BELONGS - 1);
     /* A namesake that never loads it tests another file of that name. */
     if (grounds_loads(file, routine->unit))
         score |= score_name(file->path, source->path);

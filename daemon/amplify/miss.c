@@ -47,6 +47,7 @@ static Miss measure(const Miss *like, const Take *take)
                   .tried = like->tried,
                   .rungs = goal_distance(goal, take->hits),
                   .takes = goal->probes == NULL || hits_meet(take->hits, goal->probes),
+                  .entangled = take->entangled,
                   .ending = take->ending,
                   .distance =
                       gauge != NULL ? json_number_value(json_array_get(gauge, 2)) : INFINITY};
@@ -115,6 +116,9 @@ static char *tell_futile(const Miss *miss, const Take *take)
     const json_t *thrown = json_object_get(take->account, "thrown");
     g_autofree char *message = target_excerpt(text_of(runner_text(thrown, "message")));
 
+    if (miss->entangled)
+        return g_strdup("the only inputs that get there end or start a process, read the command "
+                        "line or write files, which a test should not do unprepared");
     if (miss->ending == ENDING_LOOPED)
         return g_strdup("the only inputs that get there do not finish");
     if (miss->ending == ENDING_FAULTED)

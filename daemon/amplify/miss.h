@@ -9,6 +9,7 @@ typedef struct {
     Script *script;
     guint rungs;    /* see goal_distance() */
     gboolean takes; /* the goal itself, but to no avail */
+    gboolean entangled;
     Ending ending;
     double distance; /* by the gauge; infinite if it says nothing */
     double weight;

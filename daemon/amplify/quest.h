@@ -34,7 +34,7 @@ void quest_free(Quest *quest);
 /* Takes the reason. */
 void quest_excuse(Quest *quest, char *reason);
 
-/* Whether a script took the goal, and returned or threw on purpose. */
+/* Whether a script took the goal, and returned or threw on purpose, as a test may. */
 gboolean quest_is_taken(const Quest *quest, const Take *take);
 
 /* Keeps a script that takes the goal, unless there are enough better ones. */

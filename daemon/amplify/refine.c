@@ -235,9 +235,9 @@ static Draft *make_draft(Easel *easel, Quest *quest, const Study *chosen)
 {
     json_auto_t *script = trim(easel, chosen);
 
-    /* What other scripts have left in the modules will not be there for a test. Proof would tell
-     * too, and costs less than a load for each of many goals. */
-    g_autoptr(Study) study = study_new(easel, script, quest->goal->named);
+    /* What other scripts have left in the modules will not be there for a test, and may be all
+     * that sets the rival apart. */
+    g_autoptr(Study) study = study_new(easel, script, quest->goal->named || study_tells(chosen));
 
     if (study == NULL || study_appraise(easel, study) == 0)
         return NULL;

@@ -76,8 +76,9 @@ static GPtrArray *study_all(Easel *easel, const GPtrArray *scripts, gboolean fre
     }
 
     g_autoptr(GPtrArray) others =
-        easel->rival != NULL ? stage_perform(easel->rival, fit, (Manner){.describe = TRUE}, NULL)
-                             : NULL;
+        easel->rival != NULL
+            ? stage_perform(easel->rival, fit, (Manner){.describe = TRUE, .fresh = fresh}, NULL)
+            : NULL;
 
     if (others == NULL)
         easel->rival = NULL;

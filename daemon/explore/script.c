@@ -176,6 +176,23 @@ Script *script_keep(const Script *script, const gboolean *kept)
     return copy;
 }
 
+Script *script_bypass(const Script *script, guint step)
+{
+    int receiver = value_step(json_object_get(json_array_get(script, step), "on"));
+
+    if (receiver < 0)
+        return NULL;
+
+    Script *copy = json_deep_copy(script);
+    g_autofree int *places = g_new(int, json_array_size(script));
+
+    for (guint i = 0; i < json_array_size(script); i++)
+        places[i] = i == step ? receiver : (int)(i - (i > step));
+    json_array_remove(copy, step);
+    walk(copy, renumber, &(Renumbering){places, FALSE});
+    return copy;
+}
+
 Script *script_prefix(const Script *script, guint steps)
 {
     Script *copy = json_array();

@@ -47,6 +47,11 @@ void value_mark_steps(const json_t *value, gboolean *used);
 
 /* A copy with the marked steps, less those that use the result of one that is not. */
 Script *script_keep(const Script *script, const gboolean *kept);
+
+/* A copy without one step, whose receiver stands in for its result, as for a method that returns
+ * its own object. NULL if no step made that receiver. */
+Script *script_bypass(const Script *script, guint step);
+
 Script *script_prefix(const Script *script, guint steps);
 
 /* Puts copies of the steps of `more` before step `at`. */

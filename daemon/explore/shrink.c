@@ -64,6 +64,7 @@ static void cut_steps(Cutter *cutter, const Script *script)
             kept[i] = i != gone;
         offer_script(cutter, script_keep(script, kept));
         offer_script(cutter, script_prefix(script, gone));
+        offer_script(cutter, script_bypass(script, gone));
     }
     for (guint i = 0; i < count; i++) {
         const json_t *step = json_array_get(script, i);

@@ -132,6 +132,7 @@ static Take *read_take(const json_t *message)
     take->fuel = runner_number(message, "fuel");
     take->digest = hash_add_string(take->ending, runner_text(message, "digest"));
     take->exact = json_is_true(json_object_get(message, "exact"));
+    take->entangled = json_is_true(json_object_get(message, "entangled"));
     take->hits = hits_decode(runner_text(message, "hits"));
     take->types = json_incref(json_object_get(message, "types"));
     take->gauges = json_incref(json_object_get(message, "gauges"));

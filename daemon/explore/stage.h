@@ -21,8 +21,9 @@ typedef struct {
     Ending ending;
     guint steps; /* that returned */
     guint fuel;
-    Hash digest;    /* of the account; equal digests mean equal behaviour */
-    gboolean exact; /* the runner vouches that no clock or chance had a part in it */
+    Hash digest;        /* of the account; equal digests mean equal behaviour */
+    gboolean exact;     /* the runner vouches that no clock or chance had a part in it */
+    gboolean entangled; /* with its process or with files, and so no test should do the same */
     Hits *hits;
     json_t *types;   /* the name of each step's result's type, or "" */
     json_t *gauges;  /* for each comparison: [id, signs seen, least distance, left, right] */

@@ -61,7 +61,8 @@ const amplify = async (project, ...args) =>
 
 async function plainly(project) {
   const [program, ...args] = JSON.parse(project.read('package.json')).scripts.test.split(' ');
-  const whole = program === 'node' ? process.execPath : project.path(`node_modules/.bin/${program}`);
+  const whole =
+    program === 'node' ? process.execPath : project.path(`node_modules/.bin/${program}`);
   return project.user.run(whole, args, { cwd: project.root });
 }
 
@@ -87,7 +88,9 @@ test('amplify under Mocha', async (t) => {
     assert.ok(tests.length >= 2 && tests.length <= 3, JSON.stringify(tests));
     assert.deepEqual(tests.map(({ best }) => best).slice(0, 2), [true, false]);
     assert.equal(new Set(tests.map(({ name }) => name)).size, tests.length);
-    assert.ok(tests.every(({ covers, sensitive }) => covers[0] === `${FILE}:9:10:true` && sensitive));
+    assert.ok(
+      tests.every(({ covers, sensitive }) => covers[0] === `${FILE}:9:10:true` && sensitive),
+    );
     assert.equal(
       tests[0].code,
       `it('returns "ask us" when total > 5000', () => {
@@ -98,7 +101,10 @@ test('amplify under Mocha', async (t) => {
 
   await t.test('they are remembered, and laid over the graph', async () => {
     assert.deepEqual((await amplify(project, `${FILE}:9:10:true`)).tests, tests);
-    const graph = conforming('cfg', await project.json('cfg', `${FILE}:cost`, '--with', tests[0].id));
+    const graph = conforming(
+      'cfg',
+      await project.json('cfg', `${FILE}:cost`, '--with', tests[0].id),
+    );
     const added = graph.edges.filter(({ branch, status }) => branch && status === 'new');
     assert.deepEqual(added.map(({ branch }) => branch.target).sort(), [...tests[0].covers].sort());
     assert.ok(added.every(({ branch }) => branch.offer));
@@ -206,7 +212,10 @@ const TYPED = {
 };
 
 const PROJECTS = {
-  'node:test, with no test yet': { 'package.json': manifest('node --test', { type: 'module' }), ...MODULE },
+  'node:test, with no test yet': {
+    'package.json': manifest('node --test', { type: 'module' }),
+    ...MODULE,
+  },
   'Mocha, with no test yet': COMMON,
   'Chai’s should': {
     ...COMMON,
@@ -222,11 +231,15 @@ const PROJECTS = {
     ...COMMON,
     'test/a.test.js': `${REQUIRE}test('a', () => expect(half(2)).toBe(1));\n`,
   },
-  'Vitest, with no test yet': { 'package.json': manifest('vitest run', { type: 'module' }), ...MODULE },
+  'Vitest, with no test yet': {
+    'package.json': manifest('vitest run', { type: 'module' }),
+    ...MODULE,
+  },
   'ts-jest': {
     'package.json': manifest('jest', { jest: { preset: 'ts-jest' } }),
     ...TYPED,
-    'src/half.test.ts': "import { half } from './half';\n\ntest('a', () => expect(half(2)).toBe(1));\n",
+    'src/half.test.ts':
+      "import { half } from './half';\n\ntest('a', () => expect(half(2)).toBe(1));\n",
   },
 };
 

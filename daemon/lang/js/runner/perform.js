@@ -230,6 +230,7 @@ async function take(stage, script, number, { fuel, describe, blind }) {
   const gauges = takeGauges();
   runtime.refuel(fuel);
   stage.restore();
+  const entangled = performance.world.entangled || performance.world.written.size > 0;
   if (blind) performance.world.undoWrites();
   const account = blind ? undefined : performance.account(thrown);
   return {
@@ -239,6 +240,7 @@ async function take(stage, script, number, { fuel, describe, blind }) {
     fuel: spent,
     digest: account && createHash('sha1').update(JSON.stringify(account)).digest('base64'),
     exact: performance.world.exact,
+    entangled: entangled || undefined,
     hits,
     types: performance.results.map((result) => introduce(stage, result)),
     gauges,

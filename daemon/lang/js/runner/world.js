@@ -1,6 +1,7 @@
 /** The world that a script runs in: a clock and chance that repeat, and effects that are noted. */
 'use strict';
 
+const childProcess = require('node:child_process');
 const crypto = require('node:crypto');
 const fs = require('node:fs');
 const { syncBuiltinESMExports } = require('node:module');
@@ -28,6 +29,8 @@ class World {
     this.seed = 0x9e3779b9 * (number + 2);
     /** Whether the script has asked for neither the time nor a random number. */
     this.exact = true;
+    /** Whether it has to do with the process that it runs in, which for a test is another. */
+    this.entangled = false;
     /** @type {Record<string, string>} */
     this.output = {};
     /** What each file that was written held before. @type {Map<string, Buffer | boolean | null>} */
@@ -147,6 +150,28 @@ function inexact(current, _, usual) {
   return usual();
 }
 
+/** @type {Parameters<typeof divert>[2]} */
+function entangling(current, _, usual) {
+  current.entangled = true;
+  return usual();
+}
+
+/** @param {NodeJS.Process} owner */
+function divertCommandLine(owner) {
+  let { argv } = owner;
+  Reflect.defineProperty(owner, 'argv', {
+    get() {
+      if (world) world.entangled = true;
+      return argv;
+    },
+    set(value) {
+      argv = value;
+    },
+    enumerable: true,
+    configurable: true,
+  });
+}
+
 function divertWrites() {
   /** @type {(position: number, opens: boolean) => Parameters<typeof divert>[2]} */
   const noting = (position, opens) => (current, args, usual) => {
@@ -168,6 +193,9 @@ function divertWrites() {
 
 function divertProcess() {
   divertWrites();
+  for (const name of 'exec execFile execFileSync execSync fork spawn spawnSync'.split(' ')) {
+    divert(childProcess, name, entangling);
+  }
   divert(process.stdout, 'write', (current, [text]) => current.print('out', text));
   divert(process.stderr, 'write', (current, [text]) => current.print('err', text));
   for (const name of ['randomBytes', 'randomFillSync', 'randomInt', 'randomUUID']) {
@@ -184,6 +212,8 @@ function divertRealm(global) {
   divert(global.Date, 'now', (current) => current.now());
   divert(global.performance, 'now', (current) => current.now() - EPOCH);
   divert(global.process.hrtime, 'bigint', inexact);
+  for (const name of ['exit', 'chdir', 'kill', 'on']) divert(global.process, name, entangling);
+  divertCommandLine(global.process);
   for (const name of ['hrtime', 'uptime', 'memoryUsage', 'cpuUsage']) {
     divert(global.process, name, inexact);
   }
