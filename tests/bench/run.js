@@ -18,6 +18,9 @@ const BENCHMARKS = [
   'changes',
   'background',
   'scale',
+  'java',
+  'witness',
+  'junit',
 ];
 
 const USAGE = `usage: run.js [BENCHMARK...] [--quick] [--seed N] [--fault N]

@@ -134,13 +134,15 @@ function download(spec) {
   return file;
 }
 
-function assemble(spec, overlay, tree) {
-  if (spec.archive) {
-    run(tree, 'tar', '-xf', download(spec), '--strip-components=1', '--no-same-owner');
-    for (const name of fs.readdirSync(tree, { recursive: true })) {
-      if (spec.remove.test(name)) fs.rmSync(`${tree}/${name}`, { recursive: true, force: true });
-    }
+function unpack(spec, tree) {
+  run(tree, 'tar', '-xf', download(spec), '--strip-components=1', '--no-same-owner');
+  for (const name of fs.readdirSync(tree, { recursive: true })) {
+    if (spec.remove.test(name)) fs.rmSync(`${tree}/${name}`, { recursive: true, force: true });
   }
+}
+
+function assemble(spec, overlay, tree) {
+  if (spec.archive) unpack(spec, tree);
   const manifest = {
     ...readJson(`${tree}/package.json`),
     devDependencies: undefined,
@@ -169,4 +171,4 @@ function project(name) {
   return { ...spec, name, tree };
 }
 
-module.exports = { filesIn, project, readJson, sha256 };
+module.exports = { CACHE, filesIn, project, readJson, sha256, unpack };

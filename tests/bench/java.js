@@ -1,0 +1,121 @@
+// Saves in the leaf classes of Commons Math, with darn watching its whole suite.
+'use strict';
+
+const assert = require('node:assert/strict');
+const { hasFix, plain, timeFix, watch, withCopy } = require('./lib/copy.js');
+const { TESTS, classOf, codeOf, javaProject, plainClassPath, sourcesIn } = require('./lib/java.js');
+const { drawSlips, freshRun, placeOf } = require('./lib/leaves.js');
+const { median, sum, timed } = require('./lib/measure.js');
+const { atLeast, atMost, number, progress, table } = require('./lib/report.js');
+
+const SUITE_MS = 30 * 60_000;
+
+/** As the project's own build has it. */
+const CONF = '[tests]\ninclude = **/*Test.java\nexclude = **/*AbstractTest.java\n';
+
+/** One JVM runs every class, as Surefire does, with nothing to compile. */
+async function fullRunMs(copy, project) {
+  const classes = sourcesIn(copy.root, TESTS)
+    .filter((file) => /(?<!Abstract)Test\.java$/.test(file))
+    .filter((file) => !/^public abstract class/m.test(codeOf(copy.read(file, 'latin1'))))
+    .map(classOf);
+  const java = ['java', '-cp', plainClassPath(project).join(':'), 'org.junit.runner.JUnitCore'];
+  const { ms, outcome } = await plain(copy, [...java, ...classes], SUITE_MS);
+  // A few of its tests draw random numbers, and fail now and then.
+  assert.notEqual(outcome, 'hung');
+  return ms;
+}
+
+/** Saves a harmless edit, then the slip, then the original. */
+async function trySlip(copy, watcher, slip) {
+  await watcher.rest();
+  const verdict = await timed(() => {
+    copy.save(slip.file, slip.harmless);
+    return watcher.next(({ phase }) => phase !== 'testing');
+  });
+  assert.equal(verdict.value.state, 'green', `a harmless edit beside ${placeOf(slip)}`);
+  await watcher.rest();
+  const save = () => copy.save(slip.file, slip.text);
+  const { ms, fix } = await timeFix(save, () => watcher.next(hasFix));
+  const { search, failures } = await watcher.rest();
+  copy.save(slip.file, slip.original);
+  progress(`  ${placeOf(slip)}: ${number(verdict.ms, 'ms')}, ${number(ms, 'ms')}`);
+  const ran = verdict.value.tests.ran;
+  return { slip, verdictMs: verdict.ms, ran, fixMs: ms, fix, failing: failures[0].test, search };
+}
+
+/** The slip stands in for a candidate: like nearly all of them, it fails the first test. */
+async function freshMs(copy, project, { slip, failing }) {
+  copy.save(slip.file, slip.text);
+  const test = [classOf(slip.test), failing.slice(failing.lastIndexOf('.') + 1)];
+  const { ms } = await freshRun(copy, project, slip.file, 'OneTest', ...test);
+  copy.save(slip.file, slip.original);
+  return ms;
+}
+
+function figures(saves, fullMs, fresh) {
+  const full = { against: 'a full run', baseline: fullMs, unit: 'ms' };
+  const screened = ({ search }) => search.candidates - search.cached;
+  const rows = [
+    {
+      what: 'Save to verdict in a leaf class of Commons Math, median',
+      figure: median(saves.map(({ verdictMs }) => verdictMs)),
+      ...full,
+      target: atMost(1 / 50),
+    },
+    {
+      what: 'Save to confirmed fix for a one-token slip there, median',
+      figure: median(saves.map(({ fixMs }) => fixMs)),
+      ...full,
+      target: atMost(0.0333),
+    },
+    {
+      what: 'Candidates screened a second per core',
+      figure: (1000 * sum(saves.map(screened))) / sum(saves.map(({ search }) => search.screen_ms)),
+      against: 'a fresh `javac` and `java` for each',
+      baseline: 1000 / median(fresh),
+      target: atLeast(500),
+    },
+  ];
+  const heads = [
+    'Slip',
+    'Verdict, ms',
+    'Tests rerun',
+    'Fix, ms',
+    'First fix',
+    'Screened',
+    'In, ms',
+  ];
+  const line = (s) => [s.verdictMs, s.ran, s.fixMs, s.fix, screened(s), s.search.screen_ms];
+  return {
+    rows,
+    notes: [
+      table(
+        heads,
+        saves.map((save) => [placeOf(save.slip), ...line(save)]),
+      ),
+    ],
+  };
+}
+
+module.exports = async ({ quick, seed }) => {
+  const project = javaProject('commons-math');
+  const slips = await drawSlips(project, { seed, count: quick ? 2 : 11 });
+
+  return withCopy(project, { files: { 'darn.conf': project.conf + CONF } }, async (copy) => {
+    const fullMs = await fullRunMs(copy, project);
+    const watcher = await watch(copy);
+    // The harness takes a long wait for a hang.
+    while ((await copy.json('status', '--wait', '--timeout=60')).busy) progress('  testing');
+
+    const saves = [];
+    for (const slip of slips) saves.push(await trySlip(copy, watcher, slip));
+    await copy.user.stop();
+
+    const fresh = [];
+    for (const save of saves) fresh.push(await freshMs(copy, project, save));
+    return figures(saves, fullMs, fresh);
+  });
+};
+
+Object.assign(module.exports, { CONF, figures, freshMs, fullRunMs, trySlip });
