@@ -14,6 +14,8 @@ const BENCHMARKS = [
   'watchers',
   'techniques',
   'mutants',
+  'amplify',
+  'branches',
   'presence',
   'changes',
   'background',

@@ -54,6 +54,7 @@ it("loads", () => {
 `.replaceAll('\n', '\r\n');
 const FILE = 'src/ship é.js';
 const GRADE = "exports.grade = (score) => (score >= 90 ? 'A' : 'B');\n";
+const QUIT = 'exports.quit = (code) => (code > 0 ? process.exit(code) : code);\n';
 
 /** A search ends when it has its tests, so a long timeout only keeps a busy machine from mattering. */
 const amplify = async (project, ...args) =>
@@ -79,7 +80,7 @@ async function missedIn(project, ...targets) {
 }
 
 test('amplify under Mocha', async (t) => {
-  const files = { [FILE]: SHIP, 'src/grade.js': GRADE, 'test/ship.js': TESTS };
+  const files = { [FILE]: SHIP, 'src/grade.js': GRADE, 'src/quit.js': QUIT, 'test/ship.js': TESTS };
   const project = await watched(t, files, { git: true });
   let tests;
 
@@ -138,7 +139,7 @@ test('amplify under Mocha', async (t) => {
     const gains = result.tests.map(({ gain }) => gain.branches);
     assert.deepEqual(gains, [...gains].sort().reverse());
     assert.deepEqual([...result.written].sort(), result.tests.map(({ id }) => id).sort());
-    assert.deepEqual(await missedIn(project), ['28:10:true']);
+    assert.deepEqual(await missedIn(project, FILE, 'src/grade.js'), ['28:10:true']);
     await assertPasses(project);
 
     const written = project.read('test/ship.js');
@@ -179,6 +180,11 @@ test('amplify under Mocha', async (t) => {
     assert.equal(status, 1);
     assert.match(stdout, /none made `n \* n < -1` true; the nearest compared 0 with -1\n/);
     assert.match(stdout, /nearest: never\(/);
+  });
+
+  await t.test('a call that would end a real run is never offered', async () => {
+    const { stdout } = await project.darn('amplify', 'src/quit.js:1:true', '--timeout=0.01');
+    assert.match(stdout, /^no test for .* end or start a process/);
   });
 
   await t.test('bad targets list the choices', async () => {
