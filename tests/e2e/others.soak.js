@@ -38,8 +38,9 @@ test('Helix shows the fix and applies it', async (t) => {
   await project.json('watch');
   await project.json('status', '--wait');
 
-  const helix = new Terminal(user, `hx ${SOURCE}:7`, { cwd: project.root });
-  await helix.until('<=`');
+  fs.writeFileSync(user.path('start'), `stty rows 40 cols 160; exec hx ${SOURCE}:7:33\n`);
+  const helix = new Terminal(user, `sh ${user.path('start')}`, { cwd: project.root });
+  await helix.until('(repairs');
   helix.type(' a');
   await helix.until('Dismiss');
   helix.type('\r');

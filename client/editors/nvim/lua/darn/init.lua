@@ -33,8 +33,12 @@ local function on_status(_, status)
   vim.api.nvim_exec_autocmds('User', { pattern = 'DarnStatus', modeline = false })
 end
 
+--- Neovim 0.12 has a handler for this, but ignores the request once a buffer has been edited.
 local function refresh_lenses()
-  if client_id and vim.lsp.buf_is_attached(0, client_id) then
+  if client_id and vim.lsp.codelens.enable then
+    vim.lsp.codelens.enable(false, { client_id = client_id })
+    vim.lsp.codelens.enable(true, { client_id = client_id })
+  elseif client_id and vim.lsp.buf_is_attached(0, client_id) then
     vim.lsp.codelens.refresh({ bufnr = 0 })
   end
   return vim.NIL
@@ -51,7 +55,17 @@ local function configure(options)
     root_dir = vim.fn.getcwd(),
     capabilities = capabilities,
     init_options = vim.tbl_extend('force', options.settings, { status = true }),
-    handlers = { ['darn/status'] = on_status, ['workspace/codeLens/refresh'] = refresh_lenses },
+    handlers = {
+      ['darn/status'] = on_status,
+      ['workspace/codeLens/refresh'] = refresh_lenses,
+    },
+    on_attach = function(_, buffer)
+      if options.lenses and vim.lsp.codelens.enable then
+        vim.lsp.codelens.enable(true, { bufnr = buffer })
+      elseif options.lenses then
+        refresh_lenses()
+      end
+    end,
     on_exit = function()
       client_id, statuses = nil, {}
     end,
