@@ -115,6 +115,11 @@ static void parenthesize(Proposer *proposer, const Node *first, const Node *last
 {
     const Node *statement = node_statement(first);
 
+    /* With static types, an operand of a comparison cannot be joined to a condition. */
+    if (typing_at(proposer) != NULL && last->slot == SLOT_RIGHT &&
+        expression_is(proposer->source, node_parent(last), OPERATOR_LOGICAL) &&
+        !(kinds_of(proposer, first) & KIND_BOOLEAN))
+        return;
     if (statement == NULL || statement->start != first->start)
         propose_text(proposer, first->start, last->end,
                      format(proposer, "(%.*s)",

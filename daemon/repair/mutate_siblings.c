@@ -116,3 +116,82 @@ void unwrap_all(Proposer *proposer, const Node *first)
     if (all->edits->len > 1)
         g_ptr_array_add(proposer->out, g_steal_pointer(&all));
 }
+
+/* The one name in which two pieces of code of the same shape differ, as the first has it. */
+static const Node *sole_difference(const Source *source, const Node *a, const Node *b)
+{
+    const Node *found = NULL;
+
+    if (a == NULL || b == NULL || !have_same_shape(source, a, b))
+        return NULL;
+    for (guint i = 0; i < a->size; i++) {
+        if (a[i].size > 1 || text_equal(source_text(source, a + i), source_text(source, b + i)))
+            continue;
+        if (!node_is(a + i, IS(NAME) | IS(FIELD)) ||
+            (found != NULL && !text_equal(source_text(source, found), source_text(source, a + i))))
+            return NULL;
+        found = a + i;
+    }
+    return found;
+}
+
+/* Leaves out the words that both names end with: `width` and `height` of `widthCache` and so on. */
+static void drop_common_ending(Text *a, Text *b)
+{
+    gsize common = 0;
+
+    for (gsize size = 1; size < MIN(a->size, b->size); size++) {
+        char first = a->data[a->size - size];
+
+        if (first != b->data[b->size - size])
+            break;
+        common = g_ascii_isupper(first) || first == '_' ? size : common;
+    }
+    a->size -= common;
+    b->size -= common;
+}
+
+/* A node's text, with each name that starts with `from` starting with `to` instead. */
+static const char *by_analogy(Proposer *proposer, const Node *node, Text from, Text to)
+{
+    const Source *source = proposer->source;
+    g_autoptr(GString) text = g_string_new(NULL);
+    guint copied = node->start;
+
+    EACH_UNDER (name, node) {
+        if (!node_is(name, IS(NAME) | IS(FIELD)) || name->end - name->start < from.size ||
+            !text_equal((Text){source->text.data + name->start, from.size}, from) ||
+            g_ascii_islower(source->text.data[name->start + from.size]))
+            continue;
+        g_string_append_len(text, source->text.data + copied, name->start - copied);
+        g_string_append_len(text, to.data, (gssize)to.size);
+        copied = name->start + from.size;
+    }
+    g_string_append_len(text, source->text.data + copied, node->end - copied);
+    return copied != node->start ? keep(proposer, text_of(text->str)) : NULL;
+}
+
+/* Of `if` statements that do one thing to different variables, one may test its own amiss. */
+void follow_analogy(Proposer *proposer, const Node *statement)
+{
+    const Source *source = proposer->source;
+    const Node *condition = node_child(statement, SLOT_CONDITION);
+    const Node *body = node_child(statement, SLOT_THEN);
+
+    EACH_CHILD (sibling, node_parent(statement)) {
+        const Node *model = node_is(sibling, IS(IF)) ? node_child(sibling, SLOT_THEN) : NULL;
+        const Node *name = sole_difference(source, model, body);
+
+        if (name == NULL || condition == NULL || node_child(sibling, SLOT_CONDITION) == NULL)
+            continue;
+
+        Text from = source_text(source, name);
+        Text to = source_text(source, body + (name - model));
+        Expression analogue = expression_of(proposer, node_child(sibling, SLOT_CONDITION));
+
+        drop_common_ending(&from, &to);
+        analogue.text = by_analogy(proposer, node_child(sibling, SLOT_CONDITION), from, to);
+        if (analogue.text != NULL)
+            propose_expression(proposer, condition, analogue, 1);
+    }
+}

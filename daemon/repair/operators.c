@@ -12,6 +12,7 @@
 const Family families[] = {
     /* Few statements hold one, and many faults are in one. */
     {"regular expressions", 3, 0, IS(REGEX), NODE_VALUE, FALSE, change_regex},
+    {"analogies", 1.5, 0, IS(IF), NODE_STATEMENT, FALSE, follow_analogy},
     /* AORB, AORS, ASRS, COR, ROR, SOR, LOR */
     {"operators", 1, 0, IS_OPERATION, 0, FALSE, replace_operator},
     {"constants", 0.8, 0, IS(NUMBER) | IS(BOOLEAN) | IS(NULL), NODE_VALUE, FALSE, change_literal},

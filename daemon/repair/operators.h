@@ -74,7 +74,7 @@ Mutation add_clause, replace_clause, add_guard, scout_jumps;
 Mutation delete_statement, move_statement, insert_statement, change_jump;
 
 /* mutate_siblings.c */
-Mutation borrow_range, unwrap_all;
+Mutation follow_analogy, borrow_range, unwrap_all;
 
 /* The rest propose only where types are static. mutate_calls.c */
 Mutation change_method, change_accessor, call_method, pass_through_method;
