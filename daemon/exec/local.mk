@@ -40,3 +40,5 @@ libexec_a_SOURCES += daemon/exec/suite.c
 libexec_a_SOURCES += daemon/exec/suite.h
 libexec_a_SOURCES += daemon/exec/scene.c
 libexec_a_SOURCES += daemon/exec/scene.h
+libexec_a_SOURCES += daemon/exec/turn.c
+libexec_a_SOURCES += daemon/exec/turn.h

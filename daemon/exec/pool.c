@@ -27,6 +27,7 @@ struct Pool {
     Hash identity;       /* of those */
     GPtrArray *members;
     gboolean use_once;
+    Turn turn; /* held once for each runner that is taken */
 };
 
 static void member_free(gpointer data)
@@ -75,6 +76,7 @@ Pool *pool_new(const PoolSpec *spec, Project *project, Version *version)
     pool->folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     version_diff(NULL, version, add_folder, pool->folders);
     pool->identity = identify_folders(pool);
+    turn_rank(&pool->turn, g_get_monotonic_time());
     pool->members = g_ptr_array_new_with_free_func(member_free);
     return pool;
 }
@@ -108,6 +110,11 @@ Counterexamples *pool_counterexamples(const Pool *pool)
     return pool->counterexamples;
 }
 
+Turn *pool_turn(Pool *pool)
+{
+    return &pool->turn;
+}
+
 static gboolean is_granted(const Pool *pool, Use use)
 {
     const Grant *grant = &pool->settings->grant;
@@ -129,6 +136,7 @@ void pool_follow(Pool *pool, Version *version)
     if (identity != pool->identity)
         pool_drain(pool);
     pool->identity = identity;
+    turn_rank(&pool->turn, g_get_monotonic_time());
     version_unref(pool->version);
     pool->version = version_ref(version);
 }
@@ -191,7 +199,7 @@ static void release(Pool *pool, Member *member)
         g_ptr_array_remove(pool->members, member);
 }
 
-Runner *pool_take(Pool *pool, Use use, const Scene *scene, const Budget *budget, GError **error)
+static Runner *take(Pool *pool, Use use, const Scene *scene, const Budget *budget, GError **error)
 {
     for (;;) {
         g_autoptr(GError) failure = NULL;
@@ -218,6 +226,17 @@ Runner *pool_take(Pool *pool, Use use, const Scene *scene, const Budget *budget,
     }
 }
 
+Runner *pool_take(Pool *pool, Use use, const Scene *scene, const Budget *budget, GError **error)
+{
+    turn_take(&pool->turn, budget);
+
+    Runner *runner = take(pool, use, scene, budget, error);
+
+    if (runner == NULL)
+        turn_give(&pool->turn);
+    return runner;
+}
+
 void pool_give(Pool *pool, Runner *runner)
 {
     Member *member = NULL;
@@ -241,6 +260,7 @@ void pool_give(Pool *pool, Runner *runner)
         member->use = USE_SCREEN;
     sandbox_freeze(runner_sandbox(runner), TRUE);
     release(pool, member);
+    turn_give(&pool->turn);
 }
 
 json_t *pool_call(Pool *pool, Use use, const Scene *scene, json_t *request, RunnerListener listener,

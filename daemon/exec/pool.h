@@ -3,6 +3,7 @@
 
 #include "exec/counterexamples.h"
 #include "exec/runner.h"
+#include "exec/turn.h"
 #include "model/project.h"
 
 /* What a runner is wanted for, which decides what it may have done before. */
@@ -35,6 +36,9 @@ void pool_free(Pool *pool);
 const Project *pool_project(const Pool *pool);
 const Settings *pool_settings(const Pool *pool);
 Counterexamples *pool_counterexamples(const Pool *pool);
+
+/* Its place among other workspaces' pools. pool_follow() puts it first. */
+Turn *pool_turn(Pool *pool);
 
 /* How many runners may work at once. */
 guint pool_width(const Pool *pool);

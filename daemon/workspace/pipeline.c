@@ -552,9 +552,12 @@ void pipeline_prepare(Pipeline *pipeline, Cancel *cancel)
         json_auto_t *warm_up =
             pipeline->loads && !pool_project(pool)->slow ? warm_up_request(lab, i) : NULL;
 
+        turn_rank(pool_turn(pool), RANK_PREPARING);
+        turn_take(pool_turn(pool), &budget);
         pool_stock(pool, USE_VERDICT, codebase_probed_scene(lab->codebase), warm_up);
         pool_stock(pool, USE_RECHECK, codebase_plain_scene(lab->codebase), warm_up);
         pool_settle(pool, &budget);
+        turn_give(pool_turn(pool));
     }
     if (compares_saves(lab))
         prepare_comparison(lab, cancel);

@@ -65,7 +65,7 @@ const checkoutRuns = (others) =>
   withGenerated({ modules: 10, others }, async (copy) => {
     copy.git('checkout', '-b', 'changed');
     for (const [file, text] of each(others, (n) => bystander(n, 1))) copy.save(file, text);
-    copy.git('commit', '--all', '--message=Change');
+    copy.git('-c', 'gc.auto=0', 'commit', '--all', '--quiet', '--message=Change');
     const daemon = await watch(copy);
     const before = await daemon.rest();
     copy.git('checkout', '-');

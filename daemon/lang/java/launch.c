@@ -59,10 +59,9 @@ char *java_find_program(const char *const *env, GError **error)
 static char *read_release(const char *folder, const char *name)
 {
     g_autofree char *path = g_build_filename(folder, name, NULL);
-    char *text = NULL;
+    GBytes *text = file_contents(path, TRUE);
 
-    g_file_get_contents(path, &text, NULL, NULL);
-    return text;
+    return text != NULL ? g_bytes_unref_to_data(text, &(gsize){0}) : NULL;
 }
 
 static gboolean check_version(const char *home, GError **error)

@@ -44,7 +44,7 @@ async function withCopy(project, { files = {}, env = {}, commit = true }, work) 
     copy.git('init');
     if (commit) {
       copy.git('add', '--all');
-      copy.git('commit', '--message=Start');
+      copy.git('-c', 'gc.auto=0', 'commit', '--quiet', '--message=Start');
     }
     return await work(copy);
   } finally {
