@@ -3,6 +3,7 @@ noinst_LIBRARIES += libgrammars.a
 libgrammars_a_CPPFLAGS = -I$(srcdir)/build-aux/grammars/typescript/typescript/src
 libgrammars_a_CFLAGS = -std=gnu11 -w
 libgrammars_a_SOURCES = \
+	build-aux/grammars/c/src/parser.c \
 	build-aux/grammars/java/src/parser.c \
 	build-aux/grammars/javascript/src/parser.c \
 	build-aux/grammars/javascript/src/scanner.c \

@@ -29,6 +29,9 @@ typedef struct {
 
 typedef struct Sandbox Sandbox;
 
+/* The path of one of darn's own programs that only the daemon starts. */
+char *sandbox_find_helper(const char *name, GError **error);
+
 /* Returns once the view can be written; the program may still be starting. */
 Sandbox *sandbox_start(const SandboxSpec *spec, GError **error);
 

@@ -1,14 +1,14 @@
 #include "lang/languages.h"
 
+#include "lang/c/c.h"
 #include "lang/java/java.h"
 #include "lang/js/js.h"
 #include "lang/python/python.h"
 #include "syntax/text.h"
 
 const Language *const languages[] = {
-    &language_js,
-    &language_java,
-    &language_python,
+    &language_js, &language_java, &language_python,
+    &language_c, /* last, since it asks whether the others have found tests */
     NULL,
 };
 

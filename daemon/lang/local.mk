@@ -1,6 +1,7 @@
 noinst_LIBRARIES += liblang.a
 liblang_a_SOURCES =
 
+include daemon/lang/c/local.mk
 include daemon/lang/java/local.mk
 include daemon/lang/python/local.mk
 

@@ -5,6 +5,11 @@
 #include "model/each.h"
 #include "repair/operators.h"
 
+static gboolean is_octal(const char *literal)
+{
+    return literal[0] == '0' && g_ascii_isdigit(literal[1]) && strpbrk(literal, ".eE") == NULL;
+}
+
 /* In the base, width, case and type that the literal is written in. `suffix` is where it ends. */
 static const char *respell_number(Proposer *proposer, const char *literal, const char *suffix,
                                   double value)
@@ -16,6 +21,8 @@ static const char *respell_number(Proposer *proposer, const char *literal, const
         return format(proposer,
                       strpbrk(literal + 2, "abcdef") != NULL ? "%.2s%0*lx%s" : "%.2s%0*lX%s",
                       literal, (int)(suffix - literal) - 2, (unsigned long)value, suffix);
+    if (is_octal(literal) && value > 0)
+        return format(proposer, "0%lo%s", (unsigned long)value, suffix);
     g_ascii_formatd(digits, sizeof digits, "%.15g", value);
     return format(proposer, "%s%s%s", digits,
                   strchr(literal, '.') != NULL && strpbrk(digits, ".e") == NULL ? ".0" : "",
@@ -42,7 +49,8 @@ static void change_number(Proposer *proposer, const Node *node)
 {
     const char *literal = keep(proposer, source_text(proposer->source, node));
     char *end;
-    double value = g_ascii_strtod(literal, &end);
+    double value = is_octal(literal) ? (double)g_ascii_strtoull(literal, &end, 8)
+                                     : g_ascii_strtod(literal, &end);
     const struct {
         double value, prior;
     } others[] = {
@@ -53,7 +61,7 @@ static void change_number(Proposer *proposer, const Node *node)
         {value * 10, 0.05}, {value / 10, 0.05},
         {-1, 0.05},         {2, 0.05},
     };
-    gboolean is_plain = end > literal && strlen(end) <= 1;
+    gboolean is_plain = end > literal && (strlen(end) <= 1 || end[strspn(end, "uUlL")] == '\0');
 
     change_exponent(proposer, node, is_plain ? literal : "");
     for (gsize i = 0; is_plain && i < G_N_ELEMENTS(others); i++)
@@ -71,16 +79,40 @@ static void change_number(Proposer *proposer, const Node *node)
                                0.06 * stock_nearness(stock, proposer->source, node));
 }
 
+/* In the case that it is written in. */
+static void flip_boolean(Proposer *proposer, const Node *node)
+{
+    static const char *const pairs[] = {"true", "false", "True", "False", "TRUE", "FALSE"};
+
+    for (gsize i = 0; i < G_N_ELEMENTS(pairs); i++)
+        if (text_is(source_text(proposer->source, node), pairs[i]))
+            propose_expression(proposer, node, expression_atom(pairs[i ^ 1], KIND_BOOLEAN), 1);
+}
+
+/* A character that is a number, as in C and Java, may be off by one or in the wrong case. */
+static void change_character(Proposer *proposer, const Node *node, char old)
+{
+    const char others[] = {(char)(old + 1), (char)(old - 1), g_ascii_toupper(old),
+                           g_ascii_tolower(old)};
+
+    for (gsize i = 0; i < G_N_ELEMENTS(others); i++)
+        if (others[i] != old && g_ascii_isprint(others[i]) && strchr("\\'", others[i]) == NULL)
+            propose_expression(proposer, node,
+                               expression_atom(format(proposer, "'%c'", others[i]), KIND_NUMBER),
+                               0.3);
+}
+
 void change_literal(Proposer *proposer, const Node *node)
 {
     const Vocabulary *words = proposer->words;
-    gboolean is_yes = text_is(source_text(proposer->source, node), words->yes);
+    Text text = source_text(proposer->source, node);
 
+    if (text.size == 3 && text.data[0] == '\'')
+        change_character(proposer, node, text.data[1]);
     if (node_is(node, IS(NUMBER)))
         change_number(proposer, node);
     else if (node_is(node, IS(BOOLEAN)))
-        propose_expression(proposer, node,
-                           expression_atom(is_yes ? words->no : words->yes, KIND_BOOLEAN), 1);
+        flip_boolean(proposer, node);
 
     EACH_IDIOM (idiom, words->constants)
         propose_expression(proposer, node,

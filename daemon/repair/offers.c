@@ -59,20 +59,29 @@ void offers_add(Search *search, const Finding *finding, const Test *lead, double
         g_ptr_array_add(search->contenders, contender);
 }
 
+static gint64 ms_since_start(const Case *sought)
+{
+    return (g_get_monotonic_time() - sought->started) / G_TIME_SPAN_MILLISECOND;
+}
+
 static void offer(Search *search, Contender *fix)
 {
     const Case *sought = search->sought;
+    gboolean awaits = fix->candidate->suspicion->unit->source->language->sanitizes;
 
-    fix->found_ms = (g_get_monotonic_time() - sought->started) / G_TIME_SPAN_MILLISECOND;
+    fix->found_ms = ms_since_start(sought);
     fix->types = typecheck_due(sought, fix->patch);
     g_ptr_array_add(search->fixes, fix);
     g_ptr_array_sort(search->fixes, contender_compare);
     if (fix->types == TYPES_UNCHECKED) {
-        if (!sought->first)
+        if (!sought->first && !awaits)
             offers_publish(search);
-        fix->types = typecheck(search->typechecker, fix->lead->file->project, fix->patch);
+        fix->types =
+            typecheck(search->typechecker, fix->lead->file->project, fix->candidate, fix->patch);
     }
-    if (fix->types == TYPES_BROKEN)
+    if (awaits)
+        fix->found_ms = ms_since_start(sought);
+    if (fix->types == TYPES_BROKEN || (awaits && fix->types == TYPES_UNCHECKED))
         g_ptr_array_remove(search->fixes, fix);
     if (!sought->first)
         offers_publish(search);

@@ -207,7 +207,13 @@ static void weigh(Fix *out, const Contender *fix, double lead, const char *basel
     if (confirmation->unheard > 0)
         say(&evidence, TRUE, "%u test%s that reach it did not run, because of the sandbox.",
             PLURAL(confirmation->unheard));
-    if (fix->types == TYPES_HOLD)
+    if (fix->types == TYPES_SANITIZED)
+        say(&evidence, FALSE, "It adds no compiler warning, and no report from ASan or UBSan.");
+    else if (fix->types == TYPES_HOLD &&
+             fix->candidate->suspicion->unit->source->language->sanitizes)
+        say(&evidence, FALSE,
+            "It adds no compiler warning. The tests do not build with sanitizers.");
+    else if (fix->types == TYPES_HOLD)
         say(&evidence, FALSE, "It adds no type error.");
     else if (fix->types == TYPES_UNCHECKED)
         say(&evidence, TRUE, "Its types have not been checked yet.");

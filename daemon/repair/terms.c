@@ -51,7 +51,7 @@ const Node *terms_viewpoint(const Suspicion *suspicion)
 const Node *terms_stranger(const Terms *terms, const Source *source, const Node *node)
 {
     EACH_UNDER (name, node) {
-        if (!node_is(name, IS(NAME)))
+        if (!node_is(name, IS(NAME)) || node_has(name, NODE_FOREIGN))
             continue;
 
         Text text = source_text(source, name);

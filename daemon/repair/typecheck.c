@@ -7,7 +7,7 @@
 
 struct Typechecker {
     const Case *sought;
-    GHashTable *saved; /* from a hash of the files asked about to the errors that they have now */
+    GHashTable *saved; /* from a hash of a request to its answer for the saved version */
 };
 
 Typechecker *typechecker_new(const Case *sought)
@@ -33,27 +33,55 @@ Types typecheck_due(const Case *sought, const Patch *patch)
     return TYPES_IRRELEVANT;
 }
 
+/* With no time, the file's tests are only built. */
+static json_t *trial_of(const TestFile *file, double ms)
+{
+    return json_pack("{s:o,s:i}", "file", runner_string(file->path), "ms", (int)ms);
+}
+
 void typecheck_warm_up(const Case *sought, guint project, const char *path)
 {
-    json_auto_t *request = json_pack("{s:s,s:[o]}", "op", "check", "files", runner_string(path));
+    json_t *trials = json_array();
+    json_auto_t *request =
+        json_pack("{s:s,s:[o],s:o}", "op", "check", "files", runner_string(path), "trials", trials);
 
+    EACH (const TestFile, file, sought->scope)
+        EACH (const Test, test, file->tests)
+            if (file->project == project && test->status == STATUS_FAILED &&
+                json_array_size(trials) == 0)
+                json_array_append_new(trials, trial_of(file, 0));
     pool_stock(sought->pools->pdata[project], USE_TYPES, codebase_plain_scene(sought->codebase),
                request);
 }
 
-static json_t *errors_in(const Case *sought, guint project, const Scene *scene, const Patch *patch,
-                         GError **error)
+static json_t *request_for(const Case *sought, guint project, const Candidate *candidate,
+                           const Patch *patch)
 {
     json_t *files = json_array();
+    json_t *trials = json_array();
 
     EACH (const Change, change, patch)
         json_array_append_new(files, runner_string(change->path));
+    EACH (const TestFile, file, sought->scope) {
+        gboolean reaches = FALSE;
+        double ms = 1;
 
-    json_auto_t *done = pool_call(sought->pools->pdata[project], USE_TYPES, scene,
-                                  json_pack("{s:s,s:o}", "op", "check", "files", files), NULL, NULL,
-                                  &sought->budget, error);
+        EACH (const Test, test, file->tests) {
+            reaches |= candidate_is_reached(candidate, test);
+            ms += test->flags & TEST_LOOPED ? 0 : test->ms;
+        }
+        if (reaches && file->project == project &&
+            candidate->suspicion->unit->source->language->sanitizes)
+            json_array_append_new(trials, trial_of(file, ms));
+    }
+    return json_pack("{s:s,s:o,s:o}", "op", "check", "files", files, "trials", trials);
+}
 
-    return json_incref(json_object_get(done, "errors"));
+static json_t *ask(const Case *sought, guint project, const Scene *scene, json_t *request,
+                   GError **error)
+{
+    return pool_call(sought->pools->pdata[project], USE_TYPES, scene, json_copy(request), NULL,
+                     NULL, &sought->budget, error);
 }
 
 /* Lines move, so an error is known by its file and its message. */
@@ -69,30 +97,30 @@ static guint count_like(const json_t *errors, const json_t *error)
     return count;
 }
 
-static json_t *saved_errors(Typechecker *checker, guint project, const Patch *patch, GError **error)
+static json_t *saved_errors(Typechecker *checker, guint project, json_t *request, GError **error)
 {
-    Hash key = project;
+    g_autofree char *asked = json_dumps(request, JSON_COMPACT);
+    gpointer key = HASH_KEY(hash_add_string(project, asked));
+    json_t *done = g_hash_table_lookup(checker->saved, key);
 
-    EACH (const Change, change, patch)
-        key = hash_add_string(key, change->path);
-
-    json_t *errors = g_hash_table_lookup(checker->saved, HASH_KEY(key));
-
-    if (errors == NULL) {
-        errors = errors_in(checker->sought, project,
-                           codebase_plain_scene(checker->sought->codebase), patch, error);
-        g_hash_table_insert(checker->saved, HASH_KEY(key), errors);
+    if (done == NULL) {
+        json_object_set_new(request, "saved", json_true());
+        done = ask(checker->sought, project, codebase_plain_scene(checker->sought->codebase),
+                   request, error);
+        g_hash_table_insert(checker->saved, key, done);
     }
-    return errors;
+    return json_object_get(done, "errors");
 }
 
-Types typecheck(Typechecker *checker, guint project, const Patch *patch)
+Types typecheck(Typechecker *checker, guint project, const Candidate *candidate, const Patch *patch)
 {
     g_autoptr(Scene) scene = confirm_scene(checker->sought, patch);
     g_autoptr(GError) failure = NULL;
-    json_auto_t *after = errors_in(checker->sought, project, scene, patch, &failure);
+    json_auto_t *request = request_for(checker->sought, project, candidate, patch);
+    json_auto_t *done = ask(checker->sought, project, scene, request, &failure);
+    const json_t *after = json_object_get(done, "errors");
     const json_t *before =
-        json_array_size(after) > 0 ? saved_errors(checker, project, patch, &failure) : NULL;
+        json_array_size(after) > 0 ? saved_errors(checker, project, request, &failure) : NULL;
     gsize i;
     json_t *error;
 
@@ -107,5 +135,5 @@ Types typecheck(Typechecker *checker, guint project, const Patch *patch)
             return TYPES_BROKEN;
         }
     }
-    return TYPES_HOLD;
+    return json_is_true(json_object_get(done, "sanitized")) ? TYPES_SANITIZED : TYPES_HOLD;
 }

@@ -81,7 +81,7 @@ static const Node *probed_successor(const Node *statement)
 {
     const Node *next = statement->slot == SLOT_STATEMENT ? node_next(statement) : NULL;
 
-    return node_has(next, NODE_PROBED) ? next : NULL;
+    return node_has(next, NODE_PROBED) && !node_has(next, NODE_DETACHED) ? next : NULL;
 }
 
 /* The block that is reached exactly when a whole condition comes out this way, if there is one. */

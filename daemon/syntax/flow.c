@@ -18,6 +18,7 @@ typedef struct {
     Flow *flow;
     Frame *frame;
     Loose *returns;
+    GSList *gotos; /* of Frames, each with a jump and its edges */
 } Walk;
 
 typedef struct {
@@ -164,11 +165,38 @@ static gboolean is_aim(const Walk *walk, const Node *jump, const Node *node)
            text_equal(source_text(walk->source, labelled + 1), source_text(walk->source, jump + 1));
 }
 
+/* Its label may be yet to come. */
+static Loose *walk_goto(Walk *walk, const Node *node, Loose *in)
+{
+    Frame jump = {.node = node, .breaks = walk_simple(walk, node, in)};
+
+    walk->gotos = g_slist_prepend(walk->gotos, g_memdup2(&jump, sizeof jump));
+    return NULL;
+}
+
+static void land_goto(gpointer data, gpointer context)
+{
+    g_autofree Frame *jump = data;
+    Walk *walk = context;
+    const GArray *vertices = walk->flow->vertices;
+    Text name = source_text(walk->source, node_child(jump->node, SLOT_KEY));
+
+    for (guint i = 0; i < vertices->len && jump->breaks != NULL; i++) {
+        const Node *first = g_array_index(vertices, Vertex, i).node;
+
+        if (node_is(first, IS(LABEL)) && text_equal(source_text(walk->source, first), name))
+            tie(walk, g_steal_pointer(&jump->breaks), i);
+    }
+    walk->returns = g_slist_concat(jump->breaks, walk->returns);
+}
+
 static Loose *walk_jump(Walk *walk, const Node *node, Loose *in)
 {
     Frame *frame = node_is(node, IS(RETURN)) ? NULL : walk->frame;
     Loose **pending = &walk->returns;
 
+    if (node_child(node, SLOT_KEY) != NULL)
+        return walk_goto(walk, node, in);
     while (frame != NULL && !is_aim(walk, node, frame->node))
         frame = frame->outer;
     if (frame != NULL && node_is(node, IS(THROW)))
@@ -295,7 +323,8 @@ static Loose *walk_label(Walk *walk, const Node *node, Loose *in)
 
     EACH_CHILD (child, node)
         last = child;
-    return walk_statement(walk, last, in);
+    /* With no statement under it, it only marks a place. */
+    return last != NULL ? walk_statement(walk, last, in) : pass(walk, VERTEX_STATEMENTS, node, in);
 }
 
 static Loose *walk_statement(Walk *walk, const Node *node, Loose *in)
@@ -336,6 +365,8 @@ Flow *flow_new(const Source *source, const Region *region)
     Loose *out = walk_statement(&walk, node == source->root ? node : node_child(node, SLOT_BODY),
                                 pass(&walk, VERTEX_ENTRY, node, NULL));
 
+    g_slist_foreach(walk.gotos, land_goto, &walk);
+    g_slist_free(walk.gotos);
     add_vertex(&walk, VERTEX_EXIT, node, g_slist_concat(out, walk.returns));
     return flow;
 }

@@ -114,8 +114,15 @@ static Switch switch_for(const Instrumentation *spelling, const Site *site)
 
 static void open_site(Writer *writer, const Site *site)
 {
-    if (site != NULL)
-        FILL(writer->out, switch_for(writer->spelling, site).open, NUMBER(site->number));
+    if (site == NULL)
+        return;
+
+    const Instrumentation *spelling = writer->spelling;
+    g_autofree char *type = site->kind == SITE_VALUE && spelling->value_type != NULL
+                                ? text_copy(spelling->value_type(writer->source, site->node))
+                                : NULL;
+
+    FILL(writer->out, switch_for(spelling, site).open, NUMBER(site->number), "", "", type);
 }
 
 static void close_site(Writer *writer, const Site *site)

@@ -165,6 +165,7 @@ typedef struct {
     const char *block_open, *block_close;  /* around a statement, to make it a block */
     const char *value_open, *value_choice; /* %1 is the site, %2 the choice, %3 its text */
     const char *value_close;
+    Text (*value_type)(const Source *source, const Node *value); /* %4 of the first; may be NULL */
     const char *statement_open, *statement_choice;
     const char *statement_close;
     /* For a loop's first or last clause, if a value's switch cannot stand there; else NULL. */
@@ -213,6 +214,9 @@ typedef struct Language {
     const struct TestWriter *writer; /* see writer.h; NULL if darn writes no tests in it */
     const Scripting *scripting;      /* see scripting.h; NULL if its code cannot be explored */
 
+    /* What the grammar is shown in place of a text, and of the same size. May be NULL. */
+    char *(*mask)(Text text);
+
     /* Sets the flags that the tables cannot, before they are passed up and down. */
     void (*refine)(const Source *source, Node *nodes);
 
@@ -221,6 +225,9 @@ typedef struct Language {
 
     /* In place of that: all test files get probes, which show who uses whom, and none is edited. */
     gboolean probes_tests;
+
+    /* The check of a typed dialect also looks for undefined behaviour, and a fix awaits it. */
+    gboolean sanitizes;
 
     const char *const *test_files;  /* globs: tests, their helpers and their data */
     const char *const *other_files; /* globs: generated, vendored or settings; never instrumented */

@@ -127,6 +127,9 @@ enum {
     NODE_MEMBER = 1 << 19,   /* a declaration in a class, where no other statement may stand */
     NODE_UNFORKED = 1 << 20, /* a condition that no probe may enclose */
 
+    NODE_FOREIGN = 1 << 21,  /* a name that other files declare for the whole of this one */
+    NODE_DETACHED = 1 << 22, /* a statement that may be compiled out, or the one before it may */
+
     /* A statement that nothing may be put beside or around: an `elif`, or one that shares its line
      * in a language that indents. */
     NODE_ATTACHED = 1 << 24,

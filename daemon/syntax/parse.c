@@ -196,7 +196,9 @@ GBytes *parse(const Source *source)
 
     ts_parser_set_language(parser, grammar);
 
-    TSTree *tree = ts_parser_parse_string(parser, NULL, source->text.data, source->text.size);
+    g_autofree char *masked = source->language->mask ? source->language->mask(source->text) : NULL;
+    TSTree *tree = ts_parser_parse_string(parser, NULL, masked != NULL ? masked : source->text.data,
+                                          source->text.size);
     Builder builder = {
         .tables = tables_for(source->language, grammar),
         .cursor = ts_tree_cursor_new(ts_tree_root_node(tree)),

@@ -42,7 +42,7 @@ static void number_list(Node *list, Cursor cursor)
             !(node_has(child, NODE_PINNED) && node_has(child, NODE_FROZEN))) {
             child->flags |= NODE_PROBED;
             unprobed = FALSE;
-        } else if (node_is(previous, IS_COMPOUND)) {
+        } else if (node_is(previous, IS_COMPOUND) || node_has(child, NODE_DETACHED)) {
             start_block(child, &cursor);
         }
         number(child, cursor);
@@ -72,7 +72,8 @@ static void number(Node *node, Cursor cursor)
         return;
     }
     for (Node *child = node + 1; node_holds(node, child); child += child->size) {
-        if (is_list && node_is(node_previous(child), IS_COMPOUND))
+        if (is_list &&
+            (node_is(node_previous(child), IS_COMPOUND) || node_has(child, NODE_DETACHED)))
             start_block(child, &cursor);
         number(child, cursor);
     }

@@ -18,14 +18,15 @@
 static GMutex fallbacks_lock;
 static GHashTable *fallbacks; /* a workspace's root to the reason */
 
-static char *find_launcher(GError **error)
+char *sandbox_find_helper(const char *name, GError **error)
 {
     g_autofree char *self = g_file_read_link("/proc/self/exe", error);
     if (self == NULL)
         return NULL;
 
     g_autofree char *folder = g_path_get_dirname(self);
-    char *path = g_canonicalize_filename(DARN_LIBEXEC_FROM_BIN "/" LAUNCH_PROGRAM, folder);
+    g_autofree char *relative = g_build_filename(DARN_LIBEXEC_FROM_BIN, name, NULL);
+    char *path = g_canonicalize_filename(relative, folder);
     if (access(path, X_OK) < 0) {
         fail(error, DARN_ERROR_NOT_FOUND, "%s is missing; install darn again", path);
         g_clear_pointer(&path, g_free);
@@ -253,7 +254,7 @@ Sandbox *sandbox_start(const SandboxSpec *spec, GError **error)
         fail(error, DARN_ERROR_NOT_FOUND, "the workspace %s is gone", spec->root);
         return NULL;
     }
-    g_autofree char *launcher = find_launcher(error);
+    g_autofree char *launcher = sandbox_find_helper(LAUNCH_PROGRAM, error);
     if (launcher == NULL)
         return NULL;
     if (spec->scratch != NULL && g_mkdir_with_parents(spec->scratch, 0700) < 0) {

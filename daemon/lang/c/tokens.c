@@ -1,0 +1,104 @@
+#include "lang/c/tokens.h"
+
+#include <string.h>
+
+static gboolean is_letter(char byte)
+{
+    return g_ascii_isalnum(byte) || byte == '_' || byte == '$' || (guchar)byte >= 0x80;
+}
+
+/* Each of these returns the end of what starts at `at`. */
+
+static const char *skip_splice(const char *at, const char *end)
+{
+    const char *after = at + 1 + (end - at > 2 && at[1] == '\r');
+
+    return *at == '\\' && after < end && *after == '\n' ? after + 1 : at;
+}
+
+static const char *skip_comment(const char *at, const char *end)
+{
+    if (end - at < 2 || *at != '/' || (at[1] != '*' && at[1] != '/'))
+        return at;
+    if (at[1] == '*') {
+        const char *close = memmem(at + 2, end - at - 2, "*/", 2);
+
+        return close != NULL ? close + 2 : end;
+    }
+    while (at < end && *at != '\n')
+        at = MAX(at + 1, skip_splice(at, end));
+    return at;
+}
+
+static const char *skip_token(const char *at, const char *end)
+{
+    char first = *at++;
+
+    while (is_letter(first) && at < end && is_letter(*at))
+        at++;
+    if (first != '"' && first != '\'')
+        return at;
+    while (at < end && *at != first && *at != '\n')
+        at = MAX(at + 1 + (*at == '\\' && at + 1 < end), skip_splice(at, end));
+    return at + (at < end && *at == first);
+}
+
+static const char *skip_directive(const char *at, const char *end)
+{
+    while (at < end && *at != '\n') {
+        const char *after = MAX(skip_comment(at, end), skip_splice(at, end));
+
+        at = after > at ? after : skip_token(at, end);
+    }
+    return at;
+}
+
+static TokenKind kind_of_directive(Text directive)
+{
+    Text rest = {directive.data + 1, directive.size - 1};
+    Text name = {"", 0};
+
+    text_next_token(&rest, &name);
+    if (text_among(name, "if ifdef ifndef"))
+        return TOKEN_IF;
+    if (text_among(name, "else elif elifdef elifndef"))
+        return TOKEN_ELSE;
+    return text_is(name, "endif") ? TOKEN_ENDIF : TOKEN_DIRECTIVE;
+}
+
+GArray *tokens_read(Text text)
+{
+    GArray *tokens = g_array_new(FALSE, FALSE, sizeof(Token));
+    const char *end = text.data + text.size;
+    gboolean marked = text.size >= 3 && memcmp(text.data, "\xEF\xBB\xBF", 3) == 0;
+    gboolean starts_line = TRUE;
+
+    for (const char *at = text.data + (marked ? 3 : 0), *after; at < end; at = after) {
+        after = MAX(MAX(skip_comment(at, end), skip_splice(at, end)), at + g_ascii_isspace(*at));
+        starts_line |= *at == '\n';
+        if (after > at)
+            continue;
+
+        gboolean is_directive = starts_line && *at == '#';
+
+        after = is_directive ? skip_directive(at, end) : skip_token(at, end);
+
+        Token token = {{at, after - at}, TOKEN_OTHER, starts_line};
+
+        if (is_directive)
+            token.kind = kind_of_directive(token.text);
+        else if (is_letter(*at) && !g_ascii_isdigit(*at))
+            token.kind = TOKEN_WORD;
+        g_array_append_val(tokens, token);
+        starts_line = FALSE;
+    }
+    return tokens;
+}
+
+gboolean is_shouted(Text name)
+{
+    for (gsize i = 0; i < name.size; i++)
+        if (g_ascii_islower(name.data[i]))
+            return name.size > 2 && name.data[0] == '_' && name.data[1] == '_';
+    return name.size > 1;
+}
