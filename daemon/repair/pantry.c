@@ -113,7 +113,8 @@ const Stock *larder_stock(const Larder *larder, const Source *source, const Node
 static gboolean is_portable_statement(const Node *node)
 {
     if (!node_has(node, NODE_STATEMENT) || node_has(node, NODE_PINNED) || node->region == 0 ||
-        !node_is(node, IS(EFFECT) | IS(IF) | IS_JUMP))
+        !node_is(node, IS(EFFECT) | IS(IF) | IS_JUMP) ||
+        (node_is(node, IS(IF)) && node_has(node, NODE_ATTACHED)))
         return FALSE;
     EACH_UNDER (inner, node)
         if (node_is(inner, IS(LOOP) | IS(FUNCTION) | IS(DECLARATION)))

@@ -25,11 +25,15 @@ const BENCHMARKS = [
   'junit',
 ];
 
+/** Benchmarks of lib/library.js, each named after its project. */
+const LIBRARIES = ['sqlparse', 'toolz'];
+BENCHMARKS.push(...LIBRARIES);
+
 const USAGE = `usage: run.js [BENCHMARK...] [--quick] [--seed N] [--fault N]
   BENCHMARK  ${BENCHMARKS.join(', ')}; all by default
   --quick    tiny counts, to see that it works
   --seed N   draw other faults (default 1)
-  --fault N  with seeded or techniques: try that fault alone, and keep its workspace`;
+  --fault N  with seeded, techniques or a library: try that fault alone, and keep its workspace`;
 
 function parse() {
   const { values, positionals } = parseArgs({
@@ -43,8 +47,8 @@ function parse() {
   };
   const unknown = positionals.find((name) => !BENCHMARKS.includes(name));
   if (unknown) throw new Error(`there is no benchmark named ${unknown}`);
-  if (values.fault && !['seeded', 'techniques'].includes(positionals.join())) {
-    throw new Error('--fault goes with either seeded or techniques');
+  if (values.fault && !['seeded', 'techniques', ...LIBRARIES].includes(positionals.join())) {
+    throw new Error('--fault goes with one of seeded, techniques and the libraries');
   }
   const options = { quick: values.quick, seed: number('seed') ?? 1, fault: number('fault') };
   return { names: positionals.length > 0 ? positionals : BENCHMARKS, options };
@@ -57,7 +61,9 @@ async function main({ names, options }) {
   for (const name of names) {
     progress(`${name}:`);
     try {
-      results.push({ name, ...(await require(`./${name}.js`)(options)) });
+      const isLibrary = LIBRARIES.includes(name);
+      const run = isLibrary ? require('./lib/library.js')(name) : require(`./${name}.js`);
+      results.push({ name, ...(await run(options)) });
     } catch (error) {
       console.error(error);
       results.push({ name, rows: [], notes: [`Could not run: ${error.message}`] });

@@ -5,11 +5,12 @@ const fs = require('node:fs');
 const { plain, withCopy } = require('./copy.js');
 const { placeOf } = require('./faults.js');
 const { timed } = require('./measure.js');
+const { languageOf } = require('./projects.js');
 const { diffBlock, number, progress, table } = require('./report.js');
-const { shapeOf } = require('./source.js');
 
 /** Returns `restored`, `repaired` or `wrong fix`, and leaves the fault in place. */
 async function verify(copy, fault, fix) {
+  const { shapeOf } = languageOf(fault.project);
   const patch = copy.user.path('fix.diff');
   fs.writeFileSync(patch, fix.diff);
   copy.git('apply', patch);
@@ -37,7 +38,10 @@ function faultDiff(copy, { file, original, text }) {
  */
 function repairCold(fault, { seconds, without, keep }) {
   if (keep) process.env.DARN_KEEP = '1';
-  const options = { files: { [fault.file]: fault.text }, env: { DARN_WITHOUT: without } };
+  const options = {
+    files: { [fault.file]: fault.text },
+    env: { DARN_WITHOUT: without, ...fault.project.env },
+  };
   return withCopy(fault.project, options, async (copy) => {
     const repair = () => copy.json('repair', '--first', `--timeout=${seconds}`);
     const { ms, value: report } = await timed(repair);

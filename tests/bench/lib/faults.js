@@ -5,9 +5,8 @@
 const fs = require('node:fs');
 const path = require('node:path');
 const { plain, plainMs, withCopy } = require('./copy.js');
-const { filesIn, readJson, sha256 } = require('./projects.js');
+const { filesIn, languageOf, readJson, sha256 } = require('./projects.js');
 const { progress } = require('./report.js');
-const { Source, shapeOf } = require('./source.js');
 
 /** A run has hung once it takes this many times as long as the green one. */
 const PATIENCE = 10;
@@ -38,6 +37,7 @@ class Judge {
 
   /** The outcome, or null unless the tests would fail with any one of these edits left. */
   async detects(source, edits, independent) {
+    const { shapeOf } = languageOf(this.project);
     const text = source.edited(edits);
     if ([null, shapeOf(source.text)].includes(shapeOf(text))) return null;
     for (const edit of independent ? edits : []) {
@@ -48,10 +48,12 @@ class Judge {
   }
 }
 
-function sourcesOf({ tree, code }) {
+function sourcesOf(project) {
+  const { tree, code } = project;
+  const { extension, Source } = languageOf(project);
   const inFolder = () => filesIn(path.join(tree, code)).map((name) => path.join(code, name));
   return (Array.isArray(code) ? code : inFolder())
-    .filter((file) => file.endsWith('.js'))
+    .filter((file) => file.endsWith(extension) && !project.spared?.test(file))
     .map((file) => new Source(file, fs.readFileSync(path.join(tree, file), 'utf8')));
 }
 

@@ -10,17 +10,25 @@ const { createHash } = require('node:crypto');
 const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');
+const { PYTHON, PYTHON_ENV } = require('../../e2e/python.js');
 const { progress } = require('./report.js');
 
 const CACHE = path.join(process.env.XDG_CACHE_HOME || `${os.homedir()}/.cache`, 'darn-bench');
 const INPUTS = path.join(__dirname, '..', 'inputs');
 const DEBIAN_RELEASE = 'bookworm';
 
+/** Python would take a file for the one that it compiled in the same second. */
+const PYTEST = [PYTHON, '-B', '-m', 'pytest', '-x', '--tb=no', '-pno:cacheprovider'];
+const IN_PYTHON = { language: 'python', env: PYTHON_ENV, test: PYTEST };
+
 /**
  * - `debian` or `npm`: the package that has the `archive`
  * - `remove`: built output, and tests that need a server or a debugger
  * - `inputs`: the project whose inputs it shares
  * - `code`: the folder, or the files, in which to seed faults
+ * - `spared`: the files among those that are not to get any
+ * - `language`: a module of lib/languages; JavaScript by default
+ * - `env`: variables for darn
  * - `test`: the framework's command, which stops at the first failure if it can
  */
 const PROJECTS = {
@@ -76,6 +84,23 @@ const PROJECTS = {
     remove: /^tests\/.*inspect.*\.test\.js$/i,
     code: 'lib',
     test: ['jest', '--coverage=false', '--bail'],
+  },
+  sqlparse: {
+    ...IN_PYTHON,
+    debian: 'sqlparse',
+    archive: 'sqlparse_0.4.2.orig.tar.gz',
+    sha256: '0c00730c74263a94e5a9919ade150dfc3b19c574389985446148402998287dae',
+    remove: /^(docs|sqlparse\.egg-info)$/,
+    code: 'sqlparse',
+  },
+  toolz: {
+    ...IN_PYTHON,
+    debian: 'toolz',
+    archive: 'toolz_0.12.0.orig.tar.gz',
+    sha256: '04d555d7ccb3c84301eaad310dd27ba511ae3dcf331ada5828d7cc03942f2c2e',
+    remove: /^(bench|doc|examples)$/,
+    code: 'toolz',
+    spared: /\/tests\/|_version\.py$/,
   },
   // The package has two major versions. This is version 3, which stands alone.
   zod: {
@@ -143,6 +168,7 @@ function unpack(spec, tree) {
 
 function assemble(spec, overlay, tree) {
   if (spec.archive) unpack(spec, tree);
+  if (spec.language) return;
   const manifest = {
     ...readJson(`${tree}/package.json`),
     devDependencies: undefined,
@@ -159,7 +185,9 @@ function assemble(spec, overlay, tree) {
 function project(name) {
   const spec = PROJECTS[name];
   const overlay = path.join(INPUTS, spec.inputs ?? name);
-  const inputs = filesIn(overlay).map((file) => fs.readFileSync(path.join(overlay, file)));
+  const inputs = (fs.existsSync(overlay) ? filesIn(overlay) : []).map((file) =>
+    fs.readFileSync(path.join(overlay, file)),
+  );
   const digest = sha256([spec.sha256, spec.remove, ...inputs].join('\0')).slice(0, 12);
   const tree = path.join(CACHE, `${name}-${digest}`);
   if (!fs.existsSync(tree)) {
@@ -171,4 +199,6 @@ function project(name) {
   return { ...spec, name, tree };
 }
 
-module.exports = { CACHE, filesIn, project, readJson, sha256, unpack };
+const languageOf = ({ language = 'javascript' }) => require(`./languages/${language}.js`);
+
+module.exports = { CACHE, filesIn, languageOf, project, readJson, sha256, unpack };
