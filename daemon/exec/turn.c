@@ -1,6 +1,5 @@
 #include "exec/turn.h"
 
-#define MERCY_EVERY (250 * G_TIME_SPAN_MILLISECOND)
 #define LOOK_EVERY (20 * G_TIME_SPAN_MILLISECOND) /* for a cancelled budget */
 
 static struct {
@@ -29,7 +28,7 @@ static gboolean may_go(const Turn *turn)
     }
     if (turn->holders > 0 || ahead < MAX(2, g_get_num_processors() / 2))
         return TRUE;
-    if (!waited_longest || now - MAX(turn->waiting_since, line.last_mercy) < MERCY_EVERY)
+    if (!waited_longest || now - MAX(turn->waiting_since, line.last_mercy) < TURN_MERCY_EVERY)
         return FALSE;
     line.last_mercy = now;
     return TRUE;

@@ -5,6 +5,8 @@
 
 #include "exec/budget.h"
 
+#define TURN_MERCY_EVERY (250 * G_TIME_SPAN_MILLISECOND)
+
 /* Zeroed at first. It may be held several times at once. */
 typedef struct {
     gint64 rank; /* the greater goes first */

@@ -83,6 +83,8 @@ static void offer(Search *search, Contender *fix)
         fix->found_ms = ms_since_start(sought);
     if (fix->types == TYPES_BROKEN || (awaits && fix->types == TYPES_UNCHECKED))
         g_ptr_array_remove(search->fixes, fix);
+    else
+        turn_rank(pool_turn(trial_pool(sought, fix->lead)), RANK_ANSWERED);
     if (!sought->first)
         offers_publish(search);
 }

@@ -2,47 +2,29 @@
 
 #include "exec/turn.h"
 
-typedef struct {
-    Turn turn;
-    GAsyncQueue *admitted;
-} Waiter;
+static Budget unlimited;
 
-static gpointer take_and_give(gpointer data)
+static gpointer take(gpointer turn)
 {
-    Waiter *waiter = data;
-
-    turn_take(&waiter->turn, &(Budget){0});
-    g_async_queue_push(waiter->admitted, waiter);
-    turn_give(&waiter->turn);
+    turn_take(turn, &unlimited);
     return NULL;
 }
 
-/* More turns than any machine lets go at once, each later than the last. None is given back. */
-static Turn *crowd(guint count, gint64 least)
-{
-    Turn *turns = g_new0(Turn, count);
-
-    for (guint i = 0; i < count; i++) {
-        turn_rank(&turns[i], least + i);
-        turn_take(&turns[i], &(Budget){0});
-    }
-    return turns;
-}
-
+/* An early turn is let in by mercy alone, which leaves its mark on the clock. */
 static void the_latest_go_first_and_none_starves(void **state G_GNUC_UNUSED)
 {
     guint count = 2 + g_get_num_processors();
-    g_autofree Turn *turns = crowd(count, 100);
-    g_autoptr(GAsyncQueue) admitted = g_async_queue_new();
-    Waiter early = {{.rank = 1}, admitted};
-    Waiter late = {{.rank = 1000 * 1000}, admitted};
-    gint64 began = g_get_monotonic_time();
-    GThread *thread = g_thread_new("early", take_and_give, &early);
+    g_autofree Turn *turns = g_new0(Turn, count);
+    Turn early = {.rank = 1};
 
-    take_and_give(&late);
-    g_thread_join(thread);
-    assert_int_equal(g_async_queue_length(admitted), 2);
-    assert_true(g_get_monotonic_time() - began >= 250 * G_TIME_SPAN_MILLISECOND);
+    for (guint i = 0; i < count; i++) {
+        turn_rank(&turns[i], 2 + i);
+        take(&turns[i]);
+    }
+    g_thread_join(g_thread_new("early", take, &early));
+    assert_true(g_get_monotonic_time() - early.waiting_since >= TURN_MERCY_EVERY);
+    assert_int_equal(early.holders, 1);
+    turn_give(&early);
     for (guint i = 0; i < count; i++)
         turn_give(&turns[i]);
 }
@@ -50,6 +32,7 @@ static void the_latest_go_first_and_none_starves(void **state G_GNUC_UNUSED)
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(the_latest_go_first_and_none_starves)};
+    G_GNUC_UNUSED g_autoptr(Cancel) never = unlimited.cancel = cancel_new();
 
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
