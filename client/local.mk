@@ -20,6 +20,7 @@ libclient_a_SOURCES += client/commands/list.c
 libclient_a_SOURCES += client/commands/log.c
 libclient_a_SOURCES += client/commands/mutants.c
 libclient_a_SOURCES += client/commands/pause.c
+libclient_a_SOURCES += client/commands/reject.c
 libclient_a_SOURCES += client/commands/repair.c
 libclient_a_SOURCES += client/commands/rerun.c
 libclient_a_SOURCES += client/commands/resume.c

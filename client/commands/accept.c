@@ -1,8 +1,19 @@
 #include "client/member.h"
+#include "client/render/fix.h"
 #include "client/render/place.h"
+
+static void add_params(const Invocation *invocation, json_t *params)
+{
+    if (invocation->options[OPTION_WRITE])
+        json_object_set_new(params, "write", json_true());
+}
 
 static void render(const Invocation *invocation, const json_t *result)
 {
+    if (json_object_get(result, "fix")) {
+        render_fix(member_text(result, "root"), json_object_get(result, "fix"));
+        new_paragraph();
+    }
     for (size_t i = 0; i < member_count(result, "accepted"); i++) {
         const json_t *change = member_at(result, "accepted", i);
 
@@ -24,10 +35,13 @@ const Command accept_command = {
     .name = "accept",
     .operands = "[ID]",
     .max_operands = 1,
+    .options = TAKES(OPTION_WRITE),
     .summary = "Say that a change of behaviour is intended",
-    .details = "Without ID, or with `all`, every change that `darn changes` last listed.",
+    .details = "Without ID, or with `all`, every change that `darn changes` last listed. --write\n"
+               "also adds its witness to the suite, as a test of the new behaviour.",
     .method = METHOD_ACCEPT,
     .operand_param = "id",
+    .add_params = add_params,
     .render = render,
     .outcome = outcome,
 };

@@ -127,8 +127,10 @@ void render_comparison(const Invocation *invocation, const json_t *result)
         render_quiet(root, member_at(result, "accepted", i), true);
     new_paragraph();
     put_conclusion(result);
-    if (open)
+    if (open) {
         put_next(invocation, "accept", member_text(open, "id"), "say that it is intended");
+        put_next(invocation, "reject", member_text(open, "id"), "add a test against it");
+    }
 }
 
 /* The span that a save is in, or NULL. */

@@ -287,7 +287,7 @@ static GArray *readers_of(const Finder *finder, Side side, const Unit *unit, con
         add_members(readers, unit, class);
     /* A file of data is known by the names that others import it under. */
     if (readers->len == 0 && unit->source->regions->len == 1)
-        callers_add_importers(edition, readers, unit, MOST_READERS);
+        callers_add_importers(finder->grounds, edition, readers, unit, MOST_READERS);
     return g_array_set_size(readers, MIN(readers->len, MOST_READERS));
 }
 

@@ -2,10 +2,12 @@
 
 #include <string.h>
 
+#include "amplify/desk.h"
 #include "behavior/demands.h"
 #include "behavior/inquiry.h"
 #include "behavior/timeline.h"
 #include "model/each.h"
+#include "model/error.h"
 #include "store/json.h"
 
 enum {
@@ -37,9 +39,40 @@ static Hash witness_key(const Grounds *grounds, const char *id)
     return hash_add_string(hash_add_string(grounds->key, "witness"), id);
 }
 
-json_t *changes_witness(const Grounds *grounds, const char *id)
+static Routine find_routine(const Codebase *codebase, const json_t *kept)
 {
-    return recall(grounds, witness_key(grounds, id));
+    const Unit *unit = codebase_find(codebase, runner_text(kept, "file"));
+    Routine found = {unit, NULL};
+
+    for (const Node *node = unit != NULL ? unit->source->root : NULL;
+         node != NULL && node_holds(unit->source->root, node); node++) {
+        g_autofree char *name =
+            node_is(node, IS(FUNCTION)) ? routine_name(unit->source, node) : NULL;
+
+        if (name != NULL &&
+            (found.node == NULL || g_str_equal(name, runner_text(kept, "function"))))
+            found.node = routine_at(unit->source, node);
+    }
+    return found;
+}
+
+Patch *changes_pin(const Case *sought, const char *root, const char *id, Side side, GError **error)
+{
+    Grounds grounds = case_grounds(sought);
+    json_auto_t *kept = recall(&grounds, witness_key(&grounds, id));
+    Routine routine = find_routine(sought->codebase, kept);
+    g_autoptr(Take) take = take_read(json_array_get(json_object_get(kept, "takes"), side));
+    g_autoptr(Take) rival = take_read(json_array_get(json_object_get(kept, "takes"), !side));
+
+    if (routine.node == NULL)
+        fail(error, DARN_ERROR_STALE, "the witness of %s is gone; run `darn changes` again", id);
+    else if (routine.unit->source->language->writer == NULL)
+        fail(error, DARN_ERROR_INVALID, "darn does not write tests in the language of %s",
+             routine.unit->source->path);
+    else
+        return desk_pin(sought, root, &routine, json_object_get(kept, "script"), take, rival,
+                        error);
+    return NULL;
 }
 
 /* Takes the text. */
@@ -69,7 +102,9 @@ static void add_witness(const Pair *pair, json_t *change, const Alteration *alte
                   text_or_null(witness_tell(witness, SIDE_AFTER, language))));
     if (demand != NULL)
         json_object_set_new(change, "demanded_by", text_or_null(test_title(demand)));
-    json_object_set(kept, "before", witness->takes[SIDE_BEFORE]->account);
+    json_object_set_new(kept, "takes",
+                        json_pack("[oo]", take_write(witness->takes[SIDE_BEFORE]),
+                                  take_write(witness->takes[SIDE_AFTER])));
     remember(pair->inquiry.grounds, witness_key(pair->inquiry.grounds, runner_text(change, "id")),
              kept);
 }
@@ -220,9 +255,9 @@ static json_t *sum_up(const json_t *changes)
     gsize i = 0;
 
     for (; i < G_N_ELEMENTS(verdicts) && json_array_size(functions) == 0; i++)
-        EACH_JSON(change, changes)
-    if (g_str_equal(runner_text(change, "verdict"), verdicts[i]))
-        json_array_append(functions, json_object_get(change, "function"));
+        EACH_JSON (change, changes)
+            if (g_str_equal(runner_text(change, "verdict"), verdicts[i]))
+                json_array_append(functions, json_object_get(change, "function"));
     return json_pack("{ss so}", "verdict", verdicts[i - 1], "functions", functions);
 }
 
@@ -242,8 +277,8 @@ static Hash print_among(const GPtrArray *alterations, const json_t *names)
     Hash print = 0;
 
     EACH (const Alteration, alteration, alterations)
-        EACH_JSON(name, names)
-    print += g_str_equal(json_string_value(name), alteration->name) ? alteration->id : 0;
+        EACH_JSON (name, names)
+            print += g_str_equal(json_string_value(name), alteration->name) ? alteration->id : 0;
     return print;
 }
 
@@ -342,9 +377,9 @@ json_t *changes_of_save(const Comparison *comparison)
     json_auto_t *step = sum_up(changes);
     int start = whole && !is_same(step) ? find_start(comparison, saves, end, step) : -1;
 
-    EACH_JSON(change, changes)
-    if (start >= 0)
-        json_object_set_new(change, "restores", save_name(save_at(saves, start)));
+    EACH_JSON (change, changes)
+        if (start >= 0)
+            json_object_set_new(change, "restores", save_name(save_at(saves, start)));
     if (whole && !budget_spent(&grounds->budget)) {
         remember(grounds, key, changes);
         remember(grounds, span_key(grounds, save_at(saves, end - 1), save_at(saves, end)), step);

@@ -5,7 +5,8 @@
 #include <jansson.h>
 
 #include "behavior/baseline.h"
-#include "explore/grounds.h"
+#include "explore/duel.h"
+#include "repair/repair.h"
 
 typedef struct {
     const Grounds *grounds;
@@ -28,5 +29,5 @@ json_t *changes_of_save(const Comparison *comparison);
 /* `saves` and `spans`, for the latest saves. */
 json_t *changes_timeline(const Comparison *comparison);
 
-/* What was kept of the witness of a change: `file`, `function`, `script`. NULL if nothing was. */
-json_t *changes_witness(const Grounds *grounds, const char *id);
+/* A patch that adds a test: that the witness of a change does what it did on one side. */
+Patch *changes_pin(const Case *sought, const char *root, const char *id, Side side, GError **error);

@@ -9,11 +9,14 @@
 
 enum {
     MOST_AT_ONCE = 8, /* alterations that one explorer aims at */
+    MOST_GAUGED = 32,
     FIRST_BATCH = 16,
     LARGEST_BATCH = 256,
     BATCH_MS = 40,
-    USUAL_MS = 3000,
-    STALE_AFTER = 2500, /* scripts that show nothing new */
+    USUAL_MS = 2000,
+    LEAST_SCRIPTS = 3000, /* even if those take longer */
+    STALE_AFTER = 2500,   /* scripts that show nothing new */
+    SOON_STALE = 600,
     SHRINK_MS = 60,
     MOST_DESCRIBED = 24, /* of one batch */
     MOST_MISPROOFS = 12,
@@ -30,7 +33,8 @@ typedef struct {
     Explorer *explorer;
     json_t *survey; /* of the earlier side */
     GError *error;
-    Script *held; /* the lightest that split the sides, with several suspects */
+    Script *held;        /* the lightest that split the sides, with several suspects */
+    GHashTable *detours; /* differences in fuel between the sides */
     guint tried, news, held_at, misproofs;
     gboolean unshared; /* some script was dropped for its signature */
 } Session;
@@ -65,10 +69,10 @@ static gboolean is_call_of(const json_t *step, const Alteration *alteration)
 
 static gboolean calls(const Script *script, const Alteration *alteration, int with_more_than)
 {
-    EACH_JSON(step, script)
-    if ((int)json_array_size(json_object_get(step, "args")) > with_more_than &&
-        is_call_of(step, alteration))
-        return TRUE;
+    EACH_JSON (step, script)
+        if ((int)json_array_size(json_object_get(step, "args")) > with_more_than &&
+            is_call_of(step, alteration))
+            return TRUE;
     return FALSE;
 }
 
@@ -236,6 +240,16 @@ static gboolean tally(Session *session, Take *const takes[SIDES], gboolean split
     return covers;
 }
 
+/* Where the sides took different paths to the same end, a small change may part them. */
+static gboolean is_detour(Session *session, Take *const takes[SIDES])
+{
+    enum { MOST_DETOURS = 40 };
+    guint extra = takes[SIDE_AFTER]->fuel - takes[SIDE_BEFORE]->fuel;
+
+    return extra != 0 && g_hash_table_size(session->detours) < MOST_DETOURS &&
+           g_hash_table_add(session->detours, GUINT_TO_POINTER(extra));
+}
+
 static gboolean try_batch(Session *session, guint size)
 {
     g_autoptr(GPtrArray) scripts = explorer_propose(session->explorer, size);
@@ -253,7 +267,8 @@ static gboolean try_batch(Session *session, guint size)
         gboolean split = round_is_split(&round, i, scripts->pdata[i]);
         gboolean covers = contrast_is_possible(takes[0], takes[1]) && tally(session, takes, split);
 
-        if (explorer_learn(session->explorer, scripts->pdata[i], takes[SIDE_AFTER], covers))
+        if (explorer_learn(session->explorer, scripts->pdata[i], takes[SIDE_AFTER],
+                           covers || is_detour(session, takes)))
             session->news = session->tried;
         if (split)
             g_ptr_array_add(splits, scripts->pdata[i]);
@@ -264,13 +279,25 @@ static gboolean try_batch(Session *session, guint size)
     return TRUE;
 }
 
+/* The longer it took to find what is known, the longer the next find may take. */
+static gboolean has_had_enough(const Session *session, GTimeSpan elapsed)
+{
+    guint stale_after = MIN(SOON_STALE + 3 * session->news, STALE_AFTER);
+
+    if (session->inquiry->patience != 0)
+        return elapsed >= session->inquiry->patience;
+    EACH (const Alteration, alteration, session->own)
+        if (is_open(alteration) && alteration_covered(alteration) < alteration->pieces->len)
+            stale_after = STALE_AFTER;
+    return session->tried - session->news > stale_after ||
+           (elapsed >= USUAL_MS * G_TIME_SPAN_MILLISECOND && session->tried >= LEAST_SCRIPTS);
+}
+
 static void explore(Session *session)
 {
     const Inquiry *inquiry = session->inquiry;
     gint64 now = g_get_monotonic_time();
-    gint64 until =
-        MIN(inquiry->until, now + (inquiry->patience != 0 ? inquiry->patience
-                                                          : USUAL_MS * G_TIME_SPAN_MILLISECOND));
+    gint64 began = now;
 
     for (guint size = FIRST_BATCH; !is_over(session) && try_batch(session, size);) {
         gint64 took = g_get_monotonic_time() - now;
@@ -278,8 +305,7 @@ static void explore(Session *session)
         now += took;
         size = CLAMP(size * BATCH_MS * G_TIME_SPAN_MILLISECOND / (took + 1), FIRST_BATCH,
                      MIN(2 * size, LARGEST_BATCH));
-        if (now >= until ||
-            (inquiry->patience == 0 && session->tried - session->news > STALE_AFTER))
+        if (now >= inquiry->until || has_had_enough(session, now - began))
             break;
     }
     release_held(session);
@@ -372,7 +398,8 @@ static void take_aim(Session *session)
 /* Returns whether nothing got in its way. */
 static gboolean hold_session(const Inquiry *inquiry, GPtrArray *own, Stage *stages[SIDES])
 {
-    Session session = {inquiry, own, .duel = {{stages[0], stages[1]}, 0}};
+    g_autoptr(GHashTable) detours = g_hash_table_new(NULL, NULL);
+    Session session = {inquiry, own, .duel = {{stages[0], stages[1]}, 0}, .detours = detours};
 
     take_aim(&session);
     if (session.routines[SIDE_AFTER]->len > 0)
@@ -425,6 +452,27 @@ static void open_stages(const Inquiry *inquiry, int project, Stage *stages[SIDES
                                  inquiry->editions[side], &grounds->budget);
 }
 
+/* On the altered routines, then on those that decide whether they are called. */
+static void set_gauges(const Inquiry *inquiry)
+{
+    Edition *edition = inquiry->editions[SIDE_AFTER];
+    g_autoptr(GArray) altered = g_array_new(FALSE, FALSE, sizeof(Routine));
+
+    EACH (const Alteration, alteration, inquiry->alterations)
+        if (alteration->sides[SIDE_AFTER].node != NULL && altered->len < MOST_GAUGED)
+            g_array_append_val(altered, alteration->sides[SIDE_AFTER]);
+
+    g_autoptr(GArray) routines = callers_gather(inquiry->grounds, edition, altered);
+
+    for (guint i = 0; i < routines->len; i++) {
+        const Routine *routine = &g_array_index(routines, Routine, i);
+
+        /* A gauge in another file would have that compiled anew. */
+        if (i < altered->len || routine->unit == g_array_index(routines, Routine, 0).unit)
+            edition_gauge(edition, routine->unit, routine->node);
+    }
+}
+
 gboolean inquire(const Inquiry *inquiry)
 {
     const GPtrArray *all = inquiry->alterations;
@@ -433,10 +481,7 @@ gboolean inquire(const Inquiry *inquiry)
     gboolean enough = FALSE;
     int staged = -1;
 
-    EACH (const Alteration, alteration, all)
-        if (alteration->sides[SIDE_AFTER].node != NULL)
-            edition_gauge(inquiry->editions[SIDE_AFTER], alteration->sides[SIDE_AFTER].unit,
-                          alteration->sides[SIDE_AFTER].node);
+    set_gauges(inquiry);
     for (guint next = 0; next < all->len && !enough;) {
         const Source *source = source_of(all->pdata[next]);
         int project = grounds_project(inquiry->grounds, source->path);

@@ -117,7 +117,7 @@ Baseline *timeline_baseline(const Grounds *grounds, const Save *save, const char
     if (then != NULL)
         version_diff(then, now, fetch_text, &visit);
     if (visit.lost != NULL) {
-        fail(error, DARN_ERROR_NOT_FOUND,
+        fail(error, DARN_ERROR_FAILED,
              "the cache no longer holds %s of %s; try `darn changes --since commit`", visit.lost,
              name);
         return NULL;

@@ -68,12 +68,13 @@ static void add_importing(GArray *routines, const Unit *user, const char *stem)
     }
 }
 
-void callers_add_importers(Edition *edition, GArray *routines, const Unit *unit, guint most)
+void callers_add_importers(const Grounds *grounds, Edition *edition, GArray *routines,
+                           const Unit *unit, guint most)
 {
     g_autofree char *stem = stem_of(unit);
 
     EACH (const Unit, user, edition_units(edition))
-        if (routines->len < most && mentions(user->source, text_of(stem)))
+        if (routines->len < most && may_use(grounds, user, unit, text_of(stem)))
             add_importing(routines, user, stem);
 }
 

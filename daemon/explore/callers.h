@@ -10,7 +10,8 @@
  * that use whatever they import from a unit. */
 void callers_add_users(const Grounds *grounds, Edition *edition, GArray *routines, const Unit *unit,
                        Text name, guint most);
-void callers_add_importers(Edition *edition, GArray *routines, const Unit *unit, guint most);
+void callers_add_importers(const Grounds *grounds, Edition *edition, GArray *routines,
+                           const Unit *unit, guint most);
 
 /* These Routines, then their callers and theirs, nearest first, up to a limit. */
 GArray *callers_gather(const Grounds *grounds, Edition *edition, const GArray *routines);

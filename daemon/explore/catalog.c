@@ -16,6 +16,7 @@ struct Catalog {
     json_t *aimed;      /* the callables of the aim's own routines, or else of their callers */
     json_t *leading;    /* those of all `routines` */
     GHashTable *values; /* by argument_key(): an array of those that real calls passed */
+    json_t *leads;      /* by type: those of its methods that are among `routines` */
     char *obstacle;
 };
 
@@ -117,6 +118,8 @@ static const json_t *parameters_of(const Catalog *catalog, json_t *callable)
     }
     if (class != NULL)
         source->language->scripting->infer_abstracts(&clues, class, callable);
+    EACH_JSON (parameter, json_object_get(callable, "parameters"))
+        muse_study_samples(catalog->muse, json_object_get(parameter, "samples"));
     return json_object_get(callable, "parameters");
 }
 
@@ -132,8 +135,7 @@ static gpointer argument_key(const json_t *step, guint position)
 void catalog_study(Catalog *catalog, Script *script)
 {
     muse_study(catalog->muse, script);
-    EACH_JSON(step, script)
-    {
+    EACH_JSON (step, script) {
         const json_t *arguments = json_object_get(step, "args");
 
         for (guint i = 0; i < json_array_size(arguments); i++) {
@@ -151,9 +153,9 @@ void catalog_study(Catalog *catalog, Script *script)
 
 static gboolean lists(const json_t *array, const char *name)
 {
-    EACH_JSON(item, array)
-    if (g_strcmp0(json_string_value(item), name) == 0)
-        return TRUE;
+    EACH_JSON (item, array)
+        if (g_strcmp0(json_string_value(item), name) == 0)
+            return TRUE;
     return FALSE;
 }
 
@@ -171,8 +173,7 @@ static int provide(Draft *draft, const char *type, gboolean may_share)
         if (g_strcmp0(json_string_value(json_array_get(draft->types, i)), type) == 0 &&
             muse_one_in(muse, 2))
             return (int)i;
-    EACH_JSON(callable, draft->catalog->callables)
-    {
+    EACH_JSON (callable, draft->catalog->callables) {
         if (!lists(json_object_get(callable, "gives"), type))
             continue;
         json_array_append(makers, callable);
@@ -237,8 +238,7 @@ static void add_arguments(Draft *draft, json_t *step, json_t *callable)
     json_t *samples;
     guint least = 0;
 
-    EACH_JSON(parameter, parameters)
-    {
+    EACH_JSON (parameter, parameters) {
         gboolean optional = json_is_true(json_object_get(parameter, "optional"));
 
         least += !optional;
@@ -279,12 +279,15 @@ static int add_call(Draft *draft, json_t *callable, int receiver)
     return (int)draft->at++;
 }
 
-Script *catalog_invent(Catalog *catalog)
+Script *catalog_invent(Catalog *catalog, gboolean astray)
 {
     json_auto_t *script = json_array();
     Draft draft = {.catalog = catalog, .script = script};
     gboolean direct = json_array_size(catalog->aimed) > 0 && !muse_one_in(catalog->muse, 3);
-    json_t *callable = muse_pick(catalog->muse, direct ? catalog->aimed : catalog->leading);
+    json_t *callable = muse_pick(catalog->muse, astray || json_array_size(catalog->leading) == 0
+                                                    ? catalog->callables
+                                                : direct ? catalog->aimed
+                                                         : catalog->leading);
 
     return callable != NULL && add_call(&draft, callable, -1) >= 0 ? g_steal_pointer(&script)
                                                                    : NULL;
@@ -297,11 +300,32 @@ static json_t *methods_of(const Catalog *catalog, const json_t *types, int step)
     return type != NULL ? stage_methods(catalog->stage, type) : NULL;
 }
 
+static json_t *leads_of(const Catalog *catalog, const json_t *types, int step)
+{
+    const char *type = json_string_value(json_array_get(types, step));
+    json_t *methods = methods_of(catalog, types, step);
+
+    if (methods != NULL && json_object_get(catalog->leads, type) == NULL) {
+        json_object_set_new(catalog->leads, type, json_array());
+        EACH_JSON (method, methods)
+            if (find_routine(catalog, method) != NULL)
+                json_array_append(json_object_get(catalog->leads, type), method);
+    }
+    return methods != NULL ? json_object_get(catalog->leads, type) : NULL;
+}
+
+gboolean catalog_has_lead(const Catalog *catalog, const json_t *types)
+{
+    for (int i = 0; i < (int)json_array_size(types); i++)
+        if (json_array_size(leads_of(catalog, types, i)) > 0)
+            return TRUE;
+    return FALSE;
+}
+
 gboolean catalog_extend(Catalog *catalog, Script *script, const json_t *types)
 {
     const Muse *muse = catalog->muse;
     json_auto_t *objects = json_array();
-    json_auto_t *leading = json_array();
     guint count = MIN(json_array_size(types), json_array_size(script));
 
     for (guint i = 0; i < count; i++)
@@ -312,12 +336,9 @@ gboolean catalog_extend(Catalog *catalog, Script *script, const json_t *types)
 
     guint receiver = json_integer_value(muse_pick(muse, objects));
     json_t *methods = methods_of(catalog, types, (int)receiver);
+    json_t *leading = muse_one_in(muse, 2) ? leads_of(catalog, types, (int)receiver) : NULL;
     Draft draft = {catalog, script, count, types, 0};
 
-    if (muse_one_in(muse, 3))
-        EACH_JSON(method, methods)
-    if (find_routine(catalog, method) != NULL)
-        json_array_append(leading, method);
     if (muse_one_in(muse, 2))
         draft.at = receiver + 1 + muse_below(muse, count - receiver);
     return add_call(&draft, muse_pick(muse, json_array_size(leading) > 0 ? leading : methods),
@@ -336,9 +357,9 @@ static json_t *callable_of(const Catalog *catalog, const json_t *step, const jso
 {
     int receiver = value_step(json_object_get(step, "on"));
 
-    EACH_JSON(callable, receiver >= 0 ? methods_of(catalog, types, receiver) : catalog->callables)
-    if (is_step_of(step, callable))
-        return callable;
+    EACH_JSON (callable, receiver >= 0 ? methods_of(catalog, types, receiver) : catalog->callables)
+        if (is_step_of(step, callable))
+            return callable;
     return NULL;
 }
 
@@ -368,8 +389,7 @@ gboolean catalog_reargue(Catalog *catalog, Script *script, const json_t *types)
 
 static void sort_callables(Catalog *catalog)
 {
-    EACH_JSON(callable, catalog->callables)
-    {
+    EACH_JSON (callable, catalog->callables) {
         const Routine *routine = find_routine(catalog, callable);
 
         if (routine == NULL)
@@ -413,6 +433,7 @@ Catalog *catalog_new(const Grounds *grounds, Stage *stage, const Aim *aim, Muse 
         .callables = json_incref(json_object_get(survey, "callables")),
         .aimed = json_array(),
         .leading = json_array(),
+        .leads = json_object(),
         .values = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)json_decref),
     };
     EACH (const Unit, unit, edition_units(edition))
@@ -429,6 +450,7 @@ void catalog_free(Catalog *catalog)
     json_decref(catalog->callables);
     json_decref(catalog->aimed);
     json_decref(catalog->leading);
+    json_decref(catalog->leads);
     g_hash_table_unref(catalog->values);
     g_free(catalog->obstacle);
     g_free(catalog);

@@ -33,9 +33,9 @@ static Views descend(const Views *views, const char *key, gsize index)
 {
     Views parts = {.counts = {views->counts[0], views->counts[1]}};
 
-    EACH_VIEW(side, i, views)
-    parts.of[side][i] = key != NULL ? json_object_get(views->of[side][i], key)
-                                    : json_array_get(views->of[side][i], index);
+    EACH_VIEW (side, i, views)
+        parts.of[side][i] = key != NULL ? json_object_get(views->of[side][i], key)
+                                        : json_array_get(views->of[side][i], index);
     return parts;
 }
 
@@ -51,9 +51,9 @@ static gboolean same_shape(const json_t *a, const json_t *b)
 
 static gboolean is_steady(const Views *views, gboolean (*same)(const json_t *, const json_t *))
 {
-    EACH_VIEW(side, i, views)
-    if (!same(views->of[side][0], views->of[side][i]))
-        return FALSE;
+    EACH_VIEW (side, i, views)
+        if (!same(views->of[side][0], views->of[side][i]))
+            return FALSE;
     return TRUE;
 }
 
@@ -88,8 +88,7 @@ static gboolean texts_differ(const Views *views)
     json_auto_t *held = json_array();
     Views words = *views;
 
-    EACH_VIEW(side, i, views)
-    {
+    EACH_VIEW (side, i, views) {
         json_t *list = words_of(json_string_value(views->of[side][i]));
 
         words.of[side][i] = list;
@@ -207,8 +206,8 @@ Domains contrast(const GPtrArray *before, const GPtrArray *after)
         return 0;
     if (old->ending == ENDING_LOOPED || new->ending == ENDING_LOOPED)
         return 1U << DOMAIN_TERMINATION;
-    EACH_VIEW(side, i, &accounts)
-    accounts.of[side][i] = ((const Take *)(side == 0 ? before : after)->pdata[i])->account;
+    EACH_VIEW (side, i, &accounts)
+        accounts.of[side][i] = ((const Take *)(side == 0 ? before : after)->pdata[i])->account;
     if (results_differ(&accounts, MIN(old->steps, new->steps)))
         domains |= 1U << DOMAIN_RETURN;
     /* All else follows from one of them having stopped sooner. */

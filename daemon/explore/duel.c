@@ -86,9 +86,9 @@ static gboolean is_modest(const json_t *value)
     const char *key;
     json_t *member;
 
-    EACH_JSON(item, value)
-    if (!is_modest(item))
-        return FALSE;
+    EACH_JSON (item, value)
+        if (!is_modest(item))
+            return FALSE;
     json_object_foreach ((json_t *)value, key, member)
         if (!is_modest(member))
             return FALSE;

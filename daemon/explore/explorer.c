@@ -9,6 +9,9 @@
 
 enum { MOST_SEEDS = 600, MOST_PARENTS = 400, CONTESTANTS = 4, MOST_BEST = 12, TRIES = 6 };
 
+/* Scripts after which it also draws on calls that go nowhere near the aim. */
+enum { NARROW_SCRIPTS = 150, WIDE_SEEDS = 300 };
+
 /* For an aim that ventures. */
 enum { FEW_SEEDS = 200, EAGER_SEEDS = 64, ORDINARY_SCRIPTS = 192 };
 
@@ -22,12 +25,15 @@ typedef struct {
 } Parent;
 
 struct Explorer {
+    Grounds grounds;
     Aim aim;
     Muse muse;
     Catalog *catalog;
     json_t *oddities;
     GPtrArray *seeds; /* of Script */
     guint next_seed;
+    guint own_seeds;  /* the first so many reach the aim or its callers */
+    gboolean widened; /* it has the others too */
     GPtrArray *parents;
     GHashTable *proposed; /* hashes of scripts */
     GHashTable *features; /* what some take has shown */
@@ -53,6 +59,36 @@ static void read_constants(Explorer *explorer, const GArray *routines)
                      explorer->muse.chance);
 }
 
+static void add_seeds(Explorer *explorer, const GPtrArray *seeds)
+{
+    EACH (const Seed, seed, seeds) {
+        g_ptr_array_add(explorer->seeds, json_incref(seed->script));
+        if (*seed->file != '\0')
+            catalog_study(explorer->catalog, seed->script);
+    }
+}
+
+/* Other calls hold options and texts that the aim's own lack, and its callers hold constants. */
+static void widen(Explorer *explorer)
+{
+    const GArray *routines = catalog_routines(explorer->catalog);
+    const Unit *unit = g_array_index(routines, Routine, 0).unit;
+    g_autoptr(GPtrArray) found = explorer->aim.seeds == NULL
+                                     ? repertoire_around(&explorer->grounds, unit, WIDE_SEEDS)
+                                     : NULL;
+
+    explorer->widened = TRUE;
+    if (found != NULL)
+        add_seeds(explorer, found);
+    for (guint i = 0; i < routines->len; i++) {
+        const Routine *routine = &g_array_index(routines, Routine, i);
+
+        if (!explorer->reached && i <= explorer->aim.routines->len)
+            lexicon_read(explorer->muse.lexicon, routine, explorer->muse.chance);
+        lexicon_skim(explorer->muse.lexicon, routine->unit->source, explorer->muse.chance);
+    }
+}
+
 static void gather_seeds(Explorer *explorer, const Grounds *grounds)
 {
     const Aim *aim = &explorer->aim;
@@ -65,11 +101,8 @@ static void gather_seeds(Explorer *explorer, const Grounds *grounds)
         g_ptr_array_unref(found);
         found = repertoire_seeds(grounds, catalog_routines(explorer->catalog), most);
     }
-    EACH (const Seed, seed, found != NULL ? found : aim->seeds) {
-        g_ptr_array_add(explorer->seeds, json_incref(seed->script));
-        if (*seed->file != '\0')
-            catalog_study(explorer->catalog, seed->script);
-    }
+    add_seeds(explorer, found != NULL ? found : aim->seeds);
+    explorer->own_seeds = explorer->seeds->len;
 }
 
 Explorer *explorer_new(const Grounds *grounds, Stage *stage, const Aim *aim, GError **error)
@@ -79,6 +112,7 @@ Explorer *explorer_new(const Grounds *grounds, Stage *stage, const Aim *aim, GEr
     const char *oddities =
         g_array_index(aim->routines, Routine, 0).unit->source->language->scripting->oddities;
 
+    explorer->grounds = *grounds;
     explorer->aim = *aim;
     explorer->oddities = oddities != NULL ? json_loads(oddities, 0, NULL) : NULL;
     muse_init(&explorer->muse);
@@ -178,7 +212,9 @@ static Script *breed(Explorer *explorer)
 static Script *invent(Explorer *explorer)
 {
     enum { PLAIN = 12 };
-    Script *script = catalog_invent(explorer->catalog);
+    Script *script = catalog_invent(explorer->catalog,
+                                    explorer->widened &&
+                                        muse_one_in(&explorer->muse, explorer->reached ? 8 : 2));
 
     while (script != NULL && g_hash_table_size(explorer->proposed) > PLAIN &&
            muse_one_in(&explorer->muse, 2))
@@ -190,11 +226,11 @@ static gboolean is_shunned(const Explorer *explorer, const Script *script)
 {
     if (explorer->aim.shunned != NULL)
         EACH (const char, name, explorer->aim.shunned)
-            EACH_JSON(step, script)
-    if (g_str_equal(step_name(step), name) ||
-        (json_object_get(step, "name") == NULL &&
-         g_str_equal(runner_text(json_object_get(step, "on"), "called"), name)))
-        return TRUE;
+            EACH_JSON (step, script)
+                if (g_str_equal(step_name(step), name) ||
+                    (json_object_get(step, "name") == NULL &&
+                     g_str_equal(runner_text(json_object_get(step, "on"), "called"), name)))
+                    return TRUE;
     return FALSE;
 }
 
@@ -202,7 +238,9 @@ static Script *next_script(Explorer *explorer, guint position)
 {
     const Muse *muse = &explorer->muse;
     gboolean has_parents = explorer->parents->len > 0;
-    gboolean is_eager = !explorer->aim.ventures || explorer->next_seed < EAGER_SEEDS;
+    gboolean is_eager = explorer->aim.ventures
+                            ? explorer->next_seed < EAGER_SEEDS
+                            : explorer->next_seed < explorer->own_seeds || !explorer->reached;
 
     /* Varying the seeds that did well does not wait for all the others. */
     if (explorer_has_seeds(explorer) &&
@@ -217,6 +255,9 @@ GPtrArray *explorer_propose(Explorer *explorer, guint count)
 {
     GPtrArray *scripts = scripts_new();
 
+    if (!explorer->widened &&
+        (explorer->own_seeds == 0 || g_hash_table_size(explorer->proposed) >= NARROW_SCRIPTS))
+        widen(explorer);
     for (guint i = 0; scripts->len < count && i < TRIES * count; i++) {
         json_auto_t *script = next_script(explorer, i);
 
@@ -239,8 +280,7 @@ static gboolean gauges_advance(Explorer *explorer, const json_t *gauges)
     enum { MOST_IDS = 1024 };
     gboolean advanced = FALSE;
 
-    EACH_JSON(gauge, gauges)
-    {
+    EACH_JSON (gauge, gauges) {
         guint id = (guint)json_integer_value(json_array_get(gauge, 0)) % MOST_IDS;
         double distance = json_number_value(json_array_get(gauge, 2));
 
@@ -315,22 +355,29 @@ gboolean explorer_learn(Explorer *explorer, Script *script, const Take *take, gb
         return FALSE;
 
     /* A path that one script found by a fault is still news when another finds it without. */
-    gboolean novel = is_new(explorer, hash_add(path_of(aim, take->hits), sound));
+    gboolean turns = is_new(explorer, hash_add(path_of(aim, take->hits), sound));
+    gboolean novel = turns;
+    gboolean nears = !reaches && (reaches_any(catalog_routines(explorer->catalog), take->hits) ||
+                                  catalog_has_lead(explorer->catalog, take->types));
 
     for (guint i = 0; aim->wanted != NULL && i < aim->wanted->len; i++)
         wanted |= hits_has(take->hits, g_array_index(aim->wanted, guint32, i));
     for (HitCursor at = hits_walk(take->hits); hits_next(&at, &probe);)
         novel |= is_new(explorer, 8 * (Hash)probe + 4 * wanted + 2 * reaches + sound);
-    EACH_JSON(type, take->types)
-    novel |= is_new(explorer, value_hash(type));
-    novel |= sound && gauges_advance(explorer, take->gauges);
+    EACH_JSON (type, take->types)
+        novel |= is_new(explorer, value_hash(type));
+    turns |= sound && gauges_advance(explorer, take->gauges);
+    novel |= turns;
     explorer->reached |= reaches && sound;
     if (novel || promising)
         adopt(explorer, script, take,
-              (reaches ? 8 : 1) * (wanted ? 4 : 1) * (promising ? 3 : 1) * (sound ? 1 : 0.2) *
+              (reaches ? 8
+               : nears ? 3
+                       : 1) *
+                  (turns ? 3 : 1) * (wanted ? 4 : 1) * (promising ? 3 : 1) * (sound ? 1 : 0.2) *
                   (script_is_odd(script) ? 0.5 : 1) /
                   sqrt(value_weight(script) + take->fuel / 20.0));
-    return novel && reaches;
+    return turns || (novel && wanted);
 }
 
 gboolean explorer_has_seeds(const Explorer *explorer)
@@ -340,7 +387,8 @@ gboolean explorer_has_seeds(const Explorer *explorer)
 
 const char *explorer_obstacle(const Explorer *explorer)
 {
-    return explorer->seeds->len == 0 ? catalog_obstacle(explorer->catalog) : NULL;
+    return explorer->own_seeds == 0 && !explorer->reached ? catalog_obstacle(explorer->catalog)
+                                                          : NULL;
 }
 
 static int by_merit(const void *a, const void *b)

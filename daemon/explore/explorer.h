@@ -51,7 +51,7 @@ gboolean explorer_learn(Explorer *explorer, Script *script, const Take *take, gb
 /* Whether some seeds have yet to be proposed. */
 gboolean explorer_has_seeds(const Explorer *explorer);
 
-/* Why it has nothing to call, or NULL if it has. */
+/* Why it knows no call that leads to the aim, or NULL if it does. It may yet come upon one. */
 const char *explorer_obstacle(const Explorer *explorer);
 
 /* The Scripts that reached a routine in ways of their own, the best first. */

@@ -189,22 +189,26 @@ static void read_value(const Reader *reader, const Node *value)
         read_node(reader, value + i);
 }
 
+void lexicon_skim(Lexicon *lexicon, const Source *source, GRand *chance)
+{
+    if (g_hash_table_add(lexicon->known, HASH_KEY(source->hash)))
+        EACH_UNDER (node, source->root)
+            read_node(&(Reader){lexicon, source, TIER_FAR, chance}, node);
+}
+
 void lexicon_read(Lexicon *lexicon, const Routine *routine, GRand *chance)
 {
     const Source *source = routine->unit->source;
     Reader near = {lexicon, source, TIER_NEAR, chance};
-    Reader far = {lexicon, source, TIER_FAR, chance};
     g_autoptr(GHashTable) names = g_hash_table_new(NULL, NULL);
-    gboolean is_new = g_hash_table_add(lexicon->known, HASH_KEY(source->hash));
 
+    lexicon_skim(lexicon, source, chance);
     EACH_UNDER (node, routine->node) {
         read_node(&near, node);
         if (node_is(node, IS(NAME)))
             g_hash_table_add(names, HASH_KEY(text_hash_tokens(source_text(source, node))));
     }
     EACH_UNDER (node, source->root) {
-        if (is_new)
-            read_node(&far, node);
         if (node->region == 0 && node_is(node, IS(DECLARATOR)) &&
             g_hash_table_contains(names, HASH_KEY(text_hash_tokens(
                                              source_text(source, node_child(node, SLOT_NAME))))))

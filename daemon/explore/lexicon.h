@@ -18,5 +18,8 @@ void lexicon_free(Lexicon *lexicon);
 /* Takes in a routine with the top-level constants that it reads, and more faintly its file. */
 void lexicon_read(Lexicon *lexicon, const Routine *routine, GRand *chance);
 
+/* Takes in only the file. */
+void lexicon_skim(Lexicon *lexicon, const Source *source, GRand *chance);
+
 /* Valid UTF-8, or NULL if it has none of this kind. */
 const char *lexicon_pick(const Lexicon *lexicon, Lexeme kind, GRand *chance);

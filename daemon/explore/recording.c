@@ -133,9 +133,9 @@ static gboolean looks_back(const json_t *value, guint before)
     const char *key;
     json_t *member;
 
-    EACH_JSON(item, value)
-    if (!looks_back(item, before))
-        return FALSE;
+    EACH_JSON (item, value)
+        if (!looks_back(item, before))
+            return FALSE;
     json_object_foreach ((json_t *)value, key, member)
         if (!looks_back(member, before))
             return FALSE;
@@ -151,8 +151,7 @@ static GVariant *cut(const Edition *edition, json_t *calls)
     json_auto_t *steps = json_array();
     Trace trace = {calls, steps, families};
 
-    EACH_JSON(call, calls)
-    {
+    EACH_JSON (call, calls) {
         json_t *step = json_object_get(call, "step");
         guint index = json_array_size(steps);
         int on = value_step(json_object_get(step, "on"));

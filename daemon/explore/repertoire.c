@@ -11,7 +11,7 @@
 enum { MOST_KEPT = 24, MOST_RECORDED_AT_ONCE = 6 };
 
 /* Raise it when the same tests would give another recording. */
-#define FORMAT 1
+#define FORMAT 2
 
 /* A recorded script that reaches what is sought. */
 typedef struct {
@@ -150,9 +150,10 @@ void repertoire_keep(const Grounds *grounds, const Routine *routine, const GPtrA
     EACH (Script, script, scripts)
         json_array_append(all, script);
     json_array_extend(all, earlier);
-    EACH_JSON(script, all)
-    if (json_array_size(kept) < MOST_KEPT && g_hash_table_add(seen, HASH_KEY(value_hash(script))))
-        json_array_append(kept, script);
+    EACH_JSON (script, all)
+        if (json_array_size(kept) < MOST_KEPT &&
+            g_hash_table_add(seen, HASH_KEY(value_hash(script))))
+            json_array_append(kept, script);
     cache_put_json(grounds->cache, SHELF_INPUTS, kept_key(grounds, routine), kept);
 }
 
@@ -195,9 +196,9 @@ static void add_matches(GArray *matches, GVariant *recording, const TestFile *fi
         const Hash *pairs = g_variant_get_fixed_array(paths, &count, 2 * sizeof(Hash));
 
         for (gsize j = 0; j < count; j++)
-            if (g_hash_table_contains(keys, HASH_KEY(pairs[2 * j])))
+            if (keys == NULL || g_hash_table_contains(keys, HASH_KEY(pairs[2 * j])))
                 path += hash_add(pairs[2 * j], pairs[2 * j + 1]);
-        if (path != 0 || g_hash_table_contains(tests, test))
+        if (path != 0 || (tests != NULL && g_hash_table_contains(tests, test)))
             g_array_append_val(matches,
                                ((Match){g_variant_ref(entry), file, strlen(text), path, 0}));
     }
@@ -232,6 +233,14 @@ static void match_clear(gpointer data)
     g_variant_unref(((Match *)data)->entry);
 }
 
+static void add_best(GPtrArray *seeds, GArray *matches, guint most)
+{
+    rank(matches);
+    for (guint i = 0; i < matches->len && seeds->len < most; i++)
+        add_entry(seeds, g_array_index(matches, Match, i).entry,
+                  g_array_index(matches, Match, i).file);
+}
+
 GPtrArray *repertoire_seeds(const Grounds *grounds, const GArray *routines, guint most)
 {
     GPtrArray *seeds = g_ptr_array_new_with_free_func(seed_free);
@@ -246,8 +255,8 @@ GPtrArray *repertoire_seeds(const Grounds *grounds, const GArray *routines, guin
         gpointer key = HASH_KEY(routine_key(routine->unit->source, routine->node));
         json_auto_t *kept = g_hash_table_add(keys, key) ? kept_for(grounds, routine) : NULL;
 
-        EACH_JSON(script, kept)
-        add_seed(seeds, json_incref(script), "", "");
+        EACH_JSON (script, kept)
+            add_seed(seeds, json_incref(script), "", "");
     }
     EACH (const TestFile, file, grounds->ledger->files) {
         g_autoptr(GHashTable) tests = g_hash_table_new(g_str_hash, g_str_equal);
@@ -259,9 +268,30 @@ GPtrArray *repertoire_seeds(const Grounds *grounds, const GArray *routines, guin
             add_matches(matches, recording, file, keys, tests);
     }
     stop_recording(grounds);
-    rank(matches);
-    for (guint i = 0; i < matches->len && seeds->len < most; i++)
-        add_entry(seeds, g_array_index(matches, Match, i).entry,
-                  g_array_index(matches, Match, i).file);
+    add_best(seeds, matches, most);
+    return seeds;
+}
+
+GPtrArray *repertoire_around(const Grounds *grounds, const Unit *unit, guint most)
+{
+    GPtrArray *seeds = g_ptr_array_new_with_free_func(seed_free);
+    const Unit *current = codebase_find(grounds->codebase, unit->source->path);
+    g_autoptr(GArray) matches = g_array_new(FALSE, FALSE, sizeof(Match));
+    g_autoptr(Edition) tapped = NULL;
+    guint files = 0;
+
+    g_array_set_clear_func(matches, match_clear);
+    EACH (const TestFile, file, grounds->ledger->files) {
+        if (!grounds_loads(file, current))
+            continue;
+
+        g_autoptr(GVariant) recording =
+            recording_of(grounds, file, files++ < MOST_RECORDED_AT_ONCE ? &tapped : NULL);
+
+        if (recording != NULL)
+            add_matches(matches, recording, file, NULL, NULL);
+    }
+    stop_recording(grounds);
+    add_best(seeds, matches, most);
     return seeds;
 }

@@ -20,6 +20,10 @@ void repertoire_record(const Grounds *grounds);
  * need be. */
 GPtrArray *repertoire_seeds(const Grounds *grounds, const GArray *routines, guint most);
 
+/* Up to `most` Seeds of the test files that load a unit, whatever they reach, on the most varied
+ * paths. */
+GPtrArray *repertoire_around(const Grounds *grounds, const Unit *unit, guint most);
+
 /* The Seeds of one test, or for NULL of all in its file. */
 GPtrArray *repertoire_of_test(const Grounds *grounds, const TestFile *file, const char *test);
 

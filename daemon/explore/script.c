@@ -50,8 +50,8 @@ static void walk(const json_t *value, Visitor visit, gpointer data)
     if (value == NULL)
         return;
     visit((json_t *)value, data);
-    EACH_JSON(item, value)
-    walk(item, visit, data);
+    EACH_JSON (item, value)
+        walk(item, visit, data);
     json_object_foreach ((json_t *)value, key, member)
         walk(member, visit, data);
 }
@@ -114,9 +114,9 @@ double value_weight(const json_t *value)
 
 gboolean script_is_odd(const Script *script)
 {
-    EACH_JSON(step, script)
-    if (json_object_get(step, "odd") != NULL)
-        return TRUE;
+    EACH_JSON (step, script)
+        if (json_object_get(step, "odd") != NULL)
+            return TRUE;
     return FALSE;
 }
 

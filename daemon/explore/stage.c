@@ -118,10 +118,16 @@ json_t *stage_methods(const Stage *stage, const char *type)
     return json_object_get(stage->methods, type);
 }
 
-static Take *read_take(const json_t *message)
+static const char *const endings[] = {"returned", "threw", "faulted", "looped", "lost", "unfit"};
+
+json_t *take_write(const Take *take)
 {
-    static const char *const endings[] = {"returned", "threw", "faulted",
-                                          "looped",   "lost",  "unfit"};
+    return json_pack("{ss si sO* sO*}", "ending", endings[take->ending], "steps", take->steps,
+                     "types", take->types, "account", take->account);
+}
+
+Take *take_read(const json_t *message)
+{
     Take *take = g_new0(Take, 1);
 
     take->ending = ENDING_LOST;
@@ -145,7 +151,7 @@ static guint hear(const char *event, json_t *message, gpointer data)
     Show *show = data;
 
     if (g_str_equal(event, "take"))
-        g_ptr_array_add(show->takes, read_take(message));
+        g_ptr_array_add(show->takes, take_read(message));
     else if (g_str_equal(event, "type"))
         json_object_set(show->stage->methods, runner_text(message, "name"),
                         json_object_get(message, "callables"));
@@ -182,7 +188,7 @@ GPtrArray *stage_perform(Stage *stage, const GPtrArray *scripts, Manner manner, 
             return NULL;
         }
         if (takes->len < scripts->len)
-            g_ptr_array_add(takes, read_take(NULL));
+            g_ptr_array_add(takes, take_read(NULL));
     }
     g_ptr_array_set_size(takes, (int)scripts->len);
     return g_steal_pointer(&takes);

@@ -33,6 +33,10 @@ typedef struct {
 void take_free(Take *take);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Take, take_free)
 
+/* A `take` event. What is written has all but the hits, the gauges and the digest. */
+Take *take_read(const json_t *message);
+json_t *take_write(const Take *take);
+
 typedef struct {
     gboolean describe;
     gboolean blind;   /* not even the digests are needed */

@@ -39,9 +39,9 @@ json_t *muse_pick(const Muse *muse, const json_t *array)
 
 void muse_remember(const Muse *muse, json_t *array, json_t *value)
 {
-    EACH_JSON(known, array)
-    if (json_equal(known, value))
-        return;
+    EACH_JSON (known, array)
+        if (json_equal(known, value))
+            return;
     if (json_array_size(array) < MOST_REMEMBERED)
         json_array_append(array, value);
     else
@@ -64,6 +64,22 @@ void muse_study(Muse *muse, Script *script)
             json_object_set_new(muse->members, socket->key, json_array());
         muse_remember(muse, json_object_get(muse->members, socket->key), value);
     }
+}
+
+static gboolean is_wanting(const json_t *value)
+{
+    g_autofree char *text = json_dumps(value, JSON_ENCODE_ANY);
+
+    return text != NULL && strstr(text, "\"wanted\"") != NULL;
+}
+
+void muse_study_samples(Muse *muse, json_t *samples)
+{
+    json_auto_t *script = json_pack("[{sO}]", "args", samples);
+
+    /* An object that a sample wants is only made when the whole sample is used. */
+    if (script != NULL && !is_wanting(samples))
+        muse_study(muse, script);
 }
 
 static json_t *number_value(double number)
@@ -223,9 +239,9 @@ static json_t *vary_record(const Muse *muse, const json_t *record)
 {
     json_t *members = json_object_get(record, "of");
     const char *old = any_key(muse, members);
-    const char *keys[] = {lexicon_pick(muse->lexicon, LEXEME_KEY, muse->chance),
+    const char *keys[] = {old != NULL ? any_token(muse) : NULL,
                           lexicon_pick(muse->lexicon, LEXEME_KEY, muse->chance),
-                          any_key(muse, muse->members), old != NULL ? any_token(muse) : NULL};
+                          any_key(muse, muse->members), any_key(muse, muse->members)};
     const char *key = PICK(muse, keys);
 
     if (json_is_true(json_object_get(record, "whole")) || (key == NULL && old == NULL))
@@ -236,7 +252,7 @@ static json_t *vary_record(const Muse *muse, const json_t *record)
 
     if (old != NULL && (key == NULL || muse_one_in(muse, 4)))
         json_object_del(changed, old);
-    else if (key == keys[3])
+    else if (key == keys[0])
         json_object_set_new(changed, key, json_deep_copy(json_object_get(members, old)));
     else
         json_object_set_new(changed, key, value_for_key(muse, key));

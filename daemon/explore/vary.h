@@ -24,6 +24,7 @@ void muse_remember(const Muse *muse, json_t *array, json_t *value);
 
 /* Takes in the values of a script that is known to make sense. */
 void muse_study(Muse *muse, Script *script);
+void muse_study_samples(Muse *muse, json_t *samples);
 
 /* Each changes one value, if it finds one. The second puts what a comparison wanted in place of
  * what it got, going by the gauges of the script's take. */

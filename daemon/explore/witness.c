@@ -184,8 +184,7 @@ static void tell_files(const Teller *teller)
 
     if (json_array_size(files) == 0)
         say(teller, "writes no file");
-    EACH_JSON(file, files)
-    {
+    EACH_JSON (file, files) {
         const json_t *content = json_array_get(file, 1);
 
         say(teller, json_is_string(content) ? "writes "

@@ -4,23 +4,25 @@
 #include "model/error.h"
 #include "server/encode.h"
 #include "server/questions.h"
+#include "workspace/apply.h"
 #include "workspace/changes.h"
 
-static void note_listing(Request *request, json_t *answer)
+static void reply_listing(Request *request)
 {
     Workspace *workspace = request->workspace;
-    json_auto_t *changes = json_incref(json_object_get(answer, "changes"));
+    json_t *changes = json_object_get(request->result, "changes");
 
-    if (changes == NULL)
-        return;
-    json_decref(workspace->listed);
-    workspace->listed = json_incref(changes);
-    json_object_update_new(answer, encode_changes(workspace, changes));
+    if (changes != NULL) {
+        json_decref(workspace->listed);
+        workspace->listed = json_incref(changes);
+        json_object_update_new(request->result, encode_changes(workspace, changes));
+    }
+    request_reply_result(request);
 }
 
 static void ask(Request *request)
 {
-    request->amend = note_listing;
+    request->answered = reply_listing;
     questions_ask(request, answer_changes);
 }
 
@@ -59,10 +61,15 @@ static json_t *open_changes(const Workspace *workspace)
 
     json_auto_t *sorted = encode_changes(workspace, shown);
 
-    EACH_JSON(change, json_object_get(sorted, "changes"))
-    if (g_str_equal(runner_text(change, "verdict"), "changed"))
-        json_object_set(by_id, runner_text(change, "id"), change);
+    EACH_JSON (change, json_object_get(sorted, "changes"))
+        if (g_str_equal(runner_text(change, "verdict"), "changed"))
+            json_object_set(by_id, runner_text(change, "id"), change);
     return by_id;
+}
+
+static gboolean means_all(const Request *request)
+{
+    return request->params.id == NULL || g_str_equal(request->params.id, "all");
 }
 
 /* Those that the request's id means: one, or without an id all. */
@@ -70,7 +77,7 @@ static json_t *choose(const Request *request, GError **error)
 {
     json_auto_t *open = open_changes(request->workspace);
     json_auto_t *chosen = json_array();
-    const char *prefix = g_strcmp0(request->params.id, "all") != 0 ? request->params.id : NULL;
+    const char *prefix = means_all(request) ? NULL : request->params.id;
     const char *id;
     json_t *change;
 
@@ -93,24 +100,71 @@ static void flush_decisions(Request *request)
     decisions_flush(request->services->decisions, &request->error);
 }
 
-static void reply_result(Request *request)
-{
-    request_reply(request, g_steal_pointer(&request->result));
-}
-
 static void accept_chosen(Request *request)
 {
-    g_autoptr(GError) error = NULL;
-    json_t *chosen = choose(request, &error);
+    if (request->result == NULL)
+        request->result = json_pack("{so}", "root", encode_text(request->root));
+    json_object_set(request->result, "accepted", request->changes);
+    EACH_JSON (change, request->changes)
+        workspace_dismiss(request->workspace, runner_text(change, "id"));
+    request_offload(request, flush_decisions, request_reply_written);
+}
 
-    if (chosen == NULL) {
+static gboolean rejects(const Request *request)
+{
+    return g_str_equal(request->method->name, METHOD_REJECT);
+}
+
+static Patch *read_patch(const char *base64)
+{
+    gsize size;
+    guchar *data = g_base64_decode(base64, &size);
+    g_autoptr(GVariant) packed = g_variant_ref_sink(
+        g_variant_new_from_data(G_VARIANT_TYPE(PATCH_VARIANT), data, size, FALSE, g_free, data));
+
+    return patch_from_variant(packed);
+}
+
+static void write_test(Request *request)
+{
+    const json_t *change = json_array_get(request->changes, 0);
+    g_autoptr(GPtrArray) patch = read_patch(runner_text(request->result, "patch"));
+    Change *page = patch->pdata[0];
+    g_autofree char *description =
+        g_strdup_printf("a test of how %s %s", runner_text(change, "function"),
+                        rejects(request) ? "behaved" : "now behaves");
+    g_autofree char *label = g_strjoin(" ", request->params.id, description, NULL);
+    Fix fix = {request->params.id, {page->path, 0, 0}, description, "test", .patch = patch};
+
+    json_decref(request->result);
+    request->result =
+        json_pack("{so so}", "root", encode_text(request->root), "fix", encode_fix(&fix));
+    apply_patch(request->services->decisions, request->root, label, patch, &request->error);
+}
+
+static void on_test_drafted(Request *request)
+{
+    request_offload(request, write_test, rejects(request) ? request_reply_written : accept_chosen);
+}
+
+static void decide(Request *request)
+{
+    g_autoptr(GError) error = NULL;
+
+    request->changes = choose(request, &error);
+    if (request->changes == NULL) {
         request_fail(request, error);
-        return;
+    } else if (!rejects(request) && !request->params.write) {
+        accept_chosen(request);
+    } else if (json_array_size(request->changes) != 1) {
+        request_refuse(request, RPC_INVALID_PARAMS,
+                       "a test is written for one change; give its id from `darn changes`");
+    } else {
+        g_free(request->params.id);
+        request->params.id = g_strdup(runner_text(json_array_get(request->changes, 0), "id"));
+        request->answered = on_test_drafted;
+        questions_ask(request, rejects(request) ? answer_old_test : answer_new_test);
     }
-    request->result = json_pack("{so so}", "root", encode_text(request->root), "accepted", chosen);
-    EACH_JSON(change, chosen)
-    workspace_dismiss(request->workspace, runner_text(change, "id"));
-    request_offload(request, flush_decisions, reply_result);
 }
 
 /* To accept all is to accept what the latest save is found to have changed. */
@@ -118,10 +172,10 @@ static void await_changes(Request *request)
 {
     gboolean is_red = agenda_board(request->workspace->agenda)->report->state == STATE_RED;
 
-    request_await(request, is_red ? UNTIL_NOW : UNTIL_IDLE, accept_chosen);
+    request_await(request, is_red || !means_all(request) ? UNTIL_NOW : UNTIL_IDLE, decide);
 }
 
-void changes_start_accept(Request *request)
+void changes_start_decision(Request *request)
 {
     request_await(request, UNTIL_TESTS, await_changes);
 }

@@ -4,4 +4,4 @@
 #include "server/request.h"
 
 void changes_start_listing(Request *request);
-void changes_start_accept(Request *request);
+void changes_start_decision(Request *request); /* to accept or to reject */

@@ -229,8 +229,7 @@ json_t *encode_changes(const Workspace *workspace, const json_t *changes)
         decisions_dismissed(workspace->services->decisions, workspace->subject.root);
     json_t *sorted = json_pack("{s[] s[]}", "changes", "accepted");
 
-    EACH_JSON(change, changes)
-    {
+    EACH_JSON (change, changes) {
         gboolean is_accepted =
             json_is_string(json_object_get(change, "demanded_by")) ||
             g_strv_contains((const char *const *)accepted, runner_text(change, "id"));
@@ -253,9 +252,9 @@ static guint count_changed(const Workspace *workspace, const Report *report)
     json_auto_t *changes = report->changes ? encode_open_changes(workspace, report) : NULL;
     guint count = 0;
 
-    EACH_JSON(change, changes)
-    count += json_is_object(json_object_get(change, "witness")) &&
-             json_is_null(json_object_get(change, "restores"));
+    EACH_JSON (change, changes)
+        count += json_is_object(json_object_get(change, "witness")) &&
+                 json_is_null(json_object_get(change, "restores"));
     return count;
 }
 

@@ -48,14 +48,14 @@ static void reply_answer(Request *request)
         request_fail(request, error);
         return;
     }
-    if (request->amend != NULL)
-        request->amend(request, answer);
     json_object_set_new(answer, "root", encode_text(request->root));
     json_object_set_new(
         answer, "generation",
         json_integer((json_int_t)agenda_board(request->workspace->agenda)->generation));
     request->result = answer;
-    if (request->params.write && json_object_get(answer, "written") != NULL) {
+    if (request->answered != NULL) {
+        request->answered(request);
+    } else if (request->params.write && json_object_get(answer, "written") != NULL) {
         request->version = version_ref(request->workspace->subject.version);
         request_offload(request, offers_write_best, request_reply_written);
     } else {

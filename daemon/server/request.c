@@ -19,6 +19,7 @@ static void clear_request(gpointer data)
     g_clear_pointer(&request->pipeline, pipeline_unref);
     g_clear_error(&request->error);
     json_decref(request->result);
+    json_decref(request->changes);
     json_decref(request->id);
 }
 

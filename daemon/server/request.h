@@ -37,7 +37,8 @@ struct Request {
     Version *version;
     const Fix *fix; /* in `report` */
     Errand *errand;
-    void (*amend)(Request *request, json_t *answer); /* the errand's, on the loop; may be NULL */
+    Step answered;   /* takes over once the errand's answer is the `result`; may be NULL */
+    json_t *changes; /* of behaviour, that it is about */
     Pipeline *pipeline;
     guint64 generation; /* of the board, when `version` was taken */
     json_t *result;

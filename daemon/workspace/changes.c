@@ -98,3 +98,26 @@ json_t *answer_changes(const Case *sought, const Question *question, GError **er
                                         "changes", changes_since(&comparison, baseline))
                             : NULL;
 }
+
+static json_t *answer_test(const Case *sought, const Question *question, Side side, GError **error)
+{
+    g_autoptr(GPtrArray) patch = changes_pin(sought, question->root, question->id, side, error);
+
+    if (patch == NULL)
+        return NULL;
+
+    g_autoptr(GVariant) packed = g_variant_ref_sink(patch_to_variant(patch));
+    g_autofree char *text = g_base64_encode(g_variant_get_data(packed), g_variant_get_size(packed));
+
+    return json_pack("{ss}", "patch", text);
+}
+
+json_t *answer_old_test(const Case *sought, const Question *question, GError **error)
+{
+    return answer_test(sought, question, SIDE_BEFORE, error);
+}
+
+json_t *answer_new_test(const Case *sought, const Question *question, GError **error)
+{
+    return answer_test(sought, question, SIDE_AFTER, error);
+}

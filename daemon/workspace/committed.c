@@ -52,7 +52,7 @@ gboolean committed_visit(const Committed *asked, CommittedVisitor visit, gpointe
                          GError **error)
 {
     if (!in_repository(asked->root))
-        return fail(error, DARN_ERROR_NOT_FOUND,
+        return fail(error, DARN_ERROR_INVALID,
                     "%s is in no git repository; `darn watch` records saves to compare with",
                     asked->root);
 
@@ -63,7 +63,7 @@ gboolean committed_visit(const Committed *asked, CommittedVisitor visit, gpointe
     g_autoptr(GHashTable) paths = g_hash_table_new(g_str_hash, g_str_equal);
 
     if (tree == NULL)
-        return fail(error, DARN_ERROR_NOT_FOUND,
+        return fail(error, DARN_ERROR_INVALID,
                     "git knows no revision '%s'; name save, green, commit, a revision, or a save "
                     "from `darn changes --timeline`",
                     asked->revision);

@@ -157,6 +157,16 @@ void js_infer_parameters(const Clues *clues, json_t *callable)
 {
     for (guint n = 0; nth_parameter(clues->sources[0], clues->functions[0], n) != NULL; n++)
         json_array_append_new(json_object_get(callable, "parameters"), infer_parameter(clues, n));
+    EACH_UNDER (node, clues->functions[0]) {
+        if (node_is(node, IS(NAME)) && text_is(source_text(clues->sources[0], node), "arguments")) {
+            json_array_append_new(
+                json_object_get(callable, "parameters"),
+                json_pack("{so sb sb sb}", "samples",
+                          js_samples_of_type(clues, text_of("number|string|Function")), "optional",
+                          TRUE, "rest", TRUE, "guessed", TRUE));
+            break;
+        }
+    }
 }
 
 /* Only those that the class itself leaves open; a subclass that exists has its own. */

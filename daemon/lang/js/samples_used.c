@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "lang/js/samples.h"
+#include "model/each.h"
 #include "syntax/expression.h"
 
 enum { MOST_DEPTH = 3, MOST_HOPS = 3, MOST_MEMBERS = 24 };
@@ -229,7 +230,7 @@ static void study_binary(Sketch *sketch, const Source *source, const Node *use, 
         sketch->added = TRUE;
         sketch->hint = sketch->hint != NULL ? sketch->hint : literal;
     } else if (expression_is(source, binary, OPERATOR_EQUALITY)) {
-        if (node_is(other, IS(NULL)))
+        if (node_is(other, IS(NULL) | IS(STRING)))
             allow(sketch, source_text(source, other));
         sketch->hint = literal != NULL ? literal : sketch->hint;
     } else if (!text_among(token, "&& || ?? = in")) {
@@ -267,12 +268,14 @@ static void study_unary(Sketch *sketch, const Source *source, const Node *unary,
     Text token = source_token(source, unary);
     const Node *named = node_child(node_parent(unary), SLOT_RIGHT);
 
-    if (text_is(token, "typeof") && node_is(named, IS(STRING)))
+    if (text_is(token, "typeof") && node_is(named, IS(STRING))) {
         allow(sketch, source_slice(source, named->start + 1, named->end - 1));
-    else if (text_is(token, "await"))
+        sketch->tested = TRUE;
+    } else if (text_is(token, "await")) {
         study_use(sketch, source, unary, hops);
-    else if (text_among(token, "- ~ ++ --"))
+    } else if (text_among(token, "- ~ ++ --")) {
         demand(sketch, "number");
+    }
 }
 
 /* What a constructor stores, its class's methods use. */
@@ -327,6 +330,9 @@ static void study_use(Sketch *sketch, const Source *source, const Node *use, gui
         study_loop(sketch, source, use, hops);
     } else if (node_is(parent, IS(SWITCH)) && node_is(use + use->size, IS(CASE))) {
         demand(sketch, type_of_literal(node_child(use + use->size, SLOT_VALUE)));
+        EACH_CHILD (option, parent)
+            if (node_is(option, IS(CASE)) && node_is(option + 1, IS(STRING) | IS(NUMBER)))
+                allow(sketch, source_text(source, option + 1));
     } else if (source->text.data[parent->start] == '.') {
         sketch->sequence |= !node_is(node_parent(parent), IS(OBJECT));
     }
@@ -348,19 +354,35 @@ static const char *type_of(const Sketch *sketch)
     return sketch->tested && !sketch->added ? "boolean" : "number";
 }
 
+static json_t *draw(const Clues *clues, const Sketch *sketch);
+
+/* Where most members are tested for, they are options, and any may be left out. */
+static json_t *draw_records(const Clues *clues, const Sketch *sketch)
+{
+    json_t *members = json_object();
+    guint tested = 0;
+
+    EACH (const char, name, sketch->order) {
+        const Sketch *member = g_hash_table_lookup(sketch->members, name);
+
+        json_object_set_new(members, name, draw(clues, member));
+        tested += member->tested;
+    }
+
+    json_t *records = js_sample_records(members, 2 * tested <= sketch->order->len);
+
+    if (2 * tested > sketch->order->len)
+        json_array_insert_new(records, 0, json_pack("{ss s{}}", "is", "record", "of"));
+    return records;
+}
+
 static json_t *draw(const Clues *clues, const Sketch *sketch)
 {
     const char *type = sketch != NULL ? type_of(sketch) : "number";
     json_t *samples;
 
     if (type == NULL) {
-        json_t *members = json_object();
-
-        for (guint i = 0; i < sketch->order->len; i++)
-            json_object_set_new(
-                members, sketch->order->pdata[i],
-                draw(clues, g_hash_table_lookup(sketch->members, sketch->order->pdata[i])));
-        samples = js_sample_records(members, TRUE);
+        samples = draw_records(clues, sketch);
     } else if (g_str_equal(type, "Array")) {
         samples = js_sample_lists(draw(clues, sketch->item));
     } else {

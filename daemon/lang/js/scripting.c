@@ -7,7 +7,7 @@
 static const ValueSpelling values[] = {
     {"null", .template = "null"},
     {"absent", .template = "undefined"},
-    {"special", .template = "%1"},
+    {"special code", .template = "%1"},
     {"bigint", .template = "%1n"},
     {"list tuple", .template = "[%1]"},
     {"record", "{ %1 }", "{}", .entry = "%1: %2"},

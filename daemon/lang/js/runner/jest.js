@@ -173,14 +173,11 @@ async function create(start) {
 
     typeRules: () => projects.flatMap(({ transforms }) => transforms.typeRule() ?? []),
 
-    async load([file]) {
-      const owners = projects.length > 1 ? projects.filter((one) => one.owns(file)) : [];
-      // No project owns a source that is loaded by itself.
-      return JestSuite.open(
-        file,
-        owners.length > 0 ? owners : projects.slice(0, 1),
-        await hooks.beforeLoad(),
-      );
+    async load([file], isSource) {
+      const owners = projects.length > 1 ? projects.filter((one) => one.owns(file)) : projects;
+      const home = projects.find(({ config }) => file.startsWith(`${config.rootDir}/`));
+      const chosen = isSource ? [home ?? projects[0]] : owners;
+      return JestSuite.open(file, chosen, await hooks.beforeLoad());
     },
   };
 }

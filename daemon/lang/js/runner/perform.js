@@ -154,7 +154,9 @@ class Performance {
         this.results.push(result);
         continue;
       }
-      const describer = new Describer(step.do === 'call' ? 8 : 3, step.do === 'call' ? 3000 : 150);
+      // An object with methods shows what it is by those, and by its state at the end.
+      const isData = typeOf(result) === '' || step === script.at(-1);
+      const describer = isData ? new Describer(8, 3000) : new Describer(2, 30);
       const value =
         earlier >= 0
           ? { is: 'step', index: earlier }
@@ -169,14 +171,11 @@ class Performance {
 
   /** @param {{error: any} | undefined} thrown */
   account(thrown) {
-    const describer = new Describer(5, 0);
     /** @type {Record<string, unknown>} */
     const state = {};
-    for (const [label, object] of this.touched) {
-      describer.left = 200;
-      state[label] = describer.describe(object);
-    }
-    describer.left = Infinity;
+    for (const [label, object] of this.touched)
+      state[label] = new Describer(5, 150).describe(object);
+    const describer = new Describer(5, Infinity);
     const { error } = thrown ?? {};
     const message = isObject(error) && 'message' in error ? error.message : error;
     return {

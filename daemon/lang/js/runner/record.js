@@ -30,7 +30,7 @@ const SEARCH_DEPTH = 3;
 
 /** @param {unknown} value */
 function stateOf(value) {
-  const describer = Object.assign(new Describer(4, 200), { prying: true });
+  const describer = Object.assign(new Describer(3, 100), { prying: true });
   return JSON.stringify(describer.describe(value));
 }
 
@@ -119,6 +119,32 @@ function idsOf(code) {
   return /** @type {number[]} */ (idsByCode.get(code));
 }
 
+const LONGEST_CALLBACK = 400;
+const STRINGS_AND_MEMBERS = /(['"])(?:\\.|.)*?\1|(?<!\.)\.[\w$]+|[{,]\s*[\w$]+\s*:/g;
+const DECLARED =
+  /(?:function[\s\w$]*\(|^(?:async\s*)?\(?)([\w$,\s]*)|(?:var|let|const)\s+([\w$]+)/g;
+const EVERYWHERE = new Set(
+  `function return if else var let const this typeof instanceof new in of for while throw async await
+  true false null undefined void delete arguments Array Boolean Date Error JSON Math Number Object
+  String encodeURIComponent decodeURIComponent isNaN parseFloat parseInt`.split(/\s+/),
+);
+
+/**
+ * A test's own function is kept as it is if it seems to use nothing around it.
+ * @param {Function} code
+ */
+function callbackOf(code) {
+  const text = toString.call(code);
+  const bare = text.slice(0, LONGEST_CALLBACK).replace(STRINGS_AND_MEMBERS, ' ');
+  const names = (/** @type {string} */ part) => part.match(/(?<![\w$])[A-Za-z_$][\w$]*/g) ?? [];
+  const own = new Set([...bare.matchAll(DECLARED)].flatMap(([whole]) => names(whole)));
+  const isClosed =
+    text.length < LONGEST_CALLBACK &&
+    /^(async\s*)?(function\b|[^{]*=>)/.test(text) &&
+    names(bare).every((name) => own.has(name) || EVERYWHERE.has(name));
+  return isClosed ? { is: 'code', text: text.replace(/\n\s+/g, '\n') } : { is: 'echo' };
+}
+
 /** Turns calls into steps, where there is a way to name all that they use. */
 class Transcriber {
   /** @param {Map<any, object>} exported */
@@ -202,7 +228,7 @@ class Transcriber {
     if (typeof value !== 'object' || value === null) return value;
     if (value.is === 'held') {
       const isTests = typeof value.held === 'function' && !this.known.has(value.held);
-      return isTests ? { is: 'echo' } : this.refer(value.held);
+      return isTests ? callbackOf(value.held) : this.refer(value.held);
     }
     if (value.is === 'opaque' || value.is === 'instance') return undefined;
     const parts = Object.entries(value).map(([key, part]) => [key, this.resolve(part)]);

@@ -34,13 +34,14 @@ class Session {
   /**
    * @param {string[]} files Absolute.
    * @param {number} [fuel]
+   * @param {boolean} [sources] As for an adapter.
    */
-  async load(files, fuel = LOAD_FUEL) {
+  async load(files, fuel = LOAD_FUEL, sources = false) {
     await this.close();
     send({ event: 'loading', file: relative(files[0] ?? '') });
     runtime.forgetModules();
     runtime.refuel(fuel);
-    this.suite = await this.adapter.load(files);
+    this.suite = await this.adapter.load(files, sources);
     return this.suite;
   }
 

@@ -60,7 +60,7 @@ async function openStage(session, { fresh, build }, first) {
   current = undefined;
   await session.close();
   prepareWorlds();
-  const suite = await session.load([absolute(first)]);
+  const suite = await session.load([absolute(first)], undefined, true);
   // The framework may have made a new realm.
   prepareWorlds();
   // The session would close it when this request ends.

@@ -1,7 +1,9 @@
 /** The `survey` request: what modules offer to be called. */
 'use strict';
 
+const { basename, dirname } = require('node:path');
 const { types } = require('node:util');
+const { absolute } = require('./effects.js');
 const failure = require('./failure.js');
 const { entriesOf, openStage } = require('./stage.js');
 const { className, isPlain } = require('./values.js');
@@ -105,11 +107,15 @@ async function findExports(stage, modules) {
   const found = new Map();
   for (const module of modules) {
     const { exports } = await stage.import(module);
+    const hint = /(^|\/)index\.\w+$/.test(module) ? basename(dirname(absolute(module))) : '';
     /** @type {[any, string[]][]} */
     const queue = [[exports, []]];
     for (const [value, path] of queue) {
       if (Object(value) !== value || found.has(value) || queue.length > MOST_EXPORTS) continue;
-      const called = typeof value === 'function' ? { called: String(value.name) } : {};
+      const called =
+        typeof value === 'function'
+          ? { called: String(value.name) || (path.length ? '' : hint) }
+          : {};
       found.set(value, { is: 'export', module, path, ...called });
       if (path.length >= EXPORT_DEPTH || Array.isArray(value)) continue;
       const names = typeof value === 'function' ? getOwnPropertyNames(value) : keys(value);

@@ -16,7 +16,8 @@
  * @property {() => TypeRule[]} [typeRules] For a framework that does not load through Node.
  * @property {(tests: Record<string, () => void>) => Promise<Suite>} [rehearsal]
  *   A suite of these tests, with nothing of the project's.
- * @property {(files: string[]) => Promise<Suite>} load Evaluates the workspace's modules afresh.
+ * @property {(files: string[], sources?: boolean) => Promise<Suite>} load Evaluates the workspace's
+ *   modules afresh. With `sources`, the files hold no tests, and no configuration need name them.
  *
  * @typedef {object} TypeRule How a loader that refuses type errors looks for them.
  * @property {any} ts Its compiler.

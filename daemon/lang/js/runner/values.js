@@ -7,6 +7,9 @@ const { realm } = require('./runtime.js');
 
 const { defineProperty, getOwnPropertyDescriptor, getPrototypeOf, keys } = Object;
 const LONGEST_STRING = 20_000;
+/** A description has room for this many characters for each value, and then for short texts only. */
+const CHARACTERS_FOR_EACH = 20;
+const SHORT_STRING = 100;
 const MOST_YIELDED = 50;
 const ABSENT = { is: 'absent' };
 /** @type {Record<string, number>} */
@@ -42,6 +45,7 @@ const BUILDERS = {
   bigint: ({ of }) => BigInt(of),
   bytes: ({ type, of }, _, global) => global[type].from(of),
   choice: ({ chosen }, part) => part(chosen),
+  code: ({ text }, _, global) => global.Function(`return (${text}\n)`)(),
   date: ({ of }, _, global) => new global.Date(of),
   echo: () => stub((first) => first),
   entry: ({ key, of }, part) => [part(key), part(of)],
@@ -105,6 +109,7 @@ class Describer {
   constructor(depth, size) {
     this.depth = depth;
     this.left = size;
+    this.characters = size * CHARACTERS_FOR_EACH;
     /** Whether members whose names start with an underscore count. */
     this.prying = false;
     /** Gives another description for some objects. @type {(value: any) => unknown} */
@@ -143,7 +148,12 @@ class Describer {
 
   /** @param {string} text The workspace's place differs from one sandbox to the next. */
   text(text) {
-    if (text.length > LONGEST_STRING) return opaque(`${text.slice(0, LONGEST_STRING)}…`);
+    const room = Math.min(Math.max(this.characters, SHORT_STRING), LONGEST_STRING);
+    this.characters -= text.length;
+    if (text.length > room) {
+      const [head, tail] = [text.slice(0, room / 2), text.slice(-room / 2)];
+      return opaque(`${head}…${tail} (${text.length} characters)`.replaceAll(root, '.'));
+    }
     return text.includes(root) ? text.replaceAll(root, '.') : text;
   }
 

@@ -216,6 +216,16 @@ const METHODS = {
   },
 
   /**
+   * A plan for loading a source by itself, in the innermost project that holds it.
+   * @param {string} file
+   */
+  async prepareSource(file) {
+    const depth = (/** @type {any} */ { config: { root } }) =>
+      file.startsWith(`${root}/`) ? root.length : 0;
+    return [planOf([...vitest.projects].sort((a, b) => depth(b) - depth(a))[0], file)];
+  },
+
+  /**
    * One of the calls that Vitest's workers make.
    * @param {number} index The project's.
    * @param {string} method

@@ -157,8 +157,9 @@ async function create(start) {
     isolated: true,
     discover: async () => (await currentServer()).ask('discover'),
 
-    async load([file]) {
-      const plans = await (await currentServer()).plansFor(file);
+    async load([file], isSource) {
+      const current = await currentServer();
+      const plans = await (isSource ? current.ask('prepareSource', file) : current.plansFor(file));
       if (plans.length === 1) return open(file, plans[0]);
       const projects = plans.map((plan) => ({
         name: plan.config.name,
