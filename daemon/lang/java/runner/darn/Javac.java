@@ -75,9 +75,10 @@ final class Javac {
                                            layout.processorPath());
             return true;
         }
+        // The compiler's own index of a jar has only the folders that could be packages.
         String services = "META-INF/services/javax.annotation.processing.Processor";
         return layout.compilerOptions().contains("-processor")
-            || libraries.getFileForInput(StandardLocation.CLASS_PATH, "", services) != null;
+            || ClassLoader.getSystemResource(services) != null;
     }
 
     /** Whether annotation processors run. They see only the files that a task is given. */
