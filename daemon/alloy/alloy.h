@@ -44,5 +44,9 @@ Hash alloy_digest(const Commission *commission);
 void alloy_prepare(Alloy *alloy, Cancel *cancel);
 void alloy_rest(Alloy *alloy);
 
+/* A patch that adds a command to a model, saying that one of the instances which the fix rests on
+ * is wanted, or is not. DARN_ERROR_NOT_FOUND if it has none whose id starts so. For any thread. */
+Patch *alloy_mark(const Fix *fix, const char *id, gboolean wanted, GError **error);
+
 /* Adds the Checks of `darn doctor`. */
 void alloy_diagnose(const Survey *survey, GPtrArray *checks);

@@ -5,7 +5,14 @@
 #include "alloy/print.h"
 #include "model/diff.h"
 
-enum { NEW_COST = 2, LOST_COST = 1, PLACE_COST = 1, UNUSED_COST = 8, LONGEST_QUOTE = 60 };
+enum {
+    NEW_COST = 2,
+    LOST_COST = 1,
+    PLACE_COST = 2,
+    REWRITE_COST = 10, /* for losing all of a body, beside a quarter of its length */
+    ODDITY_COST = 10,
+    LONGEST_QUOTE = 60,
+};
 
 /* The tokens of one body. */
 typedef struct {
@@ -43,16 +50,41 @@ static GArray *words_of(const Side *side)
     return words;
 }
 
-static guint count_unused(const Expr *expr)
+static gboolean is_odd(const Expr *expr)
 {
-    guint unused = 0;
+    Kin kin = op_info[expr->op].kin;
+    const Expr *first = expr->count > 0 ? expr->args[0] : NULL;
+
+    if (first == NULL || expr_is_binder(expr) || type_is_empty(&first->type))
+        return FALSE;
+    if (kin == KIN_CLOSURE) {
+        const Expr *inner = expr->op != OP_TRANSPOSE && first->op == OP_TRANSPOSE ? first->args[0] : first;
+
+        return op_info[inner->op].kin == kin && (inner->op == OP_TRANSPOSE) == (expr->op == OP_TRANSPOSE);
+    }
+    if (kin != KIN_NONE && expr_last(expr)->op == OP_IDEN && (first->type.columns[0] & first->type.columns[1]) == 0)
+        return TRUE;
+    if (kin == KIN_INCLUSION && !type_meets(&first->type, &expr->args[1]->type))
+        return TRUE;
+    return type_is_empty(&expr->type) ||
+           (expr->count == 2 && kin != KIN_NONE && expr_hash(first) == expr_hash(expr->args[1]));
+}
+
+/* What a reader would stumble on: a variable that is no longer used, types that cannot meet, the
+ * same on both sides, a closure of a closure. */
+static guint count_oddities(const Expr *expr, const Expr *original)
+{
+    guint count = is_odd(expr);
 
     for (guint i = 0; i < expr->count; i++) {
-        for (int name = 0; name < expr->args[i]->names; name++)
-            unused += !expr_mentions(expr, OP_VARIABLE, expr->args[i]->value + name);
-        unused += count_unused(expr->args[i]);
+        const Expr *operand = expr->args[i];
+
+        for (int variable = operand->value; variable < operand->value + operand->names; variable++)
+            count += !expr_mentions(expr, OP_VARIABLE, variable) &&
+                     (operand->origin == NULL || expr_mentions(original, OP_VARIABLE, variable));
+        count += count_oddities(operand, original);
     }
-    return unused;
+    return count;
 }
 
 guint distance_of(const Spec *spec, guint paragraph, const Expr *body)
@@ -65,8 +97,7 @@ guint distance_of(const Spec *spec, guint paragraph, const Expr *body)
     g_autoptr(GArray) new = words_of(&after);
     g_autoptr(GArray) hunks =
         diff_sequences((Hash *)old->data, old->len, (Hash *)new->data, new->len);
-    guint unused = count_unused(body), allowed = count_unused(spec->original[paragraph]);
-    guint distance = unused > allowed ? UNUSED_COST * (unused - allowed) : 0;
+    guint distance = 0;
 
     for (guint i = 0; i < hunks->len; i++) {
         const Hunk *hunk = &g_array_index(hunks, Hunk, i);
@@ -74,7 +105,10 @@ guint distance_of(const Spec *spec, guint paragraph, const Expr *body)
         distance += PLACE_COST + NEW_COST * (hunk->new_end - hunk->new_start) +
                     LOST_COST * (hunk->old_end - hunk->old_start);
     }
-    return MAX(distance, 2);
+    /* Tokens that a rewritten body happens to share with the old one do not make it nearer. */
+    distance = MIN(distance, REWRITE_COST + old->len / 4 + NEW_COST * new->len);
+    return MAX(distance, PLACE_COST) +
+           ODDITY_COST * count_oddities(body, spec->original[paragraph]);
 }
 
 /* Moves *head and *tail outward until the tokens between them close all that they open. */

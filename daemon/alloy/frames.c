@@ -74,7 +74,7 @@ static void frame_list(Framing *framing, const Cursor *cursor)
 
     if (root)
         add_with_binders(framing, expr_splice(arena, list, 0, list->count, 1, &framing->hole), 1,
-                         list->size / 2, 3);
+                         MIN(list->size / 2, 8), 3);
     if (list->count > 0)
         add_with_binders(
             framing,

@@ -58,7 +58,9 @@ typedef struct {
 typedef struct {
     Find find;
     gboolean lenient;
+    Draft rough;    /* as it was found, once `find` has been simplified */
     guint revision; /* of the inquiry, when it last passed */
+    gboolean taken;
 } Pending;
 
 struct Hunt {
@@ -142,27 +144,7 @@ void hunt_free(Hunt *hunt)
 
 /* Distances */
 
-/* The share of the tests at hand on which a paragraph without parameters changes its mind. Where
- * the commands allow many meanings, the nearest is the best guess. */
-static double drift(Hunt *hunt, Draft draft, guint paragraph)
-{
-    Inquiry *inquiry = hunt->inquiry;
-    const Paragraph *changed = &inquiry->spec->paragraphs[paragraph];
-    const Dossier *dossier = each_at(inquiry->dossiers, 0);
-    const Sheet *sheet = dossier != NULL ? each_at(dossier->sheets, 0) : NULL;
-
-    if (sheet == NULL || changed->pinned || changed->parameter_count > 0 ||
-        !expr_is_formula(draft[paragraph]) ||
-        !spec_is_native(inquiry->spec, draft, draft[paragraph]) ||
-        !spec_is_native(inquiry->spec, hunt->draft, hunt->draft[paragraph]))
-        return 0;
-
-    Lanes before = inquiry_test(inquiry, hunt->draft, sheet, hunt->draft[paragraph]);
-
-    return (double)lanes_count(before ^ inquiry_test(inquiry, draft, sheet, draft[paragraph])) /
-           sheet->count;
-}
-
+/* Where the commands allow many meanings, the nearest to the author's is the best guess. */
 guint hunt_distance(Hunt *hunt, Draft draft)
 {
     Inquiry *inquiry = hunt->inquiry;
@@ -173,11 +155,16 @@ guint hunt_distance(Hunt *hunt, Draft draft)
 
         if (draft[p] == hunt->draft[p])
             continue;
+
+        double drift = inquiry->spec->paragraphs[p].pinned
+                           ? 0
+                           : MAX(inquiry_drift(inquiry, hunt->draft, draft, p), 0);
+
         inquiry->machine->slab.work += DISTANCE_WORK * draft[p]->size;
         if (inquiry->green == NULL ||
             !g_hash_table_contains(inquiry->green, HASH_KEY(spec_hash(inquiry->spec, draft[p]))))
             distance += quarry->lead.distance + distance_of(inquiry->spec, p, draft[p]) +
-                        (guint)(DRIFT_DISTANCE * drift(hunt, draft, p) + 0.5);
+                        (guint)(DRIFT_DISTANCE * drift + 0.5);
     }
     return distance;
 }
@@ -207,7 +194,8 @@ static void keep(Hunt *hunt, Find find)
     find.family = families[hunt->running->kind];
     g_array_append_vals(
         hunt->pending,
-        &(Pending){find, hunt->running->kind == TASK_LENIENT, hunt->inquiry->revision}, 1);
+        &(Pending){find, hunt->running->kind == TASK_LENIENT, NULL, hunt->inquiry->revision, FALSE},
+        1);
 }
 
 static void weigh_gain(Hunt *hunt, Draft draft, guint gain, guint size)
@@ -257,19 +245,55 @@ static guint nearest(const Hunt *hunt)
     return best;
 }
 
-gboolean hunt_take(Hunt *hunt, guint bound, Find *find)
+/* Brings a find up to date with the tests, and simplifies it. FALSE if it fails them now. */
+static gboolean refresh(Hunt *hunt, Pending *pending)
+{
+    Inquiry *inquiry = hunt->inquiry;
+    Draft rough = pending->rough != NULL ? pending->rough : pending->find.draft;
+
+    if (pending->revision != inquiry->revision && !inquiry_holds(inquiry, rough, pending->lenient))
+        return FALSE;
+    pending->revision = inquiry->revision;
+    pending->rough = pending->find.draft = rough;
+    /* Without tests that the first draft fails, everything would be simplified away. */
+    if (hunt->baseline == NULL && !inquiry_holds(inquiry, hunt->draft, FALSE))
+        pending->find.draft = hunt_simplify(hunt, inquiry, rough, hunt->draft);
+    pending->find.distance = hunt_distance(hunt, pending->find.draft);
+    return TRUE;
+}
+
+static Pending *best_pending(Hunt *hunt)
 {
     while (hunt->pending->len > 0) {
-        guint best = nearest(hunt);
-        Pending pending = *pending_at(hunt, best);
+        guint index = nearest(hunt);
+        Pending *pending = pending_at(hunt, index);
 
-        g_array_remove_index(hunt->pending, best);
-        *find = pending.find;
-        if (find->distance < bound && (pending.revision == hunt->inquiry->revision ||
-                                       inquiry_holds(hunt->inquiry, find->draft, pending.lenient)))
-            return TRUE;
+        if (hunt->baseline != NULL || budget_spent(&hunt->inquiry->budget) ||
+            (pending->rough != NULL && pending->revision == hunt->inquiry->revision))
+            return pending;
+        if (!refresh(hunt, pending))
+            g_array_remove_index(hunt->pending, index);
     }
-    return FALSE;
+    return NULL;
+}
+
+gboolean hunt_take(Hunt *hunt, guint bound, Find *find)
+{
+    Pending *best = best_pending(hunt);
+
+    if (best == NULL || best->find.distance >= bound) {
+        g_array_set_size(hunt->pending, 0);
+        return FALSE;
+    }
+    *find = best->find;
+    /* If only the simplifying was wrong, the next test will show it. */
+    if (best->rough != NULL && best->rough != find->draft && !best->taken) {
+        best->taken = TRUE;
+        best->find.distance++;
+    } else {
+        g_array_remove_index(hunt->pending, best - pending_at(hunt, 0));
+    }
+    return TRUE;
 }
 
 /* Tasks */
@@ -397,12 +421,12 @@ static gboolean comes_before(const Task *a, const Task *b, guint64 elapsed)
 gboolean hunt_step(Hunt *hunt, guint bound)
 {
     guint64 elapsed = inquiry_work(hunt->inquiry) - hunt->began;
-    const Find *best = hunt_has_finds(hunt) ? &pending_at(hunt, nearest(hunt))->find : NULL;
+    const Pending *best = best_pending(hunt);
     gboolean outdone = FALSE;
     Task *next = NULL;
 
     if (best != NULL && hunt->baseline == NULL)
-        bound = MIN(bound, best->distance);
+        bound = MIN(bound, best->find.distance);
     EACH (Task, task, hunt->tasks) {
         task->parked &= best != NULL;
         outdone |= !task->done && (task->parked || least_distance(task) >= bound);

@@ -36,7 +36,8 @@ gboolean hunt_step(Hunt *hunt, guint bound);
 
 gboolean hunt_has_finds(const Hunt *hunt);
 
-/* Takes the best find that is nearer than `bound` and still passes. */
+/* Takes the best find that is nearer than `bound` and still passes, simplified. The same draft may
+ * come twice. */
 gboolean hunt_take(Hunt *hunt, guint bound, Find *find);
 
 /* The distance of a whole draft, which counts the instances that it shuts out or lets in too. */

@@ -242,6 +242,25 @@ Lanes inquiry_test(Inquiry *inquiry, Draft draft, const Sheet *sheet, const Expr
     return machine_gave_up(machine) ? 0 : truth;
 }
 
+double inquiry_drift(Inquiry *inquiry, Draft from, Draft to, guint paragraph)
+{
+    const Spec *spec = inquiry->spec;
+    const Dossier *dossier = each_at(inquiry->dossiers, 0);
+    guint differing = 0, all = 0;
+
+    if (dossier == NULL || spec->paragraphs[paragraph].parameter_count > 0 ||
+        !expr_is_formula(to[paragraph]) || !spec_is_native(spec, from, from[paragraph]) ||
+        !spec_is_native(spec, to, to[paragraph]))
+        return -1;
+    EACH (const Sheet, sheet, dossier->sheets) {
+        Lanes before = inquiry_test(inquiry, from, sheet, from[paragraph]);
+
+        differing += lanes_count(before ^ inquiry_test(inquiry, to, sheet, to[paragraph]));
+        all += sheet->count;
+    }
+    return all > 0 ? (double)differing / all : -1;
+}
+
 gboolean inquiry_holds(Inquiry *inquiry, Draft draft, gboolean lenient)
 {
     EACH (const Dossier, dossier, inquiry->dossiers) {

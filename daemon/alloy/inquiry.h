@@ -76,6 +76,10 @@ void inquiry_file(Inquiry *inquiry, Dossier *dossier, Draft draft, json_t *insta
  */
 Lanes inquiry_test(Inquiry *inquiry, Draft draft, const Sheet *sheet, const Expr *formula);
 
+/* The share of some instances on which a formula without parameters differs between two drafts;
+ * negative for any other paragraph, or if there are none. */
+double inquiry_drift(Inquiry *inquiry, Draft from, Draft to, guint paragraph);
+
 /* Whether a draft passes the tests of every dossier that is heeded. With `lenient`, of those that
  * are reliable. */
 gboolean inquiry_holds(Inquiry *inquiry, Draft draft, gboolean lenient);

@@ -33,6 +33,7 @@ liballoy_a_SOURCES += daemon/alloy/localize.c
 liballoy_a_SOURCES += daemon/alloy/localize.h
 liballoy_a_SOURCES += daemon/alloy/manuscript.c
 liballoy_a_SOURCES += daemon/alloy/manuscript.h
+liballoy_a_SOURCES += daemon/alloy/mark.c
 liballoy_a_SOURCES += daemon/alloy/mend.c
 liballoy_a_SOURCES += daemon/alloy/mend.h
 liballoy_a_SOURCES += daemon/alloy/mutate.c

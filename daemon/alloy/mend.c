@@ -195,31 +195,21 @@ static gboolean is_untried(Stage *stage, Draft draft)
            (dismissed == NULL || !g_strv_contains(dismissed, id));
 }
 
-static void judge(Stage *stage, Hunt *hunt, const Find *find)
+static void judge(Stage *stage, const Find *find)
 {
-    Inquiry *inquiry = stage->inquiry;
-    Draft draft = find->draft;
-    guint revision = inquiry->revision;
-
-    /* Without tests of its own, a hunt would simplify everything away. */
-    if (!inquiry_holds(inquiry, stage->before->draft, FALSE))
-        draft = hunt_simplify(hunt, inquiry, draft, stage->before->draft);
-    if (!is_untried(stage, draft))
+    if (!is_untried(stage, find->draft))
         return;
 
-    Remedy *remedy = mend_confirm(inquiry, stage->before, draft, stage->targets);
+    Remedy *remedy = mend_confirm(stage->inquiry, stage->before, find->draft, stage->targets);
 
     g_debug("%s at %u: %s", find->family, find->distance, remedy != NULL ? "holds" : "refuted");
-    if (remedy != NULL) {
-        remedy->distance += hunt_distance(hunt, draft);
-        remedy->family = stage->before->text == NULL ? find->family : "several changes";
-        accept(stage, remedy);
+    if (remedy == NULL) {
+        stage->refuted += stage->until != 0;
         return;
     }
-    stage->refuted += stage->until != 0;
-    if (draft != find->draft && inquiry->revision != revision &&
-        inquiry_holds(inquiry, find->draft, FALSE))
-        judge(stage, hunt, find);
+    remedy->distance += find->distance;
+    remedy->family = stage->before->text == NULL ? find->family : "several changes";
+    accept(stage, remedy);
 }
 
 static gboolean is_over(const Stage *stage)
@@ -249,7 +239,7 @@ static void run_stage(Stage *stage)
             continue;
         }
         if (hunt_take(hunt, bound_of(stage), &find))
-            judge(stage, hunt, &find);
+            judge(stage, &find);
         more = TRUE;
     }
     hunt_count_attempts(hunt, stage->mending->attempts);

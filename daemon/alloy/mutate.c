@@ -40,7 +40,7 @@ void mutate_shorter(const Mutation *mutation)
             mutation_yield(mutation, expr->args[i], 1);
     if (expr->op == OP_ELSE && expr_is_formula(expr))
         mutation_yield(mutation, expr_like(mutation->arena, expr, OP_IMPLIES, 2, expr->args), 1);
-    if (expr->op == OP_NOT)
+    if (expr->op == OP_NOT || expr->op == OP_IMPLIES)
         mutation_yield(mutation, expr_negate(mutation->arena, expr->args[0]), 2);
 }
 

@@ -10,7 +10,19 @@ typedef struct {
     guint distance; /* of the best */
 } Simplifying;
 
-static void weigh(Simplifying *simplifying, const Expr *body)
+/* Whether two drafts mean the same on the tests at hand. An oracle sees to that. */
+static gboolean keeps_meaning(const Simplifying *simplifying, Draft draft)
+{
+    Inquiry *inquiry = simplifying->inquiry;
+    guint p = simplifying->paragraph;
+
+    return inquiry->spec->paragraphs[p].pinned ||
+           inquiry_drift(inquiry, simplifying->draft, draft, p) == 0;
+}
+
+/* `idle` is for a change that takes away an operand of a new operator. If that alters nothing, the
+ * new text has replaced the author's and should say so, though it is further from it then. */
+static void weigh(Simplifying *simplifying, const Expr *body, gboolean idle)
 {
     Spec *spec = simplifying->inquiry->spec;
     Draft draft = draft_with(&spec->arena, spec, simplifying->draft, simplifying->paragraph, body);
@@ -20,16 +32,17 @@ static void weigh(Simplifying *simplifying, const Expr *body)
 
     guint distance = hunt_distance(simplifying->hunt, draft);
 
-    if (distance < simplifying->distance) {
+    if (distance < simplifying->distance ||
+        (idle && simplifying->best == simplifying->draft && keeps_meaning(simplifying, draft))) {
         simplifying->distance = distance;
         simplifying->best = draft;
     }
 }
 
-static void weigh_replacement(const Mutation *mutation, const Expr *replacement,
-                              guint cost G_GNUC_UNUSED)
+static void weigh_replacement(const Mutation *mutation, const Expr *replacement, guint cost)
 {
-    weigh(mutation->data, cursor_replace(mutation->arena, mutation->cursor, replacement));
+    weigh(mutation->data, cursor_replace(mutation->arena, mutation->cursor, replacement),
+          mutation->cursor->expr->origin == NULL && cost == 1);
 }
 
 static gboolean weigh_node(const Cursor *cursor, gpointer data)
@@ -54,7 +67,7 @@ Draft hunt_simplify(Hunt *hunt, Inquiry *inquiry, Draft draft, Draft base)
             if (simplifying.draft[p] == base[p])
                 continue;
             simplifying.paragraph = p;
-            weigh(&simplifying, base[p]);
+            weigh(&simplifying, base[p], FALSE);
             cursor_walk(simplifying.draft[p], weigh_node, &simplifying);
         }
     }

@@ -5,8 +5,8 @@
 enum {
     FIRST_ROUNDS = 24,
     FIRST_KEPT = 5 * LANES,
-    LATER_ROUNDS = 5,
-    LATER_KEPT = LANES / 2,
+    LATER_ROUNDS = 12,
+    LATER_KEPT = LANES,
     NICHE_SIZE = 24,
     MOST_TRAITS = 40,
     ENTRY_WORK = 25,
@@ -144,23 +144,43 @@ static void remove_atom(Walk *walk, guint64 atom)
             g_array_remove_index(walk->entries, i);
 }
 
-/* Gives an atom of the signature's range a new life in it, or with `vacate` none. */
+/* Makes some tuple end in the atom, as a structure that must be connected needs. */
+static void attach(Walk *walk, guint64 atom, guint32 column)
+{
+    guint field = pick_from(walk, walk->movable), count = walk->entries->len;
+    const Type *type = &walk->spec->relations[field].leaf->type;
+
+    if (type->columns[type->arity - 1] & column)
+        add_tuple(walk, field, 0);
+    if (walk->entries->len > count)
+        entry_at(walk, count)->tuple += atom - entry_at(walk, count)->tuple % ATOMS;
+}
+
+/* Gives an atom of the signature's range a new life in it, or with `vacate` none. Half of the new
+ * ones are leaves, with no field that leads back to their own kind. */
 static void renew_atom(Walk *walk, guint sig, gboolean vacate)
 {
     const Spec *spec = walk->spec;
     guint64 atom = atom_of(spec, top_of(spec, sig)->top, pick(walk, room_of(walk, sig)));
+    guint32 column = spec->relations[sig].leaf->type.columns[0];
+    gboolean leaf = pick(walk, 2);
 
     if (atom == 0)
         return;
     remove_atom(walk, atom);
-    for (int owner = (int)sig; owner >= 0 && !vacate; owner = spec->relations[owner].parent) {
+    if (vacate)
+        return;
+    if (walk->movable->len > 0 && (leaf || pick(walk, 2)))
+        attach(walk, atom, column);
+    for (int owner = (int)sig; owner >= 0; owner = spec->relations[owner].parent) {
         g_array_append_vals(walk->entries, &(Entry){atom, owner}, 1);
         for (guint i = 0; i < walk->movable->len; i++) {
-            guint field = g_array_index(walk->movable, guint, i);
+            const Relation *field = &spec->relations[g_array_index(walk->movable, guint, i)];
+            const Type *type = &field->leaf->type;
 
-            if (spec->relations[field].kind == RELATION_FIELD &&
-                spec->relations[field].parent == owner && pick(walk, 4) > 0)
-                add_tuple(walk, field, atom);
+            if (field->kind == RELATION_FIELD && field->parent == owner &&
+                (leaf ? !(type->columns[type->arity - 1] & column) : pick(walk, 4) > 0))
+                add_tuple(walk, field->leaf->value, atom);
         }
     }
 }
