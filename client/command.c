@@ -9,19 +9,20 @@
 #include <unistd.h>
 
 extern const Command repair_command, watch_command, status_command, fixes_command, show_command,
-    apply_command, undo_command, dismiss_command, why_command, rerun_command, list_command,
-    pause_command, resume_command, unwatch_command, doctor_command, log_command, stop_command;
+    apply_command, undo_command, dismiss_command, mark_command, why_command, rerun_command,
+    list_command, pause_command, resume_command, unwatch_command, doctor_command, log_command,
+    stop_command;
 extern const Command changes_command, accept_command, reject_command;
 extern const Command coverage_command, cfg_command, amplify_command, mutants_command;
 extern const Command prompt_command, init_command, lsp_command, complete_command;
 
 const Command *const commands[] = {
-    &repair_command,  &watch_command,  &status_command,   &fixes_command, &show_command,
-    &apply_command,   &undo_command,   &dismiss_command,  &why_command,   &changes_command,
-    &accept_command,  &reject_command, &coverage_command, &cfg_command,   &amplify_command,
-    &mutants_command, &rerun_command,  &list_command,     &pause_command, &resume_command,
-    &unwatch_command, &doctor_command, &log_command,      &stop_command,  &prompt_command,
-    &init_command,    &lsp_command,    &complete_command, NULL,
+    &repair_command,  &watch_command,   &status_command,  &fixes_command,    &show_command,
+    &apply_command,   &undo_command,    &dismiss_command, &mark_command,     &why_command,
+    &changes_command, &accept_command,  &reject_command,  &coverage_command, &cfg_command,
+    &amplify_command, &mutants_command, &rerun_command,   &list_command,     &pause_command,
+    &resume_command,  &unwatch_command, &doctor_command,  &log_command,      &stop_command,
+    &prompt_command,  &init_command,    &lsp_command,     &complete_command, NULL,
 };
 
 const Command *command_find(const char *name)
@@ -132,6 +133,8 @@ ExitStatus command_run(const Invocation *invocation, json_t **error)
 {
     const Command *command = invocation->command;
 
+    if (command->check && !command->check(invocation, error))
+        return EXIT_TROUBLE;
     if (command->run)
         return command->run(invocation, error);
     if (command->perform) {

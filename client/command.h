@@ -10,6 +10,7 @@ typedef enum {
     OPTION_WAIT,
     OPTION_TIMEOUT,
     OPTION_FIRST,
+    OPTION_HINT,
     OPTION_FOLLOW,
     OPTION_FORMULA,
     OPTION_SINCE,
@@ -58,6 +59,7 @@ struct Command {
     bool sends_env;
     bool reports_progress;
     const char *activity; /* for the progress line, once the tests have run; may be NULL */
+    bool (*check)(const Invocation *invocation, json_t **error); /* before anything is sent */
     void (*add_params)(const Invocation *invocation, json_t *params);
 
     /* Gets the result in place of the request, for a command that needs no running daemon. */

@@ -11,6 +11,7 @@ const Option options[OPTION_COUNT] = {
                      "wait for the verdict, a fix, or all work (the default)"},
     [OPTION_TIMEOUT] = {"--timeout", NULL, "SECONDS", NULL, "then print what there is so far"},
     [OPTION_FIRST] = {"--first", NULL, NULL, NULL, "stop at the first fix"},
+    [OPTION_HINT] = {"--hint", NULL, NULL, NULL, "for a model, say where the fix is and not what"},
     [OPTION_FOLLOW] = {"--follow", "-f", NULL, NULL,
                        "stay, and print each save's verdict and fixes"},
     [OPTION_FORMULA] = {"--formula", NULL, "NAME", NULL,

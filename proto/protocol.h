@@ -28,6 +28,7 @@
 #define METHOD_APPLY "apply"
 #define METHOD_UNDO "undo"
 #define METHOD_DISMISS "dismiss"
+#define METHOD_MARK "mark"
 #define METHOD_WHY "why"
 #define METHOD_COVERAGE "coverage"
 #define METHOD_CFG "cfg"

@@ -1,4 +1,5 @@
 #include "client/render/graph.h"
+#include "client/render/picture.h"
 
 static void render(const Invocation *invocation, const json_t *graph)
 {
@@ -19,15 +20,7 @@ static void add_params(const Invocation *invocation, json_t *params)
 
 static bool add_picture(const Invocation *invocation, json_t *graph, json_t **error)
 {
-    if (!invocation->options[OPTION_SVG] && !invocation->options[OPTION_DOT])
-        return true;
-    if (invocation->options[OPTION_SVG] && invocation->options[OPTION_DOT])
-        return error_set(error, RPC_INVALID_PARAMS, "choose --dot or --svg; see `darn help cfg`");
-
-    AUTO_FREE char *picture =
-        invocation->options[OPTION_SVG] ? graph_to_svg(graph, error) : graph_to_dot(graph);
-
-    return picture && json_object_set_new(graph, "picture", json_string(picture)) == 0;
+    return picture_add(invocation, graph, graph_to_dot, error);
 }
 
 const Command cfg_command = {

@@ -12,16 +12,19 @@ static void add_params(const Invocation *invocation, json_t *params)
         json_object_set(params, "paths", paths);
     if (invocation->options[OPTION_FIRST])
         json_object_set_new(params, "first", json_true());
+    if (invocation->options[OPTION_HINT])
+        json_object_set_new(params, "hint", json_true());
 }
 
 const Command repair_command = {
     .name = "repair",
     .operands = "[PATH...]",
     .max_operands = INT_MAX,
-    .options = TAKES(OPTION_TIMEOUT) | TAKES(OPTION_FIRST),
+    .options = TAKES(OPTION_TIMEOUT) | TAKES(OPTION_FIRST) | TAKES(OPTION_HINT),
     .summary = "Run the tests once and search for fixes",
-    .details = "Paths narrow it to some test files or folders. It takes at most 60 seconds\n"
-               "unless --timeout says otherwise, and changes none of your files.",
+    .details =
+        "Paths narrow it to some test files, models or folders. It takes at most 60 seconds\n"
+        "unless --timeout says otherwise, and changes none of your files.",
     .method = METHOD_REPAIR,
     .sends_env = true,
     .reports_progress = true,

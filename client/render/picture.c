@@ -1,4 +1,5 @@
-/* A graph as DOT, and through Graphviz as SVG. */
+#include "client/render/picture.h"
+
 #include "client/member.h"
 #include "client/output.h"
 #include "client/render/graph.h"
@@ -29,8 +30,7 @@ static const Look *look_of(const json_t *item)
     return &looks[i];
 }
 
-/* Inside quotes, where Graphviz reads both backslashes and character entities. */
-static void write_escaped(FILE *out, const char *text)
+void picture_escape(FILE *out, const char *text)
 {
     AUTO_FREE char *printable = output_printable(text);
 
@@ -56,7 +56,7 @@ static void write_node(FILE *out, const json_t *node)
             look->meaning);
     json_array_foreach (json_object_get(node, "code"), index, code) {
         fprintf(out, "%lld  ", member_int(code, "line"));
-        write_escaped(out, member_text(code, "text"));
+        picture_escape(out, member_text(code, "text"));
         fputs("\\l", out);
     }
     fprintf(out, "%s\" style=\"filled,%s%s\" color=\"%s\" fillcolor=\"%s\"];\n",
@@ -76,12 +76,12 @@ static void write_edge(FILE *out, const json_t *edge)
             "  n%lld -> n%lld [class=\"%s%s\" style=%s color=\"%s\" fontcolor=\"%s\" label=\" ",
             member_int(edge, "from"), member_int(edge, "to"), branch ? "branch " : "", look->status,
             look->line, look->ink, look->ink);
-    write_escaped(out, member_text(edge, "label"));
+    picture_escape(out, member_text(edge, "label"));
     if (branch) {
         fputs(" \" id=\"", out);
-        write_escaped(out, member_text(branch, "target"));
+        picture_escape(out, member_text(branch, "target"));
         fputs("\" tooltip=\"", out);
-        write_escaped(out, member_text(branch, "target"));
+        picture_escape(out, member_text(branch, "target"));
     }
     fputs("\"];\n", out);
 }
@@ -104,7 +104,7 @@ char *graph_to_dot(const json_t *graph)
     const json_t *item;
 
     fputs("digraph \"", out);
-    write_escaped(out, member_text(graph, "target"));
+    picture_escape(out, member_text(graph, "target"));
     fputs("\" {\n"
           "  graph [fontname=\"Helvetica\" fontsize=10 nodesep=0.35 ranksep=0.25 pad=0.15];\n"
           "  node [shape=box fontname=\"Courier\" fontsize=11 height=0.3 margin=\"0.2,0.07\"];\n"
@@ -140,9 +140,8 @@ static int run_dot(FILE *input, FILE *output)
     return status == 0 ? problem : EINVAL;
 }
 
-char *graph_to_svg(const json_t *graph, json_t **error)
+static char *dot_to_svg(const char *dot, json_t **error)
 {
-    AUTO_FREE char *dot = graph_to_dot(graph);
     FILE *input = must(fdopen(memfd_create("dot", MFD_CLOEXEC), "w+"));
     FILE *output = must(fdopen(memfd_create("svg", MFD_CLOEXEC), "w+"));
     char *svg = NULL;
@@ -162,4 +161,27 @@ char *graph_to_svg(const json_t *graph, json_t **error)
     fclose(input);
     fclose(output);
     return svg;
+}
+
+char *graph_to_svg(const json_t *graph, json_t **error)
+{
+    AUTO_FREE char *dot = graph_to_dot(graph);
+
+    return dot_to_svg(dot, error);
+}
+
+bool picture_add(const Invocation *invocation, json_t *result, char *(*draw)(const json_t *result),
+                 json_t **error)
+{
+    if (!invocation->options[OPTION_SVG] && !invocation->options[OPTION_DOT])
+        return true;
+    if (invocation->options[OPTION_SVG] && invocation->options[OPTION_DOT])
+        return error_set(error, RPC_INVALID_PARAMS, "choose --dot or --svg; see `darn help %s`",
+                         invocation->command->name);
+
+    AUTO_FREE char *dot = draw(result);
+    AUTO_FREE char *svg = invocation->options[OPTION_SVG] ? dot_to_svg(dot, error) : NULL;
+    const char *picture = invocation->options[OPTION_SVG] ? svg : dot;
+
+    return picture && json_object_set_new(result, "picture", json_string(picture)) == 0;
 }

@@ -4,6 +4,7 @@
 #include "client/progress.h"
 #include "client/render/changes.h"
 #include "client/render/fix.h"
+#include "client/render/model.h"
 #include "client/render/place.h"
 
 enum { FINDINGS_SHOWN = 5, MESSAGE_LINES = 8, PROBLEM_LINES = 20, FIXES_SHOWN = 5 };
@@ -193,6 +194,10 @@ void render_search(const json_t *report)
                  "darn is not searching for a fix, since the code is not written yet.");
         return;
     }
+    if (fixes == 0 && member_int(report, "withheld") > 0) {
+        put_line(STYLE_PLAIN, "Hint: there is a fix that starts at the place above.");
+        return;
+    }
     if (fixes > 0)
         put_count(fixes, "fix", "fixes");
     else
@@ -230,6 +235,8 @@ void render_next_step(const Invocation *invocation, const json_t *report)
     const bool unknown = member_is(report, "state", "unknown");
     const bool watched = member_flag(report, "watched");
 
+    if (member_count(report, "fixes") == 0 && member_int(report, "withheld") > 0)
+        return;
     if (member_count(report, "fixes") > 0)
         put_next(invocation, "apply", member_text(member_at(report, "fixes", 0), "id"),
                  "apply the best");
@@ -258,6 +265,7 @@ void render_report(const Invocation *invocation, const json_t *report)
         render_fixes(report, FIXES_SHOWN);
     else
         render_suspects(report, SUSPECTS_IN_REPORT);
+    render_models(report);
     new_paragraph();
     render_verdict(report);
     render_search(report);

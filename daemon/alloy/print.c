@@ -66,6 +66,8 @@ static Binding binding_of(const Printer *printer, const Expr *expr)
         return BINDS_NAME;
     if (expr->op == OP_RELATION && expr->origin != NULL && expr->origin->first < expr->origin->last)
         return BINDS_DOMAIN;
+    if (expr->op == OP_ARROW && (expr->value & ARROW_SEQUENCE))
+        return BINDS_COMPARISON;
     return op_info[expr->op].binding;
 }
 
@@ -155,6 +157,11 @@ static void print_infix(Printer *printer, const Expr *expr, gboolean open)
 
     if (expr->count == 0)
         put(printer, "some none");
+    if (expr->value & ARROW_SEQUENCE) {
+        put(printer, "seq ");
+        print(printer, expr->args[1], (Setting){.binding = BINDS_SHIFT});
+        return;
+    }
     print_operands(printer, expr, expr->count, separator, open);
 }
 

@@ -7,7 +7,7 @@ enum {
     FIRST_KEPT = 5 * LANES,
     LATER_ROUNDS = 12,
     LATER_KEPT = LANES,
-    NICHE_SIZE = 24,
+    NICHE_SIZE = 48,
     MOST_TRAITS = 40,
     ENTRY_WORK = 25,
     LARGEST = 2000, /* tuples in an instance that is worth walking from */

@@ -4,6 +4,7 @@
 #include "model/error.h"
 #include "server/changes.h"
 #include "server/encode.h"
+#include "server/marks.h"
 #include "server/offers.h"
 #include "server/questions.h"
 #include "server/unsaved.h"
@@ -439,6 +440,7 @@ static const Method methods[] = {
     {METHOD_SHOW, start_show, PARAM_DIR, PARAM_ID, .find = FIND_ANY},
     {METHOD_APPLY, start_apply, PARAM_DIR, PARAM_ID, .find = FIND_ANY},
     {METHOD_UNDO, start_undo, PARAM_DIR, .find = FIND_ANY},
+    {METHOD_MARK, marks_start, PARAM_DIR | PARAM_ID | PARAM_WANTED, .find = FIND_ANY},
     {METHOD_DISMISS, start_dismiss, PARAM_DIR | PARAM_ID, .find = FIND_ANY},
 };
 
