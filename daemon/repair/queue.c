@@ -72,8 +72,19 @@ static double weight_of(const Queue *queue, const Suspicion *suspicion)
     return queue->weight * suspicion->weight * (suspicion->hot ? suspicion->heat : 1);
 }
 
+static gboolean has_role(const Suspicion *suspicion, Roles roles)
+{
+    EACH_OWN (node, suspicion->node)
+        if (node_is(node, roles))
+            return TRUE;
+    return FALSE;
+}
+
+/* A family with nothing to edit would only hold up the frontier, and so a confirmation. */
 static void push_family(Queue *queue, Suspicion *suspicion, const Family *family)
 {
+    while (family->name != NULL && family->prior > 1 && !has_role(suspicion, family->roles))
+        family++;
     if (family->name != NULL)
         push(queue,
              (Entry){weight_of(queue, suspicion) * family_urgency(family), NULL, suspicion, family,

@@ -33,7 +33,6 @@ Types typecheck_due(const Case *sought, const Patch *patch)
     return TYPES_IRRELEVANT;
 }
 
-/* With no time, the file's tests are only built. */
 static json_t *trial_of(const TestFile *file, double ms)
 {
     return json_pack("{s:o,s:i}", "file", runner_string(file->path), "ms", (int)ms);
@@ -42,8 +41,8 @@ static json_t *trial_of(const TestFile *file, double ms)
 void typecheck_warm_up(const Case *sought, guint project, const char *path)
 {
     json_t *trials = json_array();
-    json_auto_t *request =
-        json_pack("{s:s,s:[o],s:o}", "op", "check", "files", runner_string(path), "trials", trials);
+    json_auto_t *request = json_pack("{s:s,s:[o],s:o,s:b}", "op", "check", "files",
+                                     runner_string(path), "trials", trials, "warm", TRUE);
 
     EACH (const TestFile, file, sought->scope)
         EACH (const Test, test, file->tests)

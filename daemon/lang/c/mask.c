@@ -5,13 +5,6 @@
 #include "lang/c/c.h"
 #include "lang/c/tokens.h"
 
-#define STATEMENT_WORDS "if else for while do switch case default return goto sizeof break continue"
-#define TYPE_WORDS "void char short int long float double signed unsigned _Bool _Complex"
-#define TAG_WORDS "struct union enum"
-#define MODIFIERS                                                                               \
-    "const volatile restrict __restrict __restrict__ static extern inline __inline __inline__ " \
-    "register auto typedef _Atomic _Noreturn _Thread_local __thread __extension__"
-
 typedef struct {
     Text text;
     char *shown;
@@ -25,16 +18,23 @@ typedef struct {
     gboolean spent;  /* no other branch could follow the one that is shown */
 } Group;
 
-static const Token nothing = {{"", 0}, TOKEN_OTHER, TRUE};
+static const Token nothing = {{"", 0}, TOKEN_LITERAL, TRUE};
 
 static const Token *token_at(const Mask *mask, guint index)
 {
     return index < mask->tokens->len ? &g_array_index(mask->tokens, Token, index) : &nothing;
 }
 
-static gboolean is(const Mask *mask, guint index, const char *words)
+static gboolean is(const Mask *mask, guint index, const char *marks)
 {
-    return token_at(mask, index) != &nothing && text_among(token_at(mask, index)->text, words);
+    const Token *token = token_at(mask, index);
+
+    return token->kind == TOKEN_MARK && strchr(marks, *token->text.data) != NULL;
+}
+
+static TokenKind kind_at(const Mask *mask, guint index)
+{
+    return token_at(mask, index)->kind;
 }
 
 /* Shows `instead`, if it fits, and spaces for the rest. */
@@ -57,7 +57,7 @@ static Text span(const Mask *mask, guint first, guint last)
 
 static int nesting(const Mask *mask, guint index)
 {
-    return is(mask, index, "( [ {") - is(mask, index, ") ] }");
+    return is(mask, index, "([{") - is(mask, index, ")]}");
 }
 
 /* Whether the tokens since `first` are whole statements or items, which others may follow. */
@@ -67,7 +67,7 @@ static gboolean is_complete(const Mask *mask, guint first)
 
     for (guint i = first; i < mask->tokens->len; i++)
         depth += nesting(mask, i);
-    return first == mask->tokens->len || (depth == 0 && is(mask, mask->tokens->len - 1, "; } : ,"));
+    return first == mask->tokens->len || (depth == 0 && is(mask, mask->tokens->len - 1, ";}:,"));
 }
 
 static gboolean matches(const char *pattern, Text text)
@@ -151,9 +151,7 @@ static void drop_directives(Mask *mask, const GArray *all)
 
 static gboolean is_name(const Mask *mask, guint index)
 {
-    return token_at(mask, index)->kind == TOKEN_WORD && !is(mask, index - 1, TAG_WORDS) &&
-           !is(mask, index, STATEMENT_WORDS " " TYPE_WORDS " " TAG_WORDS " " MODIFIERS) &&
-           !is(mask, index, "__attribute__ __declspec __asm__ asm");
+    return kind_at(mask, index) == TOKEN_NAME && kind_at(mask, index - 1) != TOKEN_TAG;
 }
 
 /* A declaration has room for two names, its type's and its own. Any more in a row are macros, as in
@@ -164,9 +162,9 @@ static guint hide_attributes(Mask *mask, guint first)
     int spare = 0;
     gboolean has_type = is(mask, first - 1, "*");
 
-    for (; token_at(mask, end)->kind == TOKEN_WORD && !is(mask, end, STATEMENT_WORDS); end++) {
+    for (; kind_at(mask, end) < TOKEN_STATEMENT; end++) {
         spare += is_name(mask, end);
-        has_type |= is(mask, end, TYPE_WORDS " " TAG_WORDS);
+        has_type |= kind_at(mask, end) == TOKEN_TYPE || kind_at(mask, end) == TOKEN_TAG;
     }
     spare -= !has_type + !is(mask, end, "*");
     for (int shouted = TRUE; end - first > 1 && shouted >= FALSE; shouted--)
@@ -195,7 +193,7 @@ static guint hide_invocation(Mask *mask, guint name, gboolean in_function)
 {
     guint close = closing(mask, name + 1);
     const Token *next = token_at(mask, close + 1);
-    gboolean ends_line = next->starts_line && (next->kind == TOKEN_WORD || next == &nothing);
+    gboolean ends_line = next->starts_line && (next->kind <= TOKEN_STATEMENT || next == &nothing);
 
     if (close >= mask->tokens->len)
         return 0;
@@ -209,11 +207,23 @@ static guint hide_invocation(Mask *mask, guint name, gboolean in_function)
     }
     /* Unless it is the type of what follows. */
     if (!in_function && ends_line && is_shouted(token_at(mask, name)->text) &&
-        !(is_name(mask, close + 1) && !is_shouted(next->text) && is(mask, close + 2, "( ; = ["))) {
+        !(is_name(mask, close + 1) && !is_shouted(next->text) && is(mask, close + 2, "(;=["))) {
         cover(mask, whole, "");
         return close;
     }
     return 0;
+}
+
+/* GNU's `case A ... B:` is shown as its first value. */
+static void hide_range(Mask *mask, guint keyword)
+{
+    guint dots = 0;
+    guint colon = keyword;
+
+    for (; colon < mask->tokens->len && !is(mask, colon, ":;"); colon++)
+        dots = dots == 0 && is(mask, colon, ".") && is(mask, colon + 1, ".") ? colon : dots;
+    if (dots != 0)
+        cover(mask, span(mask, dots, colon - 1), "");
 }
 
 static void hide_macros(Mask *mask)
@@ -231,8 +241,11 @@ static void hide_macros(Mask *mask)
             function_end = closing(mask, i);
         else if (i >= parentheses_end && is(mask, i, "("))
             parentheses_end = closing(mask, i);
+        else if (text_is(token_at(mask, i)->text, "case"))
+            hide_range(mask, i);
         i = hidden != 0 ? hidden : hide_attributes(mask, i);
-        starts = i >= parentheses_end && is(mask, i, "; { } ) : else do");
+        starts = i >= parentheses_end &&
+                 (is(mask, i, ";{}):") || text_is(token_at(mask, i)->text, "else"));
     }
 }
 

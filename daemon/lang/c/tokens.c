@@ -66,6 +66,36 @@ static TokenKind kind_of_directive(Text directive)
     return text_is(name, "endif") ? TOKEN_ENDIF : TOKEN_DIRECTIVE;
 }
 
+static GHashTable *index_keywords(void)
+{
+    static const char *const keywords[] = {
+        [TOKEN_TYPE] = "void char short int long float double signed unsigned _Bool _Complex",
+        [TOKEN_TAG] = "struct union enum",
+        [TOKEN_MODIFIER] =
+            "const volatile restrict __restrict __restrict__ static extern inline "
+            "__inline __inline__ register auto typedef _Atomic _Noreturn asm __asm__ "
+            "_Thread_local __thread __extension__ __attribute__ __declspec",
+        [TOKEN_STATEMENT] = "if else for while do switch case default return goto sizeof break "
+                            "continue",
+    };
+    GHashTable *kinds = g_hash_table_new(NULL, NULL);
+
+    for (TokenKind kind = TOKEN_TYPE; kind <= TOKEN_STATEMENT; kind++)
+        for (Text rest = text_of(keywords[kind]), word; text_next_token(&rest, &word);)
+            g_hash_table_insert(kinds, HASH_KEY(hash_data(word.data, word.size)),
+                                GINT_TO_POINTER(kind));
+    return kinds;
+}
+
+static TokenKind kind_of_word(Text word)
+{
+    static GHashTable *kinds;
+
+    if (g_once_init_enter(&kinds))
+        g_once_init_leave(&kinds, index_keywords());
+    return GPOINTER_TO_INT(g_hash_table_lookup(kinds, HASH_KEY(hash_data(word.data, word.size))));
+}
+
 GArray *tokens_read(Text text)
 {
     GArray *tokens = g_array_new(FALSE, FALSE, sizeof(Token));
@@ -83,12 +113,14 @@ GArray *tokens_read(Text text)
 
         after = is_directive ? skip_directive(at, end) : skip_token(at, end);
 
-        Token token = {{at, after - at}, TOKEN_OTHER, starts_line};
+        Token token = {{at, after - at}, TOKEN_LITERAL, starts_line};
 
         if (is_directive)
             token.kind = kind_of_directive(token.text);
         else if (is_letter(*at) && !g_ascii_isdigit(*at))
-            token.kind = TOKEN_WORD;
+            token.kind = kind_of_word(token.text);
+        else if (token.text.size == 1 && g_ascii_ispunct(*at))
+            token.kind = TOKEN_MARK;
         g_array_append_val(tokens, token);
         starts_line = FALSE;
     }

@@ -4,8 +4,13 @@
 #include "syntax/text.h"
 
 typedef enum {
-    TOKEN_WORD,
-    TOKEN_OTHER,
+    TOKEN_NAME,
+    TOKEN_TYPE,      /* `int` */
+    TOKEN_TAG,       /* `struct` */
+    TOKEN_MODIFIER,  /* `static` */
+    TOKEN_STATEMENT, /* `return`; the last kind of word */
+    TOKEN_LITERAL,
+    TOKEN_MARK,
     TOKEN_IF, /* this and the rest are directives */
     TOKEN_ELSE,
     TOKEN_ENDIF,

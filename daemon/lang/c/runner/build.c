@@ -240,10 +240,15 @@ gboolean build(const GPtrArray *targets, Flavor flavor, Hash *key, GError **erro
     for (guint attempt = 1;; attempt++) {
         g_auto(Plan) plan = plan_for(targets, flavor);
         gboolean mended = FALSE;
+        gboolean switched = FALSE;
 
         EACH (Task, task, plan.tasks)
-            if (task->step->kind == STEP_COMPILE && !store_has(task->product))
+            if (task->step->kind == STEP_COMPILE && !store_has(task->product)) {
                 make_due(&plan, task);
+                switched |= task->fleeting;
+            }
+        if (switched && schemata_trim())
+            continue;
         compile_due(&plan);
 
         const Task *failed = review(&plan, &mended);

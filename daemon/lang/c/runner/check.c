@@ -37,20 +37,27 @@ static gboolean reads_any(const Step *step, GHashTable *files)
     return FALSE;
 }
 
-static void add_diagnostics(Findings *findings, const json_t *request, const GPtrArray *programs,
-                            Flavor flavor)
+/* The compilations for these programs that read any of the request's files, or else the others. */
+static GPtrArray *compilations(const json_t *request, const GPtrArray *programs, gboolean reading)
 {
     g_autoptr(GHashTable) files = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GPtrArray) steps = steps_for(programs);
+    GPtrArray *steps = steps_for(programs);
     size_t i;
     json_t *file;
 
     json_array_foreach (json_object_get(request, "files"), i, file)
         g_hash_table_add(files, (gpointer)json_string_value(file));
     for (guint at = steps->len; at-- > 0;)
-        if (!reads_any(steps->pdata[at], files))
+        if (((const Step *)steps->pdata[at])->kind != STEP_COMPILE ||
+            reads_any(steps->pdata[at], files) != reading)
             g_ptr_array_remove_index(steps, at);
+    return steps;
+}
 
+static void add_diagnostics(Findings *findings, const json_t *request, const GPtrArray *programs,
+                            Flavor flavor)
+{
+    g_autoptr(GPtrArray) steps = compilations(request, programs, TRUE);
     g_autoptr(GPtrArray) diagnostics =
         build_diagnose(steps, flavor, !member_flag(request, "enforced"));
 
@@ -94,31 +101,57 @@ static void add_reports(Findings *findings, Subject *subject, guint ms, gboolean
     channel_pulse();
 }
 
-/* A compiler that has no sanitizers fails to build, and its tests go without. */
-static gboolean sanitize(Findings *findings, const json_t *request)
+static GPtrArray *programs_of(const json_t *trials)
 {
-    g_autoptr(GPtrArray) programs = g_ptr_array_new();
+    GPtrArray *programs = g_ptr_array_new();
     size_t i;
     json_t *trial;
 
+    json_array_foreach (trials, i, trial)
+        EACH (const Entry, entry, session.recipe->entries)
+            if (g_str_equal(entry->file, member_text(trial, "file")))
+                g_ptr_array_extend(programs, entry->programs, NULL, NULL);
+    return programs;
+}
+
+/* FALSE if the tests do not build, as with a compiler that has no sanitizers. */
+static gboolean sanitize(Findings *findings, const json_t *request)
+{
+    g_autoptr(GPtrArray) programs = programs_of(json_object_get(request, "trials"));
+    size_t i;
+    json_t *trial;
+
+    if (programs->len == 0 || !build(programs, FLAVOR_SANITIZED, NULL, NULL))
+        return FALSE;
     json_array_foreach (json_object_get(request, "trials"), i, trial)
         EACH (const Entry, entry, session.recipe->entries) {
             Subject *subject = g_str_equal(entry->file, member_text(trial, "file"))
                                    ? subject_get(entry, FLAVOR_SANITIZED, NULL)
                                    : NULL;
 
-            if (subject != NULL && member_number(trial, "ms") > 0)
+            if (subject != NULL)
                 add_reports(findings, subject, member_number(trial, "ms"),
                             member_flag(request, "saved"));
-            if (subject != NULL)
-                g_ptr_array_extend(programs, entry->programs, NULL, NULL);
         }
     add_diagnostics(findings, request, programs, FLAVOR_SANITIZED);
-    return programs->len > 0;
+    return TRUE;
+}
+
+/* What a fix to the request's files will leave as it is. */
+static json_t *warm_up(const json_t *request)
+{
+    g_autoptr(GPtrArray) programs = programs_of(json_object_get(request, "trials"));
+    g_autoptr(GPtrArray) steps = compilations(request, programs, FALSE);
+
+    build(steps, FLAVOR_SANITIZED, NULL, NULL);
+    return json_object();
 }
 
 json_t *request_check(json_t *request, GError **error G_GNUC_UNUSED)
 {
+    if (member_flag(request, "warm"))
+        return warm_up(request);
+
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GPtrArray) programs = g_ptr_array_new();
     Findings findings = {json_array(), seen};

@@ -97,7 +97,8 @@ static gpointer listen_to_reads(gpointer data)
     struct pollfd events[] = {{footprint->events, POLLIN, 0}, {footprint->stop, POLLIN, 0}};
     gint64 pulsed = g_get_monotonic_time();
 
-    while (poll(events, G_N_ELEMENTS(events), PULSE_MS) >= 0 && events[1].revents == 0) {
+    while (events[1].revents == 0) {
+        poll(events, G_N_ELEMENTS(events), PULSE_MS);
         take_events(footprint);
         g_usleep(GATHER_US);
         if (g_get_monotonic_time() - pulsed >= PULSE_MS * G_TIME_SPAN_MILLISECOND) {

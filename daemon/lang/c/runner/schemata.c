@@ -21,13 +21,14 @@ typedef struct {
     Hash focus;  /* of the text with its lenses, before any cut */
     GString *text;
     GArray *choices;
-    GPtrArray *by_line; /* the index of the innermost Choice plus one, or 0 */
-    GHashTable *invalid;
+    GPtrArray *by_line;            /* the index of the innermost Choice plus one, or 0 */
+    GHashTable *invalid, *trimmed; /* by choice_key() */
 } Switched;
 
 typedef void WriteLens(GString *out, guint lens, const json_t *request);
 
-static GHashTable *files; /* by path */
+static GHashTable *files;  /* by path */
+static GHashTable *needed; /* by choice_key() */
 
 static gpointer choice_key(gint64 site, gint64 number)
 {
@@ -44,6 +45,7 @@ static void switched_free(gpointer data)
     g_array_unref(file->choices);
     g_ptr_array_unref(file->by_line);
     g_hash_table_unref(file->invalid);
+    g_hash_table_unref(file->trimmed);
     g_free(file);
 }
 
@@ -71,6 +73,7 @@ void schemata_refresh(const char *path)
                        g_string_new(NULL),
                        g_array_new(FALSE, FALSE, sizeof(Choice)),
                        g_ptr_array_new(),
+                       g_hash_table_new(NULL, NULL),
                        g_hash_table_new(NULL, NULL)};
     g_hash_table_insert(files, file->path, file);
 }
@@ -116,6 +119,11 @@ static void write_out(const Switched *file)
     pages_refresh(file->path);
 }
 
+static gboolean is_among(gpointer key, gpointer value G_GNUC_UNUSED, gpointer set)
+{
+    return g_hash_table_contains(set, key);
+}
+
 static void fill(WriteLens *write_lens, const json_t *request)
 {
     GHashTableIter iter;
@@ -132,11 +140,13 @@ static void fill(WriteLens *write_lens, const json_t *request)
                        request);
         }
         g_string_append(text, copied);
-        if (file->focus == hash_data(text->str, text->len))
+        if (file->focus == hash_data(text->str, text->len) &&
+            g_hash_table_find(file->trimmed, is_among, needed) == NULL)
             continue;
         file->focus = hash_data(text->str, text->len);
         g_string_assign(file->text, text->str);
         g_hash_table_remove_all(file->invalid);
+        g_hash_table_remove_all(file->trimmed);
         index_choices(file);
         write_out(file);
     }
@@ -157,8 +167,36 @@ static void write_convoy(GString *out, guint lens, const json_t *variants)
     g_string_append(out, "}darn_value();})");
 }
 
-void schemata_focus(const json_t *variants)
+/* Adds the choice_key() of each choice that a variant makes. */
+static void add_choices(GHashTable *keys, const json_t *variant, gint64 index)
 {
+    const json_t *sites = json_object_get(variant, "sites");
+
+    if (json_object_get(variant, "lens") != NULL)
+        g_hash_table_add(keys, choice_key(-1 - member_number(variant, "lens"), index));
+    for (size_t i = 0; i + 1 < json_array_size(sites); i += 2)
+        g_hash_table_add(keys, choice_key(json_integer_value(json_array_get(sites, i)),
+                                          json_integer_value(json_array_get(sites, i + 1))));
+}
+
+void schemata_focus(const json_t *request)
+{
+    const json_t *variants = json_object_get(request, "variants");
+    size_t i;
+    json_t *trial;
+
+    g_clear_pointer(&needed, g_hash_table_unref);
+    needed = g_hash_table_new(NULL, NULL);
+    json_array_foreach (json_object_get(request, "trials"), i, trial) {
+        const json_t *listed = json_object_get(trial, "variants");
+
+        for (size_t at = 0; at < json_array_size(listed != NULL ? listed : variants); at++) {
+            gint64 index =
+                listed != NULL ? json_integer_value(json_array_get(listed, at)) : (gint64)at;
+
+            add_choices(needed, json_array_get(variants, index), index);
+        }
+    }
     fill(write_convoy, variants);
 }
 
@@ -200,11 +238,40 @@ gboolean schemata_find_question(const Diagnostic *diagnostic, guint *lens, guint
     return TRUE;
 }
 
+static void blank(Switched *file, const Choice *choice)
+{
+    for (char *at = file->text->str + choice->start; at < file->text->str + choice->end; at++)
+        *at = *at == '\n' ? '\n' : ' ';
+}
+
 static void cut(Switched *file, const Choice *choice)
 {
     g_hash_table_add(file->invalid, choice_key(choice->site, choice->number));
-    for (char *at = file->text->str + choice->start; at < file->text->str + choice->end; at++)
-        *at = *at == '\n' ? '\n' : ' ';
+    blank(file, choice);
+}
+
+gboolean schemata_trim(void)
+{
+    gboolean any = FALSE;
+    GHashTableIter iter;
+    Switched *file;
+
+    g_hash_table_iter_init(&iter, all_files());
+    while (needed != NULL && g_hash_table_iter_next(&iter, NULL, (gpointer *)&file)) {
+        guint before = g_hash_table_size(file->trimmed);
+
+        for (guint i = 0; i < file->choices->len; i++) {
+            const Choice *choice = &g_array_index(file->choices, Choice, i);
+            gpointer key = choice_key(choice->site, choice->number);
+
+            if (!g_hash_table_contains(needed, key) && g_hash_table_add(file->trimmed, key))
+                blank(file, choice);
+        }
+        if (g_hash_table_size(file->trimmed) > before)
+            write_out(file);
+        any |= g_hash_table_size(file->trimmed) > before;
+    }
+    return any;
 }
 
 /* GCC names an undeclared identifier once for each function, however many choices use it. */
@@ -259,20 +326,14 @@ gboolean schemata_mend(const GPtrArray *diagnostics, gboolean failed)
 
 gboolean schemata_is_invalid(const json_t *variant, guint index)
 {
-    const json_t *sites = json_object_get(variant, "sites");
-    gboolean invalid = FALSE;
+    g_autoptr(GHashTable) keys = g_hash_table_new(NULL, NULL);
     GHashTableIter iter;
     const Switched *file;
 
+    add_choices(keys, variant, index);
     g_hash_table_iter_init(&iter, all_files());
-    while (g_hash_table_iter_next(&iter, NULL, (gpointer *)&file)) {
-        invalid |= json_object_get(variant, "lens") != NULL &&
-                   g_hash_table_contains(file->invalid,
-                                         choice_key(-1 - member_number(variant, "lens"), index));
-        for (size_t i = 0; i + 1 < json_array_size(sites); i += 2)
-            invalid |= g_hash_table_contains(
-                file->invalid, choice_key(json_integer_value(json_array_get(sites, i)),
-                                          json_integer_value(json_array_get(sites, i + 1))));
-    }
-    return invalid;
+    while (g_hash_table_iter_next(&iter, NULL, (gpointer *)&file))
+        if (g_hash_table_find(keys, is_among, file->invalid) != NULL)
+            return TRUE;
+    return FALSE;
 }

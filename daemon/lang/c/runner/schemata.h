@@ -9,8 +9,11 @@
 /* Takes in a change to a file. */
 void schemata_refresh(const char *path);
 
-/* Writes each lens so that it evaluates the `variants` of a convoy. */
-void schemata_focus(const json_t *variants);
+/* Writes each lens so that it evaluates a convoy of a `screen` request's variants. */
+void schemata_focus(const json_t *request);
+
+/* Cuts out the choices that none of that request's trials needs. Returns whether there were any. */
+gboolean schemata_trim(void);
 
 /* Writes each lens so that the compiler refuses each of its `expressions`, and names its type. */
 void schemata_question(const json_t *lenses);

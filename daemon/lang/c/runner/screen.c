@@ -316,7 +316,7 @@ json_t *request_screen(json_t *request, GError **error)
     Screening screening = {variants, standings, .steady = TRUE};
     gboolean built = TRUE;
 
-    schemata_focus(variants);
+    schemata_focus(request);
     while (built && (screening.trial = json_array_get(json_object_get(request, "trials"),
                                                       screening.index)) != NULL) {
         built = hold(&screening, error);
