@@ -55,7 +55,7 @@ static void write_node(FILE *out, const json_t *node)
             member_int(node, "id"), member_int(node, "line"), member_int(node, "id"), look->status,
             look->meaning);
     json_array_foreach (json_object_get(node, "code"), index, code) {
-        fprintf(out, "%lld  ", member_int(code, "line"));
+        fprintf(out, "%lld: ", member_int(code, "line"));
         picture_escape(out, member_text(code, "text"));
         fputs("\\l", out);
     }

@@ -71,8 +71,8 @@ static void recall(Amplifier *amplifier)
                 ? offers_recall(sought, amplifier->question->root, unit->source->path)
                 : NULL;
 
-        EACH_JSON(offer, offers)
-        share(amplifier, offer);
+        EACH_JSON (offer, offers)
+            share(amplifier, offer);
     }
     for (guint i = amplifier->open->len; i-- > 0;) {
         Quest *quest = amplifier->open->pdata[i];

@@ -148,8 +148,7 @@ gboolean desk_write(Page *page, const char *root, const Version *version, const 
         !read_source(root, version, runner_text(first, "model"), &model, error))
         return FALSE;
     page->before = source != NULL ? g_bytes_ref(source->bytes) : NULL;
-    EACH_JSON(entry, entries)
-    {
+    EACH_JSON (entry, entries) {
         Penned penned = {0};
 
         if (page->after != NULL) {

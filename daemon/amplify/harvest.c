@@ -67,9 +67,9 @@ static json_t *encode_gain(const Codebase *codebase, Hits *news, json_t *names)
 
 static void add_name(json_t *names, json_t *name)
 {
-    EACH_JSON(known, names)
-    if (json_equal(known, name))
-        return;
+    EACH_JSON (known, names)
+        if (json_equal(known, name))
+            return;
     json_array_append(names, name);
 }
 
@@ -90,8 +90,8 @@ static json_t *encode_test(const Harvest *harvest, json_t *offer, Hits *news)
     json_t *gain = encode_gain(codebase, news, branches);
     json_t *covers = json_pack("[O]", json_object_get(offer, "goal"));
 
-    EACH_JSON(name, branches)
-    add_name(covers, name);
+    EACH_JSON (name, branches)
+        add_name(covers, name);
 
     return json_pack("{ss so si sb so sO ss so so sO sb}", "id", fix->id, "file",
                      runner_string(fix->place.file), "line", fix->place.line, "creates",
@@ -106,8 +106,7 @@ static json_t *add_tests(Harvest *harvest, const Quest *quest)
     json_auto_t *name = runner_string(quest->goal->name);
     json_t *ids = json_array();
 
-    EACH_JSON(offer, quest->offers)
-    {
+    EACH_JSON (offer, quest->offers) {
         const char *id = runner_text(offer, "id");
         g_autoptr(GBytes) hits = offer_hits(offer, harvest->sought->codebase);
         g_autoptr(GBytes) news = news_among(harvest->reach, hits);

@@ -30,10 +30,10 @@ void miss_free(Miss *miss)
 
 static const json_t *gauge_in(const Miss *miss, const Take *take)
 {
-    EACH_JSON(gauge, take->gauges)
-    if (json_integer_value(json_array_get(gauge, 0)) == miss->gauge &&
-        json_number_value(json_array_get(gauge, 2)) > 0)
-        return gauge;
+    EACH_JSON (gauge, take->gauges)
+        if (json_integer_value(json_array_get(gauge, 0)) == miss->gauge &&
+            json_number_value(json_array_get(gauge, 2)) > 0)
+            return gauge;
     return NULL;
 }
 

@@ -41,8 +41,7 @@ static char *digest_of(const json_t *sources, const Version *version)
 {
     Hash digest = 0;
 
-    EACH_JSON(path, sources)
-    {
+    EACH_JSON (path, sources) {
         const File *file = version_find(version, json_string_value(path));
 
         digest = hash_add(digest, file != NULL ? file->hash : 0);
@@ -116,8 +115,8 @@ static void enlist(Cache *cache, Hash key, const json_t *offers)
     const char *id;
     json_t *value;
 
-    EACH_JSON(offer, offers)
-    json_object_set_new(ids, runner_text(offer, "id"), json_null());
+    EACH_JSON (offer, offers)
+        json_object_set_new(ids, runner_text(offer, "id"), json_null());
     json_object_foreach (earlier, id, value)
         if (json_object_size(ids) < MOST_LISTED)
             json_object_set(ids, id, value);
@@ -126,8 +125,8 @@ static void enlist(Cache *cache, Hash key, const json_t *offers)
 
 void offers_keep(Cache *cache, const char *root, const char *path, const json_t *offers)
 {
-    EACH_JSON(offer, offers)
-    cache_put_json(cache, SHELF_INPUTS, key_of(root, "offer", runner_text(offer, "id")), offer);
+    EACH_JSON (offer, offers)
+        cache_put_json(cache, SHELF_INPUTS, key_of(root, "offer", runner_text(offer, "id")), offer);
     enlist(cache, key_of(root, "offers", path), offers);
     enlist(cache, key_of(root, "offers", ""), offers);
 }
@@ -194,8 +193,7 @@ static const json_t *first_written(const Page *page, const json_t *offers)
                                                             g_bytes_get_size(page->before))
                                                  : g_strdup("");
 
-    EACH_JSON(offer, offers)
-    {
+    EACH_JSON (offer, offers) {
         g_autofree char *code =
             squeezed(runner_text(offer, "code"), strlen(runner_text(offer, "code")));
 

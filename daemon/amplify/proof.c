@@ -238,9 +238,9 @@ static json_t *type_errors(const Proof *proof, const Scene *scene)
                                   &proof->sought->budget, NULL);
     json_t *messages = json_array();
 
-    EACH_JSON(error, json_object_get(done, "errors"))
-    if (g_str_equal(runner_text(error, "file"), proof->page.path))
-        json_array_append(messages, json_object_get(error, "message"));
+    EACH_JSON (error, json_object_get(done, "errors"))
+        if (g_str_equal(runner_text(error, "file"), proof->page.path))
+            json_array_append(messages, json_object_get(error, "message"));
     return messages;
 }
 

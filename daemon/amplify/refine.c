@@ -53,8 +53,7 @@ static void add_observers(const Easel *easel, const Study *study, guint step, GP
 {
     const char *type = json_string_value(json_array_get(study->take->types, step));
 
-    EACH_JSON(callable, type != NULL ? stage_methods(easel->stage, type) : NULL)
-    {
+    EACH_JSON (callable, type != NULL ? stage_methods(easel->stage, type) : NULL) {
         if (scripts->len >= MOST_OBSERVERS || needs_arguments(easel, callable))
             continue;
 
@@ -145,10 +144,10 @@ static Script *trim(const Easel *easel, const Study *chosen)
     if (!study_tells(chosen))
         trimming.rival = NULL;
     trimming.trouble = NULL;
-    EACH_JSON(step, script)
-    if (source->language->scripting->oddities != NULL && !source->dialect->typed &&
-        !g_str_equal(runner_text(step, "do"), "set"))
-        json_object_set_new(step, "least", json_integer(0));
+    EACH_JSON (step, script)
+        if (source->language->scripting->oddities != NULL && !source->dialect->typed &&
+            !g_str_equal(runner_text(step, "do"), "set"))
+            json_object_set_new(step, "least", json_integer(0));
 
     Script *least = shrink(script, first_as_good, &(Trimmer){&trimming, chosen},
                            g_get_monotonic_time() + ms * G_TIME_SPAN_MILLISECOND);

@@ -254,8 +254,7 @@ static gboolean is_mentioned(const json_t *clauses, const char *name)
 {
     static const char *const members[] = {"code", "expected"};
 
-    EACH_JSON(clause, clauses)
-    {
+    EACH_JSON (clause, clauses) {
         for (gsize i = 0; i < G_N_ELEMENTS(members); i++) {
             Text rest = text_of(sketch_text(clause, members[i]));
 

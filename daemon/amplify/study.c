@@ -140,8 +140,7 @@ static Sense sense_of(const json_t *sketch)
     static const char *const signs[] = {"NaN", "undefined", "[object "};
     Sense sense = SENSE_BLANK;
 
-    EACH_JSON(clause, json_object_get(sketch, "clauses"))
-    {
+    EACH_JSON (clause, json_object_get(sketch, "clauses")) {
         const char *expected = runner_text(clause, "expected");
 
         for (gsize i = 0; i < G_N_ELEMENTS(signs); i++)

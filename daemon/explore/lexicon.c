@@ -74,7 +74,7 @@ static void read_number(const Reader *reader, const char *literal)
     }
 }
 
-static void read_string(const Reader *reader, const char *literal)
+static void read_string(const Reader *reader, const char *literal, Lexeme kind)
 {
     static const char letters[] = "nrtfv";
     static const char meanings[] = "\n\r\t\f\v";
@@ -97,7 +97,7 @@ static void read_string(const Reader *reader, const char *literal)
             g_string_append_c(out, letter != NULL ? meanings[letter - letters] : *at);
         at += strlen(digits);
     }
-    add(reader, LEXEME_STRING, out->str);
+    add(reader, kind, out->str);
 }
 
 static const RegexNode *any_part(const RegexNode *node, GRand *chance)
@@ -174,7 +174,10 @@ static void read_node(const Reader *reader, const Node *node)
     if (node_is(node, IS(NUMBER)))
         read_number(reader, text);
     else if (node_is(node, IS(STRING)))
-        read_string(reader, text);
+        read_string(reader, text,
+                    node->slot == SLOT_KEY && node_is(node_parent(node), IS(INDEX))
+                        ? LEXEME_KEY
+                        : LEXEME_STRING);
     else if (node_is(node, IS(REGEX)))
         read_regex(reader, text);
     else if (node_is(node_parent(node), IS(PAIR)))

@@ -372,6 +372,14 @@ static json_t *replace_once(const Muse *muse, const char *text, const char *got,
     return json_string(joined);
 }
 
+static json_t *cut_at(const Muse *muse, const char *text, char character)
+{
+    const char *at = strchr(text + any_offset(muse, text), character);
+
+    at = at != NULL ? at : strchr(text, character);
+    return at != NULL ? json_stringn(text, at - text) : NULL;
+}
+
 static json_t *resized(const json_t *value, gsize size)
 {
     const char *text = json_string_value(value);
@@ -420,6 +428,9 @@ static json_t *steered(const Muse *muse, const json_t *value, const json_t *got,
     if ((text != NULL || json_is_array(value)) && (double)size == from && to >= 0 &&
         to < LONGEST_RESIZED)
         return resized(value, (gsize)to);
+    /* A scanner that looks for the character 0 is looking for the end. */
+    if (text != NULL && to == 0 && from >= 1 && from < 0x80)
+        return cut_at(muse, text, (char)from);
     if (text == NULL || MIN(from, to) < 1 || MAX(from, to) > G_MAXUINT16)
         return NULL;
     g_unichar_to_utf8((gunichar)from, characters[0]);

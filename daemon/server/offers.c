@@ -30,8 +30,7 @@ static json_t *gather_best(Request *request)
 {
     json_auto_t *by_file = json_object();
 
-    EACH_JSON(test, json_object_get(request->result, "tests"))
-    {
+    EACH_JSON (test, json_object_get(request->result, "tests")) {
         const char *file = runner_text(test, "file");
 
         if (!json_is_true(json_object_get(test, "best")))
@@ -54,8 +53,9 @@ static gboolean write_patch(Request *request, const Patch *patch, const json_t *
 
     if (!apply_patch(request->services->decisions, request->root, label, patch, &request->error))
         return FALSE;
-    EACH_JSON(offer, offers)
-    json_array_append(json_object_get(request->result, "written"), json_object_get(offer, "id"));
+    EACH_JSON (offer, offers)
+        json_array_append(json_object_get(request->result, "written"),
+                          json_object_get(offer, "id"));
     return TRUE;
 }
 

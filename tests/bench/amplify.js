@@ -1,12 +1,13 @@
 // `amplify --write` on whole libraries, judged by c8.
 'use strict';
 
-const { LIBRARIES, unrun } = require('./lib/c8.js');
+const { unrun } = require('./lib/c8.js');
 const { withCopy } = require('./lib/copy.js');
 const { timed } = require('./lib/measure.js');
 const { project } = require('./lib/projects.js');
 const { atLeast, progress, table } = require('./lib/report.js');
 
+const LIBRARIES = ['js-yaml', 'commander', 'markdown-it'];
 const SECONDS = 40;
 
 const order = (a, b) => a.line - b.line || a.column - b.column;
@@ -42,7 +43,7 @@ function account(name, { ms, result: { tests, goals }, left }) {
   ];
 }
 
-module.exports = async ({ quick, libraries = Object.keys(LIBRARIES) }) => {
+module.exports = async ({ quick, libraries = LIBRARIES }) => {
   const rows = [];
   const notes = [];
   for (const name of libraries.slice(0, quick ? 1 : undefined)) {

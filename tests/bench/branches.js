@@ -32,7 +32,7 @@ async function measure(copy, library, count) {
 
 module.exports = async ({ quick }) => {
   const rows = [];
-  for (const name of quick ? ['qs'] : ['markdown-it', 'qs']) {
+  for (const name of quick ? ['qs'] : ['js-yaml', 'qs']) {
     progress(`  ${name}`);
     const library = project(name);
     const { suite, c8, coverage, samples } = await withCopy(library, {}, (copy) =>

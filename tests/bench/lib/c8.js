@@ -7,9 +7,10 @@ const { toolEnv } = require('./copy.js');
 const { project, readJson } = require('./projects.js');
 
 /** The command that c8 watches. Jest must leave the code as it is, or c8's offsets are wrong. */
-const LIBRARIES = {
+const COMMANDS = {
   'markdown-it': ['mocha'],
   qs: ['tape', 'test/**/*.js'],
+  'js-yaml': ['mocha'],
   commander: ['jest', '--coverage=false', '--runInBand', '--transform={}', 'tests/.*\\.js$'],
 };
 
@@ -20,7 +21,7 @@ async function unrun(copy, { name, code }) {
   const args = [`--include=${code}`, '--reporter=json', `--reports-dir=${folder}`];
   const { status, stdout, stderr } = await copy.user.run(
     `${project('judges').tree}/node_modules/.bin/c8`,
-    [...args, `--temp-directory=${folder}/raw`, ...LIBRARIES[name]],
+    [...args, `--temp-directory=${folder}/raw`, ...COMMANDS[name]],
     { cwd: copy.root, env: toolEnv(copy) },
   );
   assert.equal(status, 0, `the suite of ${name} fails:\n${(stdout + stderr).slice(-4000)}`);
@@ -34,4 +35,4 @@ async function unrun(copy, { name, code }) {
   });
 }
 
-module.exports = { LIBRARIES, unrun };
+module.exports = { unrun };

@@ -77,6 +77,14 @@ const PROJECTS = {
     code: ['index.js'],
     test: ['tape', 'test/**/*.js'],
   },
+  'js-yaml': {
+    debian: 'node-js-yaml',
+    archive: 'node-js-yaml_4.1.0+dfsg+~4.0.5.orig.tar.xz',
+    sha256: '28f939967d9f93c6d993f6ce0a3293646887c6216933de20db525e3e30f68a7c',
+    remove: /^(benchmark|examples|support)$/,
+    code: 'lib',
+    test: ['mocha', '--bail'],
+  },
   commander: {
     debian: 'node-commander',
     archive: 'node-commander_9.4.1.orig.tar.gz',
