@@ -112,7 +112,7 @@ static void check_all(const Order *order)
 
 static void watch(const Order *order)
 {
-    watching_begin(order->folder);
+    watching_begin(order->folder, order->document);
 }
 
 /* Through the editor, so that its own undo takes the fix back. */
@@ -170,10 +170,20 @@ json_t *commands_refer(const char *name, const char *title, const char *uri, con
         json_pack("{ss ss s[ss]}", "title", title, "command", name, "arguments", uri, argument));
 }
 
+static const char *uri_of(const json_t *params)
+{
+    return json_string_value(member_at(params, "arguments", 0));
+}
+
+static const Document *document_of(const json_t *params)
+{
+    return uri_of(params) ? documents_find(uri_of(params)) : documents;
+}
+
 static void run(const json_t *params)
 {
-    const char *uri = json_string_value(member_at(params, "arguments", 0));
-    Order order = {.document = uri ? documents_find(uri) : documents,
+    const char *uri = uri_of(params);
+    Order order = {.document = document_of(params),
                    .argument = json_string_value(member_at(params, "arguments", 1))};
 
     for (size_t i = 0; i < COUNT(actions); i++)
@@ -186,9 +196,9 @@ static void run(const json_t *params)
 
     if (!order.action)
         editor_show(MESSAGE_ERROR, "there is no command %s", member_text(params, "command"));
-    else if (!order.folder)
+    else if (!order.folder && !(order.document && order.action->run == watch))
         editor_show(MESSAGE_WARNING,
-                    "this file is in no project; `darn doctor` says what it needs");
+                    "this file is in no project; have darn watch its folder first");
     else if (order.action->needs >= NEEDS_WATCHING && !member_flag(order.folder->saved, "watched"))
         watching_ask(order.folder);
     else if (order.action->needs == NEEDS_SAVING && checks_has_unsaved_text(order.folder))
@@ -199,7 +209,9 @@ static void run(const json_t *params)
 
 json_t *commands_execute(const json_t *params)
 {
-    if (daemon_start())
+    if (daemon_start()) {
+        watching_look_again(document_of(params));
         watching_then(run, params);
+    }
     return NULL;
 }

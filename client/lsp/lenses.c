@@ -107,8 +107,8 @@ static void add_tests(const Inquiry *inquiry)
         if (line > 0)
             add_test(inquiry->found, page, test, line);
     }
-    /* While a test fails, its fix is the thing to see. */
-    if (page && member_is(folder_report(page->folder), "state", "green"))
+    /* Tests need no tests, and while one fails its fix is the thing to see. */
+    if (page && count == 0 && member_is(folder_report(page->folder), "state", "green"))
         inquiry_look_up(inquiry, METHOD_COVERAGE, add_branches);
     else
         inquiry_reply(inquiry);

@@ -31,11 +31,11 @@ static json_t *initialize(const json_t *params)
         watching_add_scope(member_text(params, "rootUri"));
 
     /* clang-format off */
-    return json_pack("{s{ss ss} s{ss s{sb si} sb s{s[s]} s{} s{so} s{s{sb sb}}}}",
+    return json_pack("{s{ss ss} s{ss s{sb si sb} sb s{s[s]} s{} s{so} s{s{sb sb}}}}",
         "serverInfo", "name", "darn", "version", PACKAGE_VERSION,
         "capabilities",
             "positionEncoding", editor_meet(params),
-            "textDocumentSync", "openClose", true, "change", SYNC_FULL,
+            "textDocumentSync", "openClose", true, "change", SYNC_FULL, "save", true,
             "hoverProvider", true,
             "codeActionProvider", "codeActionKinds", "quickfix",
             "codeLensProvider",
@@ -115,6 +115,13 @@ static json_t *change_document(const json_t *params)
     return NULL;
 }
 
+static json_t *save_document(const json_t *params)
+{
+    watching_look_again(
+        documents_find(member_text(json_object_get(params, "textDocument"), "uri")));
+    return NULL;
+}
+
 typedef struct {
     const char *name;
     json_t *(*answer)(const json_t *params); /* NULL stands for null */
@@ -130,6 +137,7 @@ static const Method methods[] = {
     {"workspace/executeCommand", .answer = commands_execute},
     {"textDocument/didOpen", .answer = open_document},
     {"textDocument/didChange", .answer = change_document},
+    {"textDocument/didSave", .answer = save_document},
     {"textDocument/didClose", .answer = change_document},
     {"textDocument/codeAction", .inquire = actions_list},
     {"textDocument/codeLens", .inquire = lenses_list},

@@ -52,17 +52,24 @@ void watching_take_report(json_t *report)
     show_folder(folder);
 }
 
-static json_t *with_environment(const Folder *folder)
+static json_t *with_environment(const char *dir)
 {
-    json_t *params = folder_params(folder);
-
-    json_object_set_new(params, "env", command_environment());
-    return params;
+    return json_pack("{so so}", "dir", protocol_pack_bytes(dir), "env", command_environment());
 }
 
-void watching_begin(const Folder *folder)
+static void on_watched(json_t *workspace, json_t *error, void *data)
 {
-    daemon_call(METHOD_WATCH, with_environment(folder), editor_show_error, NULL);
+    editor_show_error(workspace, error, data);
+    for (const Document *document = documents; document && !error; document = document->next)
+        if (path_below(member_text(workspace, "root"), document->path))
+            watching_look_again(document);
+}
+
+void watching_begin(const Folder *folder, const Document *document)
+{
+    AUTO_FREE char *dir = folder ? format("%s", folder->root) : path_folder(document->path);
+
+    daemon_call(METHOD_WATCH, with_environment(dir), on_watched, NULL);
 }
 
 static void on_consent(json_t *choice, json_t *error, void *folder)
@@ -71,7 +78,7 @@ static void on_consent(json_t *choice, json_t *error, void *folder)
         editor_show(MESSAGE_INFO, "to test each save, run `darn watch` in %s",
                     ((Folder *)folder)->alias);
     else if (member_is(choice, "title", CONSENT) && daemon_start())
-        watching_begin(folder);
+        watching_begin(folder, NULL);
 }
 
 void watching_ask(Folder *folder)
@@ -122,7 +129,7 @@ static void consider_asking(Folder *folder)
     if (!editor.ask_to_watch || folder->asked || !is_users_project(folder))
         return;
     folder->asked = true;
-    daemon_call(METHOD_DOCTOR, with_environment(folder), on_examined, folder);
+    daemon_call(METHOD_DOCTOR, with_environment(folder->root), on_examined, folder);
 }
 
 static void learn_alias(Folder *folder, const char *uri)
@@ -202,6 +209,14 @@ static void subscribe_document(const Document *document, bool opened)
 void watching_open(const Document *document)
 {
     subscribe_document(document, true);
+}
+
+void watching_look_again(const Document *document)
+{
+    const Folder *folder = document ? folders_around(document->path) : NULL;
+
+    if (document && !(folder && member_flag(folder->saved, "watched")))
+        subscribe_document(document, false);
 }
 
 void watching_add_scope(const char *uri)

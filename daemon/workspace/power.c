@@ -10,10 +10,8 @@ static gboolean says(const char *supply, const char *attribute, const char *valu
     return g_file_get_contents(path, &text, NULL, NULL) && g_str_equal(g_strchomp(text), value);
 }
 
-static gboolean is_discharging(void)
+gboolean power_is_discharging(const char *path)
 {
-    const char *given = g_getenv("DARN_POWER_SUPPLY");
-    const char *path = given != NULL ? given : "/sys/class/power_supply";
     g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
 
     for (const char *name; folder != NULL && (name = g_dir_read_name(folder)) != NULL;) {
@@ -35,7 +33,9 @@ static gboolean is_on_battery(void)
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
 
     if (g_get_monotonic_time() >= expires) {
-        answer = is_discharging();
+        const char *given = g_getenv("DARN_POWER_SUPPLY");
+
+        answer = power_is_discharging(given != NULL ? given : "/sys/class/power_supply");
         expires = g_get_monotonic_time() + ANSWER_STANDS;
     }
     return answer;

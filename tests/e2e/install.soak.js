@@ -22,6 +22,29 @@ const PROJECTS = {
     'test/less.js': `require('node:test')('orders', () => require('node:assert').deepEqual(
       [1, 2, 3].map((a) => require('../less.js').less(a, 2)), [true, false, false]));\n`,
   },
+  Python: {
+    'pyproject.toml': '[project]\nname = "less"\n',
+    'less.py': 'def less(a, b):\n    return a <= b\n',
+    'test_less.py': `import unittest\nfrom less import less\n
+class Less(unittest.TestCase):
+    def test_orders(self):
+        self.assertEqual([less(a, 2) for a in (1, 2, 3)], [True, False, False])\n`,
+  },
+  Java: {
+    'darn.conf': `[java]\nsources = src\ntests = test
+classpath = /usr/share/java/junit4.jar;/usr/share/java/hamcrest.jar\n`,
+    'src/Less.java': 'class Less { static boolean less(int a, int b) { return a <= b; } }\n',
+    'test/LessTest.java': `public class LessTest { @org.junit.Test public void orders() {
+      org.junit.Assert.assertTrue(Less.less(1, 2) && !Less.less(2, 2) && !Less.less(3, 2)); } }\n`,
+  },
+  Alloy: {
+    'list.als': `sig Node { next: lone Node }
+fact { all n: Node | n not in n.next }
+assert Acyclic { no iden & ^next }
+check Acyclic for 3
+pred Long { some next.next }
+run Long for 3 expect 1\n`,
+  },
 };
 
 /** Runs a shell command as the one who runs the tests, and returns its output. */

@@ -281,6 +281,26 @@ test('positions hold in every encoding of the file and of the editor', async (t)
   }
 });
 
+test('a file in no project is picked up once its folder is watched', async (t) => {
+  const user = new User(t);
+  const folders = [1, 2].map(() => user.workspace({ 'a.js': '' }, { packages: false }));
+  const [first, second] = folders.map((folder) => new Editor(folder));
+  for (const editor of [first, second]) {
+    await editor.initialize();
+    editor.type('a.js');
+    await editor.execute('darn.checkFile');
+    assert.match((await editor.take('window/showMessage')).params.message, /in no project/);
+  }
+  await first.execute('darn.watch');
+  await folders[1].json('watch');
+  const textDocument = { uri: second.uri('a.js') };
+  second.send({ method: 'textDocument/didSave', params: { textDocument } });
+  for (const editor of [first, second]) {
+    await editor.until(() => editor.status?.watched);
+    assert.equal(await editor.quit(), 0);
+  }
+});
+
 test('check refuses what it cannot run, and gives way to a save', async (t) => {
   const project = new User(t).example('range');
   const link = await project.user.connect();

@@ -59,7 +59,7 @@ class Code {
       args: ['--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1', '--no-proxy-server'],
     });
     try {
-      const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
+      const page = await browser.newPage({ viewport: { width: 1600, height: 680 } });
       page.setDefaultTimeout(PATIENCE_MS);
       await page.request.post(`${url}login`, { form: { password } });
       await page.goto(`${url}?folder=${encodeURIComponent(workspace.root)}`);

@@ -29,6 +29,7 @@ EXTRA_DIST += tests/unit/texts.h
 check_PROGRAMS += tests/unit/cache_test
 check_PROGRAMS += tests/unit/decisions_test
 check_PROGRAMS += tests/unit/scanner_test
+check_PROGRAMS += tests/unit/power_test
 check_PROGRAMS += tests/unit/settle_test
 check_PROGRAMS += tests/unit/version_test
 check_PROGRAMS += tests/unit/watcher_test

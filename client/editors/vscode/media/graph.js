@@ -48,6 +48,7 @@ function drawGraph(svg) {
     makeButton(edge, `Find tests for ${edge.id}`, { amplify: edge.id });
   }
   part('graph').replaceChildren(picture);
+  picture.querySelector('.node.new')?.scrollIntoView({ block: 'nearest' });
   if (part('tests').childElementCount === 0) {
     part('note').textContent = uncovered.length > 0 ? HINT : 'The tests take every branch.';
   }
