@@ -17,7 +17,8 @@ enum {
     LEAST_SCRIPTS = 3000, /* even if those take longer */
     STALE_AFTER = 2500,   /* scripts that show nothing new */
     SOON_STALE = 600,
-    SHRINK_MS = 60,
+    SHRINK_MS = 40,
+    POLISH_MS = 2000,
     MOST_DESCRIBED = 24, /* of one batch */
     MOST_MISPROOFS = 12,
     HELD_FOR = 150,  /* scripts that a difference with several suspects waits for one with fewer */
@@ -172,14 +173,6 @@ static void prove(Session *session, Script *script, Alteration *suspect)
         session->misproofs++;
 }
 
-static int by_weight(const void *a, const void *b)
-{
-    double left = value_weight(*(Script *const *)a);
-    double right = value_weight(*(Script *const *)b);
-
-    return (left > right) - (left < right);
-}
-
 static void hold(Session *session, Script *script)
 {
     if (session->held == NULL)
@@ -195,7 +188,7 @@ static void examine(Session *session, GPtrArray *splits)
 {
     g_auto(Round) round = {0};
 
-    g_ptr_array_sort(splits, by_weight);
+    scripts_sort(splits);
     g_ptr_array_set_size(splits, (int)MIN(splits->len, MOST_DESCRIBED));
     if (splits->len == 0 ||
         !duel_perform(&session->duel, splits, (Manner){.describe = TRUE}, &round, &session->error))
@@ -313,6 +306,27 @@ static void explore(Session *session)
             session->news, session->misproofs);
 }
 
+/* A witness is shown as soon as it is found, and made as small as it can be afterwards. */
+static void polish(Session *session)
+{
+    EACH (Alteration, alteration, session->own) {
+        g_autoptr(Witness) rough = alteration->witness ? witness_ref(alteration->witness) : NULL;
+
+        if (rough == NULL || !rough->hurried || session->error != NULL ||
+            g_get_monotonic_time() >= session->inquiry->until)
+            continue;
+
+        g_autoptr(Witness) smooth = duel_prove(
+            &session->duel, rough->script, POLISH_MS, keeps_suspect,
+            alteration_reached(alteration, rough->takes) ? alteration : NULL, &session->error);
+
+        if (smooth != NULL) {
+            witness_unref(alteration->witness);
+            alteration->witness = g_steal_pointer(&smooth);
+        }
+    }
+}
+
 /* Both sides load at once. */
 static void open_side(guint index, gpointer data)
 {
@@ -406,6 +420,8 @@ static gboolean hold_session(const Inquiry *inquiry, GPtrArray *own, Stage *stag
         parallel(SIDES, open_side, &session);
     if (session.explorer != NULL)
         explore(&session);
+    if (!inquiry->quick)
+        polish(&session);
     conclude(&session);
 
     gboolean clear = session.error == NULL || session.error->code == DARN_ERROR_BROKEN;

@@ -207,7 +207,7 @@ static Witness *confirm(Duel *duel, Script *script, Domains expected, GError **e
     if (domains_of(&round) == 0)
         return NULL;
 
-    Witness *witness = g_rc_box_new(Witness);
+    Witness *witness = g_rc_box_new0(Witness);
 
     witness->script = json_incref(script);
     witness->domains = domains_of(&round);
@@ -242,12 +242,18 @@ Witness *duel_prove(Duel *duel, Script *script, guint shrink_ms, WitnessTest kee
         duel,    {take_at(&round, SIDE_BEFORE, 0)->ending, take_at(&round, SIDE_AFTER, 0)->ending},
         domains, keeps,
         data,    NULL};
-    json_auto_t *small = shrink(script, judge, &standard,
-                                g_get_monotonic_time() + shrink_ms * G_TIME_SPAN_MILLISECOND);
+    gint64 until = g_get_monotonic_time() + shrink_ms * G_TIME_SPAN_MILLISECOND;
+    json_auto_t *small = shrink(script, judge, &standard, until);
+    gboolean hurried = g_get_monotonic_time() >= until;
 
     if (standard.error != NULL) {
         g_propagate_error(error, standard.error);
         return NULL;
     }
-    return confirm(duel, small, domains, error);
+
+    Witness *witness = confirm(duel, small, domains, error);
+
+    if (witness != NULL)
+        witness->hurried = hurried;
+    return witness;
 }

@@ -29,6 +29,7 @@ typedef struct {
     Script *script;
     Take *takes[SIDES];
     Domains domains;
+    gboolean hurried; /* with more time it might have shrunk further */
 } Witness;
 
 Witness *witness_ref(Witness *witness);

@@ -291,3 +291,11 @@ gboolean routine_reached(const Routine *routine, Hits *hits)
     return body != NULL && body->region != routine->node->region &&
            hits_has(hits, routine->unit->bases[body->region]);
 }
+
+gboolean routines_reached(const GArray *routines, Hits *hits)
+{
+    for (guint i = 0; i < routines->len; i++)
+        if (routine_reached(&g_array_index(routines, Routine, i), hits))
+            return TRUE;
+    return FALSE;
+}

@@ -39,3 +39,4 @@ Routine edition_routine(const Edition *edition, guint32 probe);
 
 /* Whether a run reached a routine. */
 gboolean routine_reached(const Routine *routine, Hits *hits);
+gboolean routines_reached(const GArray *routines, Hits *hits); /* any of them */

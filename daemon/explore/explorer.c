@@ -297,14 +297,6 @@ static gboolean gauges_advance(Explorer *explorer, const json_t *gauges)
     return advanced;
 }
 
-static gboolean reaches_any(const GArray *routines, Hits *hits)
-{
-    for (guint i = 0; i < routines->len; i++)
-        if (routine_reached(&g_array_index(routines, Routine, i), hits))
-            return TRUE;
-    return FALSE;
-}
-
 /* Which blocks of the aim's routines it ran, as a whole. */
 static Hash path_of(const Aim *aim, Hits *hits)
 {
@@ -347,7 +339,7 @@ gboolean explorer_learn(Explorer *explorer, Script *script, const Take *take, gb
 {
     const Aim *aim = &explorer->aim;
     gboolean sound = take->ending <= ENDING_THREW;
-    gboolean reaches = reaches_any(aim->routines, take->hits);
+    gboolean reaches = routines_reached(aim->routines, take->hits);
     gboolean wanted = FALSE;
     guint32 probe;
 
@@ -357,8 +349,9 @@ gboolean explorer_learn(Explorer *explorer, Script *script, const Take *take, gb
     /* A path that one script found by a fault is still news when another finds it without. */
     gboolean turns = is_new(explorer, hash_add(path_of(aim, take->hits), sound));
     gboolean novel = turns;
-    gboolean nears = !reaches && (reaches_any(catalog_routines(explorer->catalog), take->hits) ||
-                                  catalog_has_lead(explorer->catalog, take->types));
+    gboolean nears =
+        !reaches && (routines_reached(catalog_routines(explorer->catalog), take->hits) ||
+                     catalog_has_lead(explorer->catalog, take->types));
 
     for (guint i = 0; aim->wanted != NULL && i < aim->wanted->len; i++)
         wanted |= hits_has(take->hits, g_array_index(aim->wanted, guint32, i));

@@ -120,6 +120,19 @@ gboolean script_is_odd(const Script *script)
     return FALSE;
 }
 
+static int by_weight(const void *a, const void *b)
+{
+    double left = value_weight(*(Script *const *)a);
+    double right = value_weight(*(Script *const *)b);
+
+    return (left > right) - (left < right);
+}
+
+void scripts_sort(GPtrArray *scripts)
+{
+    g_ptr_array_sort(scripts, by_weight);
+}
+
 const char *step_name(const json_t *step)
 {
     const json_t *path = json_object_get(json_object_get(step, "on"), "path");

@@ -21,6 +21,8 @@ enum { SCRIPT_MAX_STEPS = 24 };
 /* An array that owns a reference to each of its Scripts. */
 GPtrArray *scripts_new(void);
 
+void scripts_sort(GPtrArray *scripts); /* lightest first */
+
 /* "null", "boolean", "number", "string", "list", or the value's own `is`. */
 const char *value_kind(const json_t *value);
 gboolean value_is(const json_t *value, const char *kinds); /* space-separated */

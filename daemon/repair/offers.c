@@ -1,7 +1,9 @@
 #include "model/each.h"
 #include "repair/attack.h"
+#include "repair/compare.h"
 #include "repair/groups.h"
 #include "repair/search.h"
+#include "repair/technique.h"
 #include "repair/trial.h"
 
 /* A contender is confirmed once the frontier is no more than this many times its score. */
@@ -12,6 +14,10 @@
 
 /* How many confirmations may begin after the deadline, for want of any fix. */
 enum { MOST_OVERRUNS = 3 };
+
+enum { MOST_COMPARISONS = 3 };
+#define LULL G_TIME_SPAN_SECOND
+#define COMPARING_TIME (5 * G_TIME_SPAN_SECOND)
 
 Report *offers_report(const Search *search)
 {
@@ -70,6 +76,7 @@ static void offer(Search *search, Contender *fix)
     gboolean awaits = fix->candidate->suspicion->unit->source->language->sanitizes;
 
     fix->found_ms = ms_since_start(sought);
+    search->offered = g_get_monotonic_time();
     fix->types = typecheck_due(sought, fix->patch);
     g_ptr_array_add(search->fixes, fix);
     g_ptr_array_sort(search->fixes, contender_compare);
@@ -203,6 +210,24 @@ void offers_confirm(Search *search)
         else
             hear(search, best);
     }
+}
+
+gboolean offers_compare(Search *search, gboolean ending)
+{
+    const Case *sought = search->sought;
+    gint64 now = g_get_monotonic_time();
+    gint64 deadline = sought->budget.deadline;
+
+    /* The last is kept for the end, and a scout's work is done again after the verdict. */
+    if (search->comparisons >= MOST_COMPARISONS - !ending || sought->foray != NULL ||
+        (!ending && now - search->offered < LULL) || !technique_is_on("comparison") ||
+        !compare_is_due(sought, search->fixes))
+        return FALSE;
+    search->comparisons++;
+    compare_fixes(sought, search->fixes,
+                  deadline != 0 ? MIN(deadline, now + COMPARING_TIME) : now + COMPARING_TIME);
+    offers_publish(search);
+    return TRUE;
 }
 
 gint64 offers_last_call(const Search *search)

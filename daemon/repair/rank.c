@@ -18,6 +18,7 @@ Contender *contender_new(Candidate *candidate, const Test *lead, double score)
     contender->candidate = candidate_ref(candidate);
     contender->lead = lead;
     contender->score = score;
+    contender->conduct = (Conduct){.factor = 1, .remarks = g_ptr_array_new_with_free_func(g_free)};
     return contender;
 }
 
@@ -26,7 +27,15 @@ void contender_free(Contender *contender)
     candidate_unref(contender->candidate);
     g_clear_pointer(&contender->patch, g_ptr_array_unref);
     g_clear_pointer(&contender->confirmation.repairs, g_ptr_array_unref);
+    g_ptr_array_unref(contender->conduct.remarks);
     g_free(contender);
+}
+
+void contender_forget_conduct(Contender *contender)
+{
+    contender->score /= contender->conduct.factor;
+    contender->conduct.factor = 1;
+    g_ptr_array_set_size(contender->conduct.remarks, 0);
 }
 
 char *contender_id(const Contender *contender)
@@ -87,7 +96,7 @@ static gboolean repeats(const Contender *a, const Contender *b)
     gboolean near = first->unit == second->unit && first->node->region == second->node->region;
 
     return (near && clause_of(a).size > 0 && text_equal(clause_of(a), clause_of(b))) ||
-           meaning(a) == meaning(b);
+           (a->conduct.kind != 0 && a->conduct.kind == b->conduct.kind) || meaning(a) == meaning(b);
 }
 
 gboolean rank_has_room(const GPtrArray *fixes, const Contender *contender)
@@ -219,6 +228,8 @@ static void weigh(Fix *out, const Contender *fix, double lead, const char *basel
         say(&evidence, TRUE, "Its types have not been checked yet.");
     weigh_place(&evidence, fix->candidate->suspicion);
     weigh_edit(&evidence, fix, lead);
+    EACH (const char, remark, fix->conduct.remarks)
+        say(&evidence, fix->conduct.factor < 1, "%s", remark);
     out->likely = !evidence.doubted;
     out->evidence = g_strv_builder_end(lines);
 }

@@ -4,6 +4,14 @@
 #include "repair/confirm.h"
 #include "repair/typecheck.h"
 
+/* What generated inputs have shown of a fix; see compare.h. */
+typedef struct {
+    gboolean compared;
+    Hash kind;          /* shared by those that behave alike; 0 if that is not known */
+    double factor;      /* that its score has been multiplied by */
+    GPtrArray *remarks; /* sentences */
+} Conduct;
+
 /* A candidate that got through screening. */
 typedef struct {
     Candidate *candidate;
@@ -18,10 +26,14 @@ typedef struct {
     Confirmation confirmation;
     Types types;
     guint found_ms;
+    Conduct conduct;
 } Contender;
 
 Contender *contender_new(Candidate *candidate, const Test *lead, double score);
 void contender_free(Contender *contender);
+
+/* Before it is compared again. */
+void contender_forget_conduct(Contender *contender);
 
 /* The id that its fix would have. */
 char *contender_id(const Contender *contender);

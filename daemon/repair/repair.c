@@ -309,7 +309,13 @@ static gboolean run(Search *search)
         batch.queue = search_most_urgent(search);
         if (budget_spent(&sought->budget) || offers_are_enough(search))
             return FALSE;
-        if (batch.queue == NULL && search->contenders->len == 0)
+
+        gboolean ending = batch.queue == NULL && search->contenders->len == 0;
+
+        /* A fix that is demoted makes others worth looking for. */
+        if (offers_compare(search, ending))
+            continue;
+        if (ending)
             return TRUE;
         if (batch.queue == NULL)
             continue;

@@ -22,6 +22,8 @@ typedef struct {
     GArray *tried;                 /* of Attempt */
     guint candidates, cached;
     guint overruns; /* confirmations that began in overtime */
+    guint comparisons;
+    gint64 offered; /* when the last fix was */
     gint64 published;
 } Search;
 
@@ -33,6 +35,10 @@ void offers_add(Search *search, const Finding *finding, const Test *lead, double
 
 /* Confirms the contenders that nothing still to be screened is likely to beat. */
 void offers_confirm(Search *search);
+
+/* Runs the fixes on generated inputs, if there is something new to compare and it is a good time:
+ * the search is `ending`, or has long found no fix. Returns whether it did. */
+gboolean offers_compare(Search *search, gboolean ending);
 
 /* Whether the search has what it was to stop at. */
 gboolean offers_are_enough(const Search *search);

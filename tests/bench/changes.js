@@ -1,4 +1,4 @@
-// Edits that change behaviour and edits that do not, saved in real libraries that darn watches.
+// Edits that change behaviour and edits that do not, in real libraries.
 'use strict';
 
 const { watch, withCopy } = require('./lib/copy.js');
@@ -54,31 +54,37 @@ async function save(copy, watcher, { file, text }) {
   });
   const found = (report) => verdictOf(report) === 'changed';
   const compared = await timed(() => (tested.value.busy ? watcher.next(found) : tested.value));
-  const { state, changes } = compared.value;
-  const result = { state, changes, verdict: verdictOf(compared.value) };
-  return { ...result, verdictMs: tested.ms, ms: tested.ms + compared.ms };
+  return { verdictMs: tested.ms, ms: found(compared.value) ? tested.ms + compared.ms : Infinity };
 }
 
-/** Each in a copy of its own, so that no input is known from an earlier one. */
-function tryEdit(edit, env = {}) {
-  return withCopy(edit.project, { files: edit.files, env }, async (copy) => {
-    const result = await save(copy, await watch(copy), edit);
-    progress(`  ${edit.project.name}, ${placeOf(edit)}: ${result.verdict}`);
-    return { ...edit, ...result };
+/** Each in a copy of its own, with an empty cache, so that no input is known from an earlier one. */
+function tryCold(edit) {
+  return withCopy(edit.project, { files: edit.files }, async (copy) => {
+    copy.save(edit.file, edit.text);
+    const { changes } = await copy.json('changes');
+    progress(`  ${edit.project.name}, ${placeOf(edit)}: ${verdictOf({ changes })}`);
+    return { ...edit, changes, verdict: verdictOf({ changes }) };
   });
 }
 
+/** The same in a watched copy, whose runners are warm. */
+const tryWarm = (edit, env = {}) =>
+  withCopy(edit.project, { files: edit.files, env }, async (copy) =>
+    save(copy, await watch(copy), edit),
+  );
+
 async function tryRefactorings(edits) {
   const results = [];
-  for (const name of Object.keys(SHARES)) {
-    await withCopy(project(name), {}, async (copy) => {
-      const watcher = await watch(copy);
-      for (const edit of edits.filter((one) => one.project.name === name)) {
-        const result = await save(copy, watcher, edit);
-        if (result.state !== 'green') throw new Error(`${placeOf(edit)} broke ${name}'s tests`);
-        progress(`  ${name}, ${placeOf(edit)}: ${result.verdict}`);
-        results.push({ ...edit, ...result });
-        await save(copy, watcher, { file: edit.file, text: edit.original });
+  for (const library of new Set(edits.map((edit) => edit.project.name))) {
+    await withCopy(project(library), {}, async (copy) => {
+      for (const edit of edits.filter((one) => one.project.name === library)) {
+        copy.save(edit.file, edit.text);
+        const { changes } = await copy.json('changes');
+        const { state } = await copy.json('status');
+        if (state !== 'green') throw new Error(`${placeOf(edit)} broke the tests of ${library}`);
+        progress(`  ${library}, ${placeOf(edit)}: ${verdictOf({ changes })}`);
+        results.push({ ...edit, changes, verdict: verdictOf({ changes }) });
+        copy.save(edit.file, edit.original);
       }
     });
   }
@@ -99,11 +105,13 @@ const listed = (results) =>
 module.exports = async ({ quick, seed }) => {
   const faults = await drawHidden(seed, quick ? 5 : 200);
   const results = [];
-  for (const fault of faults) results.push(await tryEdit(fault));
+  for (const fault of faults) results.push(await tryCold(fault));
   const caught = results.filter(({ verdict }) => verdict === 'changed');
-  const sample = results.slice(0, quick ? 2 : 20);
-  const uncompared = [];
-  for (const fault of sample) uncompared.push(await tryEdit(fault, { DARN_WITHOUT: 'changes' }));
+  const [compared, uncompared] = [[], []];
+  for (const fault of caught.slice(0, quick ? 2 : 20)) {
+    compared.push(await tryWarm(fault));
+    uncompared.push(await tryWarm(fault, { DARN_WITHOUT: 'changes' }));
+  }
   const kept = await tryRefactorings(await drawRefactorings(seed, quick ? 5 : 60));
   const count = (verdict) => kept.filter((result) => result.verdict === verdict).length;
   const ofKept = { against: 'refactorings', baseline: kept.length };
@@ -120,7 +128,7 @@ module.exports = async ({ quick, seed }) => {
     { what: 'Said to be the same', figure: count('same'), ...ofKept },
     {
       what: 'Save to witness, median',
-      figure: median(caught.map(({ ms }) => ms)),
+      figure: median(compared.map(({ ms }) => ms)),
       against: 'the prototype of Soares and others, on their machine',
       baseline: 2000,
       unit: 'ms',
@@ -128,7 +136,7 @@ module.exports = async ({ quick, seed }) => {
     },
     {
       what: 'Save to verdict, median',
-      figure: median(sample.map(({ verdictMs }) => verdictMs)),
+      figure: median(compared.map(({ verdictMs }) => verdictMs)),
       against: 'with no comparison',
       baseline: median(uncompared.map(({ verdictMs }) => verdictMs)),
       unit: 'ms',

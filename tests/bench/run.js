@@ -18,6 +18,7 @@ const BENCHMARKS = [
   'branches',
   'presence',
   'changes',
+  'properties',
   'background',
   'scale',
   'java',

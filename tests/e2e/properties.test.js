@@ -70,41 +70,26 @@ for (const [name, runner] of Object.entries(RUNNERS)) {
   );
 }
 
-const CLAMP = `exports.cap = function cap(n) {
-  if (n > 900) return 900;
-  return n;
-};
-`;
-
-const capTests = (options) => `const assert = require('node:assert');
-const fc = require('fast-check');
-const { cap } = require('../src/cap.js');
-it('caps', () => assert.equal(cap(5000), 900));
-it('is a minimum', async () => {
-  const holds = async (n) => cap(n) === Math.min(n, 900);
-  await fc.assert(fc.asyncProperty(fc.noBias(fc.integer({ min: 0, max: 999 })), holds), ${options});
-});
-`;
-
 test('a property that fails on some seeds only is a bug', async (t) => {
   const user = new User(t);
-  const source = `exports.odd = (n) => (n % 8 === 3 ? false : n % 2 === 1);\n`;
+  const source = 'exports.odd = (n) => n < 250 && n % 2 === 1;\n';
   const tests = (options) => `const fc = require('fast-check');
 const { odd } = require('../src/odd.js');
 const inputs = fc.noBias(fc.nat(999));
 it('alternates', () => fc.assert(fc.property(inputs, (n) => odd(n) !== odd(n + 1)), ${options}));\n`;
-  const project = user.workspace({ 'src/odd.js': source, 'test/odd.js': tests('{ numRuns: 5 }') });
+  const project = user.workspace({ 'src/odd.js': source, 'test/odd.js': tests('{ numRuns: 1 }') });
   project.save('darn.conf', '[search]\nbackground = false\n');
 
   await project.json('watch');
   const report = await project.json('status', '--wait');
   assert.equal(report.state, 'red');
   assert.equal(report.tests.flaky, 0);
+  assert.equal(report.tests.ran, 2, 'it passed on the pinned seed, and then ran again');
 
   await t.test('its counterexample outlasts the daemon, and is tried first', async () => {
     await user.stop();
     await project.json('watch');
-    project.save('test/odd.js', tests('{ numRuns: 1 }'));
+    project.save('test/odd.js', tests('{ numRuns: 1, verbose: 0 }'));
     const again = await project.json('status', '--wait=tests');
     assert.equal(again.failures[0].message, report.failures[0].message);
   });
@@ -116,20 +101,29 @@ it('alternates', () => fc.assert(fc.property(inputs, (n) => odd(n) !== odd(n + 1
 });
 
 test('a patch that passes on the pinned seed is attacked with others', async (t) => {
+  // The example and the pinned seed's one input are below 300, so that dropping the cap passes both.
   const user = new User(t, { DARN_DEBUG: '1' });
   const project = user.workspace({
-    'src/cap.js': CLAMP.replace('return 900', 'return 90'),
-    'test/cap.js': capTests('{ numRuns: 8 }'),
+    'src/cap.js': 'exports.cap = (n) => (n > 30 ? 300 : n);\n',
+    'test/cap.js': `const assert = require('node:assert');
+const fc = require('fast-check');
+const { cap } = require('../src/cap.js');
+it('leaves small ones', () => assert.equal(cap(31), 31));
+it('is a minimum', async () => {
+  const holds = async (n) => cap(n) === Math.min(n, 300) || (n > 31 && n < 300);
+  await fc.assert(fc.asyncProperty(fc.noBias(fc.nat(999)), holds), { numRuns: 1 });
+});\n`,
   });
   const { fixes } = await project.json('repair');
+  assert.match(user.log, /refuted by a new seed/);
+  assert.ok(fixes.length > 0);
   for (const { id } of fixes) {
     await project.json('apply', id);
     const module = {};
     new Function('exports', project.read('src/cap.js'))(module);
-    for (let n = 0; n < 1000; n += 7) assert.equal(module.cap(n), Math.min(n, 900));
+    assert.deepEqual([31, 700, 999].map(module.cap), [31, 300, 300]);
     await project.json('undo');
   }
-  assert.match(fixes[0].diff, /^\+.*return 900;/m);
 });
 
 test('another library runs as an ordinary test', SOAK, async (t) => {
@@ -141,4 +135,39 @@ it('undoes doubling', () => jsc.assert(jsc.forall('nat', (n) => half(2 * n) === 
   });
   const { fixes } = await project.json('repair', '--first');
   assert.match(fixes[0].diff, /^\+ +return n \/ 2;$/m);
+});
+
+const SHIPPING = `exports.fee = function fee(weight, express) {
+  const base = weight > 20 ? 9 : 4;
+  return express ? base + 1 : base;
+};
+`;
+const SHIPPING_TEST = `const assert = require('node:assert');
+const { fee } = require('../src/fee.js');
+it('light', () => assert.equal(fee(3, false), 4));
+it('heavy', () => assert.equal(fee(25, false), 9));
+it('express', () => assert.equal(fee(2, true), 8));
+`;
+
+test('fixes that the tests cannot tell apart are run on generated inputs', async (t) => {
+  const project = new User(t).workspace({ 'src/fee.js': SHIPPING, 'test/fee.js': SHIPPING_TEST });
+  const { fixes } = await project.json('repair');
+  const behaviours = [];
+  for (const { id } of fixes) {
+    await project.json('apply', id);
+    const module = {};
+    new Function('exports', project.read('src/fee.js'))(module);
+    const weights = Array.from({ length: 40 }, (_, weight) => weight);
+    behaviours.push(
+      String(weights.map((weight) => [true, false].map((e) => module.fee(weight, e)))),
+    );
+    await project.json('undo');
+  }
+  assert.ok(fixes.length > 1);
+  assert.equal(new Set(behaviours).size, fixes.length, 'those that behave alike are merged');
+  const { stdout } = await project.darn('show', fixes[1].id);
+  assert.match(
+    stdout,
+    new RegExp(`On \`fee\\(21, true\\)\` it returns \\d+, where fix ${fixes[0].id} returns`),
+  );
 });

@@ -26,7 +26,8 @@ for (const signal of ['SIGINT', 'SIGTERM']) {
 
 /**
  * Calls `work` with a workspace of the harness, and then removes it. `files` replace the project's
- * own before the only commit, so git knows no other version. `env` is added to the user's.
+ * own before the only commit, so git knows no other version. `env` is added to the user's. A
+ * project without a `tree` has only those, and the packages of the end-to-end tests.
  */
 async function withCopy(project, { files = {}, env = {}, commit = true }, work) {
   await unlessInterrupted();
@@ -38,8 +39,8 @@ async function withCopy(project, { files = {}, env = {}, commit = true }, work) 
   // Without the harness's slower allocator, and with all that a user gets.
   const user = new User(context, { G_SLICE: undefined, DARN_WITHOUT: undefined, ...env });
   try {
-    const copy = user.workspace({}, { name: project.name, packages: false });
-    execFileSync('cp', ['-a', '--reflink=auto', `${project.tree}/.`, copy.root]);
+    const copy = user.workspace({}, { name: project.name, packages: !project.tree });
+    if (project.tree) execFileSync('cp', ['-a', '--reflink=auto', `${project.tree}/.`, copy.root]);
     for (const [file, text] of Object.entries(files)) copy.save(file, text);
     copy.git('init');
     if (commit) {
