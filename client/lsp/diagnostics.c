@@ -71,6 +71,9 @@ static json_t *describe_suspect(const Kind *kind, const Page *page, const json_t
     if (index >= SUSPECTS_IN_REPORT || member_flag(report, "busy") ||
         member_count(report, "fixes") > 0)
         return NULL;
+    if (index == 0 && member_int(report, "withheld") > 0)
+        return diagnostic(page_range(page, suspect), kind->code, SEVERITY_INFO,
+                          format("hint: there is a fix that starts here"));
     return diagnostic(page_range(page, suspect), kind->code, kind->severity,
                       format("suspect: reached by %lld failing and %lld passing tests",
                              member_int(suspect, "failing"), member_int(suspect, "passing")));

@@ -67,6 +67,8 @@ static void add_changes(json_t *lenses, const Page *page)
         AUTO_FREE char *summary = change_summary(change);
         const bool can_accept = change_is_news(change, report);
 
+        if (member_is(change, "verdict", "unchecked"))
+            continue;
         add_lens(lenses, page, page_range(page, change),
                  format("%s%s", summary, can_accept ? " · Accept" : ""),
                  can_accept ? COMMAND_ACCEPT : "", member_text(change, "id"));

@@ -37,13 +37,16 @@ classpath = /usr/share/java/junit4.jar;/usr/share/java/hamcrest.jar\n`,
     'test/LessTest.java': `public class LessTest { @org.junit.Test public void orders() {
       org.junit.Assert.assertTrue(Less.less(1, 2) && !Less.less(2, 2) && !Less.less(3, 2)); } }\n`,
   },
+  C: {
+    Makefile: 'check: test_less\n\t./test_less\ntest_less: test_less.o less.o\n',
+    'less.c': 'int less(int a, int b)\n{\n    return a <= b;\n}\n',
+    'test_less.c': `int less(int a, int b);
+int main(void) { return !(less(1, 2) && !less(2, 2) && !less(3, 2)); }\n`,
+  },
   Alloy: {
-    'list.als': `sig Node { next: lone Node }
-fact { all n: Node | n not in n.next }
-assert Acyclic { no iden & ^next }
-check Acyclic for 3
-pred Long { some next.next }
-run Long for 3 expect 1\n`,
+    'list.als': `sig Node { link: lone Node }
+pred Acyclic { all n: Node | n not in n.link }
+check NoLoop { Acyclic iff no iden & ^link } for 3\n`,
   },
 };
 

@@ -233,6 +233,13 @@ it('charges adults', () => assert.equal(fee(40), 9));\n`,
   await run(accept);
   await settled(editor, /1 passed$/);
   assert.deepEqual(editor.found('fee.js', 'changed'), []);
+
+  save(source.replace('< 18', '< 21'));
+  await settled(editor, /1 passed, 1 changed/);
+  const actions = await editor.ask('codeAction', 'fee.js', 1);
+  await run(actions.find(({ title }) => title.includes('the old behaviour')));
+  assert.match(await message(), /added a test/);
+  await settled(editor, /1 failed, \d+ fix/);
   assert.equal(await editor.quit(), 0);
 });
 
