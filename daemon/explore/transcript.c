@@ -148,6 +148,8 @@ static void add_quoted(GString *out, const Scripting *scripting, const char *tex
             g_string_append_printf(out, g_ascii_isprint(c) ? "%c" : scripting->control, c);
         } else if (c <= G_MAXUINT16) {
             g_string_append_printf(out, scripting->escape, c);
+        } else if (scripting->wide_escape != NULL) {
+            g_string_append_printf(out, scripting->wide_escape, c);
         } else {
             g_string_append_printf(out, scripting->escape, 0xD800 + ((c - 0x10000) >> 10));
             g_string_append_printf(out, scripting->escape, 0xDC00 + (c & 0x3FF));
@@ -220,10 +222,10 @@ static void add_entries(GString *out, Speller *speller, const ValueSpelling *row
         g_autoptr(GString) quoted = g_string_new(NULL);
 
         add_quoted(quoted, speller->scripting, key, speller->scripting->quote);
-        if ((is_word(key) && !g_str_has_prefix(key, "__")) ||
+        if ((is_word(key) && !g_str_has_prefix(key, "__") && !row->quotes_keys) ||
             (row->shown && g_regex_match_simple("^\\w+\\(\\)\\z", key, 0, 0)))
             g_string_assign(name, key);
-        else if (g_str_has_prefix(key, "__"))
+        else if (g_str_has_prefix(key, "__") && !row->quotes_keys)
             FILL(name, speller->scripting->subscript, "", quoted->str);
         else
             g_string_assign(name, quoted->str);
@@ -245,7 +247,7 @@ static void add_content(GString *out, Speller *speller, const ValueSpelling *row
         add_quoted(out, speller->scripting, json_string_value(content), row->quote);
     else if (row->entry != NULL)
         add_entries(out, speller, row, (json_t *)content);
-    else if (json_is_array(content) && !value_is(value, "entry function"))
+    else if (json_is_array(content) && !value_is(value, "entry function keyword"))
         add_items(out, speller, content, row->separator);
     else if (content != value)
         add_value(out, speller, content);
@@ -271,8 +273,8 @@ static void add_by_table(GString *out, Speller *speller, const json_t *value)
         add_value(second, speller, json_object_get(value, "key"));
     add_content(content, speller, row, value);
 
-    g_autofree char *template = localize(
-        speller->transcript, content->len == 0 && row->empty != NULL ? row->empty : row->template);
+    const char *special = content->len == 0 ? row->empty : json_array_size(json_object_get(value, "of")) == 1 ? row->single : NULL;
+    g_autofree char *template = localize(speller->transcript, special != NULL ? special : row->template);
 
     FILL(out, template, content->str, second->str);
 }

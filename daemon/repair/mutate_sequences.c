@@ -5,10 +5,20 @@
 
 enum { MOST_BOUNDS = 6 };
 
+/* The new text is no expression, so its switch goes around the whole that it is part of. */
+static void propose_part(Proposer *proposer, const Node *whole, Edit edit, guint traits, double prior)
+{
+    edit.unit = proposer->suspicion->unit;
+    edit_anchor_at(&edit, whole);
+    propose_edit(proposer, &edit, traits, prior);
+}
+
 static void propose_slice(Proposer *proposer, const Node *node, const char *from, const char *to,
                           double prior)
 {
-    propose_text(proposer, node->start, node->end, format(proposer, "%s:%s", from, to), 0, prior);
+    Edit edit = {.start = node->start, node->end, (char *)format(proposer, "%s:%s", from, to)};
+
+    propose_part(proposer, node_parent(node), edit, 0, prior);
 }
 
 /* Gives a slice the bound that it lacks: `from` or `to` is NULL. */
@@ -75,10 +85,10 @@ static const Node *item_of(const Node *comprehension)
 
 static void propose_filter(Proposer *proposer, const Node *last, Expression test, double prior)
 {
-    Edit edit = {proposer->suspicion->unit, last->end, last->end,
-                 (char *)spell(proposer, proposer->words->filter, test.text, ""), .anchor = NULL};
+    const char *text = spell(proposer, proposer->words->filter, test.text, "");
 
-    propose_edit(proposer, &edit, test.traits, prior * test.weight);
+    propose_part(proposer, node_parent(last), (Edit){.start = last->end, last->end, (char *)text},
+                 test.traits, prior * test.weight);
 }
 
 /* The item is not in scope where values were observed, so it could be of any kind. */

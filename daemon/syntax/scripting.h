@@ -12,6 +12,8 @@ typedef struct {
     const char *kind, *template; /* kinds are space-separated */
     const char *empty;           /* the template where there is no content, if that differs */
     const char *entry;           /* for content with keys: %1 is the key and %2 the value */
+    const char *single;          /* the template where there is one item, if that differs */
+    gboolean quotes_keys;        /* even those that are words */
     const char *separator;       /* between items; NULL for a comma */
     gboolean fraction;           /* a whole number is written with one too */
     char quote;     /* the mark around content that is a string; 0 for the language's usual */
@@ -29,6 +31,7 @@ struct Scripting {
     const ValueSpelling *values; /* ends with a zeroed row */
     char quote;
     const char *escape;  /* printf format of a UTF-16 unit that must not stand as it is */
+    const char *wide_escape; /* of a character of two such units; NULL to escape each */
     const char *control; /* and of a control character */
     const char *declare; /* %1 is the variable, %2 its value and %3 its type */
     /* %1 is the type and %2 the value. A language that has one spells its types, in its templates

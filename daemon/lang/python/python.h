@@ -9,6 +9,8 @@ extern const Language language_python;
 extern const NodeRule python_nodes[];
 extern const FieldRule python_fields[];
 extern const Vocabulary python_vocabulary;
+extern const Scripting python_scripting;
+extern const struct TestWriter python_writer;
 
 void python_refine(const Source *source, Node *nodes);
 gboolean python_tests_itself(const Source *source);

@@ -1,4 +1,4 @@
-"""Reads Python source, and prints its `shape` or its `slips`: the same kinds as lib/slips.js has."""
+"""Reads Python source, and prints its `shape` or its `slips`: the kinds that lib/slips.js has."""
 
 import ast
 import json

@@ -6,7 +6,7 @@ from mmap import mmap
 from struct import Struct
 from typing import Callable, NamedTuple
 
-from . import channel, effects, failure, loader
+from . import channel, effects, failure, loader, runtime
 from .channel import Message
 from .convoy import Convoy
 from .suite import Outcome, Suite
@@ -68,7 +68,8 @@ class Bench:
     def control(self) -> Result:
         """Runs the original code."""
         self.blotter.note(self.at, NOBODY)
-        limited(lambda: put_in_force(()) or Outcome("passed"), 0, 1000)
+        runtime.tank.fill(0)
+        put_in_force(())
         effects.take_hits()
         trial = self.trial
         return self.result(limited(self.way, trial["fuel"], CONTROL_PATIENCE * trial["ms"]), [])

@@ -59,7 +59,9 @@ class Convoy:
                 other = evaluate(follower[1], outer, inner)
                 if self.tested:
                     other = bool(other)
-                agrees = other is value or (is_plain and type(other) is type(value) and other == value)
+                agrees = other is value or (
+                    is_plain and type(other) is type(value) and other == value
+                )
             except Exception as error:
                 agrees = type(error) is raised
             if agrees:

@@ -87,12 +87,10 @@ def denied(error: BaseException | None) -> list[Message]:
 
 def reads() -> list[str]:
     """Installing a package anew rewrites its first module, which so stands for all of it."""
-    files = (vars(module).get("__file__") for name, module in _top_modules() if "." not in name)
-    installed = {file for file in files if isinstance(file, str) and "-packages/" in file}
+    files = (
+        loader.file_of(module) for name, module in list(sys.modules.items()) if "." not in name
+    )
+    installed = {file for file in files if "-packages/" in file}
     own = {path for path in Seen.reads if loader.is_own(path)}
     settings = {os.path.abspath(f"{name}/pyvenv.cfg") for name in ENVIRONMENTS}
     return [loader.relative(path) or path for path in own | installed | settings | _absent]
-
-
-def _top_modules() -> list[tuple[str, Any]]:
-    return [item for item in list(sys.modules.items()) if type(item[1]) is type(sys)]

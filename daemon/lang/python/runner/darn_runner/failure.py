@@ -38,6 +38,7 @@ def message(error: BaseException) -> str:
         text = ""
     if type(error) is not AssertionError or not text:
         text = f"{type(error).__name__}: {text}" if text else type(error).__name__
+    text = "\n".join([text, *map(str, getattr(error, "__notes__", ()))])
     return ADVICE.sub("", ADDRESS.sub("…", show(text))).replace(loader.ROOT, "").rstrip()
 
 

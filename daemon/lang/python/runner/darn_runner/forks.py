@@ -1,10 +1,10 @@
-"""Forked processes that hand back one value."""
+"""Forked processes, and the values that pass between them."""
 
 from __future__ import annotations
 
 from io import BufferedReader, FileIO
 from os import WNOHANG, _exit, close, fork, pipe, waitpid
-from pickle import dumps, loads
+from pickle import UnpicklingError, dumps, load
 from traceback import print_exc
 from typing import Any, Callable, NoReturn, TypeVar
 
@@ -16,7 +16,7 @@ _unreaped: list[int] = []
 
 
 class Died(Exception):
-    """The process ended without an answer. `args[0]` is its wait status."""
+    """The other process has ended. `args[0]` is its wait status, if it was the child."""
 
 
 class Fork:
@@ -25,28 +25,41 @@ class Fork:
     def __init__(self) -> None:
         channel.flush()
         _unreaped[:] = [pid for pid in _unreaped if waitpid(pid, WNOHANG)[0] == 0]
-        reading, writing = pipe()
+        up, down = pipe(), pipe()
         self.pid = fork()
         self.is_child = self.pid == 0
-        self.descriptor = writing if self.is_child else reading
-        close(reading if self.is_child else writing)
+        incoming, outgoing = (down, up) if self.is_child else (up, down)
+        close(incoming[1])
+        close(outgoing[0])
+        self.reader = BufferedReader(FileIO(incoming[0]))
+        self.writing = outgoing[1]
         if self.is_child:
             _unreaped.clear()
 
-    def answer(self, value: object) -> NoReturn:
+    def tell(self, value: object) -> None:
         channel.flush()
-        data = dumps(value)
-        channel.write_all(self.descriptor, len(data).to_bytes(8, "little") + data)
+        channel.write_all(self.writing, dumps(value))
+
+    def hear(self) -> Any:
+        try:
+            return load(self.reader)
+        except (EOFError, UnpicklingError):
+            raise Died(0 if self.is_child else waitpid(self.pid, 0)[1]) from None
+
+    def part(self) -> None:
+        """Does not wait for the child to be torn down, which takes longer than most tests."""
+        self.reader.close()
+        close(self.writing)
+        _unreaped.append(self.pid)
+
+    def answer(self, value: object) -> NoReturn:
+        self.tell(value)
         _exit(0)
 
     def wait(self) -> Any:
-        """Does not wait for the process to be torn down, which takes longer than most tests."""
-        with BufferedReader(FileIO(self.descriptor)) as reader:
-            data = reader.read(int.from_bytes(reader.read(8), "little"))
-        if not data:
-            raise Died(waitpid(self.pid, 0)[1])
-        _unreaped.append(self.pid)
-        return loads(data)
+        value = self.hear()
+        self.part()
+        return value
 
 
 def apart(work: Callable[[], T]) -> T:

@@ -6,13 +6,14 @@ from __future__ import annotations
 import marshal
 import os
 import sys
+from importlib import import_module
 from importlib.machinery import SourceFileLoader
 from importlib.util import cache_from_source, source_hash
 from io import FileIO
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from types import CodeType
+    from types import CodeType, ModuleType
     from typing import Callable
 
 ROOT = os.environ.get("DARN_ROOT", "") + "/"
@@ -37,6 +38,39 @@ def is_own(path: str) -> bool:
     return path.startswith(ROOT) and "/site-packages/" not in path and not path.startswith(_RUNNER)
 
 
+def file_of(module: object) -> str:
+    file = vars(module).get("__file__") if type(module) is type(sys) else None
+    return in_view(file) if isinstance(file, str) else ""
+
+
+def is_own_class(kind: type) -> bool:
+    return is_own(file_of(sys.modules.get(kind.__module__)))
+
+
+def import_file(file: str, is_test: bool = False) -> ModuleType:
+    """Under the name that the project's own imports give it. A folder that is no package is taken
+    for a namespace, but one of tests goes on the path."""
+    top, name = os.path.split(ROOT + file[: -len(".py")])
+    while os.path.exists(f"{top}/__init__.py"):
+        top, package = os.path.split(top)
+        name = f"{package}.{name}"
+    for known, module in list(sys.modules.items()):
+        if known.endswith(name.replace(".__init__", "")) and file_of(module) == ROOT + file:
+            return module
+    if top not in [os.path.abspath(folder) for folder in sys.path]:
+        outer = os.path.relpath(top)
+        if all(part.isidentifier() for part in outer.split("/")) and not is_test:
+            name = f"{outer.replace('/', '.')}.{name}"
+        else:
+            sys.path.insert(0, top)
+    return import_module(name.replace(".__init__", ""))
+
+
+def _digest(data: bytes) -> bytes:
+    """The hash of Python's own checked caches, which needs no import."""
+    return bytes(source_hash(data))
+
+
 def load_code(path: str, way: str, compile_source: Callable[[bytes], CodeType]) -> CodeType:
     """The code of a file. Its last plain, probed and switched forms are kept for each `way`."""
     for listener in listeners if is_own(path) else ():
@@ -44,8 +78,8 @@ def load_code(path: str, way: str, compile_source: Callable[[bytes], CodeType]) 
     with FileIO(path) as file:
         source = file.readall()
     form = path, way, sys.version, sys.flags.optimize, b"_darn_" in source, b"_darn_site" in source
-    slot = f"{_CACHE}/{source_hash(ascii(form).encode()).hex()}"
-    digest = source_hash(source)
+    slot = f"{_CACHE}/{_digest(ascii(form).encode()).hex()}"
+    digest = _digest(source)
     try:
         with FileIO(slot) as file:
             if file.read(len(digest)) == digest:

@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Mapping, MappingView, Sequence, Set
 from itertools import islice
 from numbers import Number
-from types import FrameType, FunctionType, MemberDescriptorType, ModuleType
+from types import FrameType, FunctionType, MemberDescriptorType, MethodType, ModuleType
 from typing import Dict
 
 from . import channel, runtime
@@ -29,8 +29,8 @@ KINDS: list[tuple[type | tuple[type, ...], int]] = [
     (Mapping, OBJECT),
     ((Sequence, Set, MappingView, deque), 8),
     (re.Pattern, 128),
-    ((FunctionType, type, type(len), type(str.strip), classmethod, staticmethod), FUNCTION),
-    (type(FunctionType.__get__(lambda: 0, 0)), FUNCTION),
+    ((FunctionType, MethodType, type(len), type(str.strip)), FUNCTION),
+    ((type, classmethod, staticmethod), FUNCTION),
 ]
 
 Members = Dict[str, int]
@@ -48,7 +48,9 @@ def members_of(value: object) -> Members:
     """Found without running a property, whose kind stays unknown."""
     owners = value.__mro__ if isinstance(value, type) else type(value).__mro__
     spaces = [vars(owner) for owner in owners[:-1]]
-    if isinstance(value, ModuleType) or (kind_of(value) == OBJECT and "__dict__" in dir(type(value))):
+    if isinstance(value, ModuleType) or (
+        kind_of(value) == OBJECT and "__dict__" in dir(type(value))
+    ):
         spaces.insert(0, object.__getattribute__(value, "__dict__"))
     members: Members = {}
     for name, member in islice((item for space in spaces for item in space.items()), MOST_MEMBERS):

@@ -7,7 +7,10 @@ import marshal
 import os
 import sys
 import tempfile
-from typing import Any, Callable, Generator, Sequence
+from functools import partial
+from pathlib import Path
+from types import CodeType
+from typing import Any, Callable, Generator, Sequence, TypeVar
 
 import pytest
 from _pytest.assertion import rewrite
@@ -21,6 +24,17 @@ OLDEST = 7
 
 #: An old-style hook wrapper, which every supported version has.
 Wrapper = Generator[None, Any, None]
+Hook = TypeVar("Hook", bound=Callable[..., object])
+
+
+def first(hook: Hook) -> Hook:
+    pytest.hookimpl(tryfirst=True)(hook)
+    return hook
+
+
+def outermost(hook: Hook) -> Hook:
+    pytest.hookimpl(hookwrapper=True, tryfirst=True)(hook)
+    return hook
 
 
 def _definitions(item: pytest.Item) -> list[Any]:
@@ -62,8 +76,10 @@ class PytestSuite(Suite):
 
     # Starting
 
-    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
-    def pytest_load_initial_conftests(self, early_config: pytest.Config, args: list[str]) -> Wrapper:
+    @outermost
+    def pytest_load_initial_conftests(
+        self, early_config: pytest.Config, args: list[str]
+    ) -> Wrapper:
         """darn has its own coverage, and its own runners."""
         options = early_config.known_args_namespace
         if hasattr(options, "no_cov"):
@@ -73,7 +89,7 @@ class PytestSuite(Suite):
             args += "-n0", "--dist=no"
         yield
 
-    @pytest.hookimpl(hookwrapper=True)
+    @outermost
     def pytest_cmdline_parse(self) -> Wrapper:
         result = yield
         self.stopped_by = result.excinfo and result.excinfo[1]
@@ -84,7 +100,7 @@ class PytestSuite(Suite):
 
     # Loading
 
-    @pytest.hookimpl(tryfirst=True)
+    @first
     def pytest_collection(self, session: pytest.Session) -> None:
         self.job = self.gate()
         self.session = session
@@ -98,7 +114,9 @@ class PytestSuite(Suite):
                 session.perform_collect([word.partition("::")[0] for word in session.config.args])
             elif self.job.selection:
                 paths = (loader.ROOT + file for file in self.job.selection)
-                session.perform_collect([word for path in paths for word in named.get(path, [path])])
+                session.perform_collect(
+                    [word for path in paths for word in named.get(path, [path])]
+                )
         except BaseException as error:
             self.errors.update(dict.fromkeys(self.job.selection or [""], _cause(error)))
         for item in session.items:
@@ -108,18 +126,14 @@ class PytestSuite(Suite):
     def add(self, item: pytest.Item) -> None:
         holder = item.getparent(pytest.File)
         file = loader.relative(str((holder or item).path)) or ""
-        name = first = item.nodeid.partition("::")[2] or item.name
-        repeats = 1
-        while (file, name) in self.items:
-            repeats += 1
-            name = f"{first} ({repeats})"
-        self.items[file, name] = item
-        self.names.setdefault(file, []).append(name)
+        self.items[file, self.name(file, item.nodeid.partition("::")[2] or item.name)] = item
         # pytest's account of a failure takes far longer than most tests, and nobody reads it.
         vars(item).update(repr_failure=_unexplained, _repr_failure_py=_unexplained)
 
-    @pytest.hookimpl(tryfirst=True)
-    def pytest_make_collect_report(self, collector: pytest.Collector) -> pytest.CollectReport | None:
+    @first
+    def pytest_make_collect_report(
+        self, collector: pytest.Collector
+    ) -> pytest.CollectReport | None:
         """To list the test files, each is passed over."""
         is_file = isinstance(collector, pytest.File) and not isinstance(collector, pytest.Package)
         if not is_file or self.gate().selection is not None:
@@ -129,8 +143,10 @@ class PytestSuite(Suite):
             self.names[file] = []
         return pytest.CollectReport(collector.nodeid, "passed", None, [])
 
-    @pytest.hookimpl(tryfirst=True)
-    def pytest_pycollect_makeitem(self, collector: pytest.Collector, name: str) -> list[object] | None:
+    @first
+    def pytest_pycollect_makeitem(
+        self, collector: pytest.Collector, name: str
+    ) -> list[object] | None:
         """Passes over the functions and classes that hold none of the tests that are wanted."""
         wanted = (self.gate().selection or {}).get(loader.relative(str(collector.path)) or "")
         return None if wanted is None or any(name in test for test in wanted) else []
@@ -146,7 +162,7 @@ class PytestSuite(Suite):
 
     # Running
 
-    @pytest.hookimpl(hookwrapper=True)
+    @outermost
     def pytest_fixture_setup(self, fixturedef: Any) -> Wrapper:
         if fixturedef.scope == "function":
             yield
@@ -158,14 +174,14 @@ class PytestSuite(Suite):
             if runtime.tank.spent() != before:
                 self.probed.add(fixturedef)
 
-    @pytest.hookimpl(tryfirst=True)
+    @first
     def pytest_runtest_call(self, item: pytest.Item) -> None:
         self.arguments = dict(getattr(item, "funcargs", None) or {})
 
     def pytest_assertrepr_compare(self, op: str, left: object, right: object) -> None:
         self.compared = (left, right) if op == "==" else None
 
-    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    @outermost
     def pytest_runtest_makereport(self, call: pytest.CallInfo[object]) -> Wrapper:
         report = (yield).get_result()
         if report.failed and self.outcome.error is None:
@@ -182,7 +198,9 @@ class PytestSuite(Suite):
         self.outcome, self.compared, self.kept, self.requested = PASSED, None, None, []
         doctest = getattr(item, "dtest", None)
         names = dict(doctest.globs) if doctest is not None else {}
-        ended = outcome_of(lambda: item.ihook.pytest_runtest_protocol(item=item, nextitem=following))
+        ended = outcome_of(
+            lambda: item.ihook.pytest_runtest_protocol(item=item, nextitem=following)
+        )
         if doctest is not None:
             doctest.globs = names
         return self.outcome if ended is PASSED else ended
@@ -195,6 +213,9 @@ class PytestSuite(Suite):
             outcome = self.run_item(item, following)
             listener.end(file, name, outcome, {*_definitions(item), *self.requested})
         self.listener = Listener()
+
+    def function(self, file: str, test: str) -> object:
+        return getattr(self.items.get((file, test)), "function", None)
 
     def attempt(self, file: str, test: str) -> Outcome:
         item = self.items.get((file, test))
@@ -220,7 +241,8 @@ class PytestSuite(Suite):
         if any(d.scope == "function" or d in self.probed for d in shared):
             return None
         if case_class is not None:
-            return lambda: run_case(case_class(item.name))
+            make = partial(case_class, item.name)
+            return lambda: run_case(make())
 
         function, names = item.obj, item._fixtureinfo.argnames
         parameters = item.callspec.params if hasattr(item, "callspec") else {}
@@ -232,7 +254,9 @@ class PytestSuite(Suite):
 
 
 def _sets_up(case_class: type) -> bool:
-    return any("setUpClass" in vars(c) and c.__module__ != "unittest.case" for c in case_class.mro())
+    return any(
+        "setUpClass" in vars(c) and c.__module__ != "unittest.case" for c in case_class.mro()
+    )
 
 
 def _renewer(arguments: dict[str, Any]) -> Callable[[], dict[str, Any]]:
@@ -249,13 +273,16 @@ def _renewer(arguments: dict[str, Any]) -> Callable[[], dict[str, Any]]:
 def _cache_rewritten(suite: PytestSuite) -> None:
     """pytest reads its own cache of rewritten modules through this function."""
 
-    def read(source: Any, *_: object) -> Any:
+    def rewritten(path: str) -> CodeType:
+        hook = next(f for f in sys.meta_path if isinstance(f, rewrite.AssertionRewritingHook))
+        code: CodeType = rewrite._rewrite_test(Path(path), hook.config)[1]
+        return code
+
+    def read(source: Path, *_: object) -> CodeType:
         path = loader.in_view(str(source))
         if suite.job is not None and not suite.job.explains and loader.is_own(path):
             return loader.load_code(path, "", lambda text: compile(text, path, "exec", 0, True))
-        config = next(f for f in sys.meta_path if isinstance(f, rewrite.AssertionRewritingHook)).config
-        way = f"pytest {pytest.__version__}"
-        return loader.load_code(path, way, lambda _: rewrite._rewrite_test(type(source)(path), config)[1])
+        return loader.load_code(path, f"pytest {pytest.__version__}", lambda _: rewritten(path))
 
     setattr(rewrite, "_read_pyc", read)
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from time import perf_counter
 from typing import Iterable, Iterator
 
-from . import channel, effects, failure
+from . import channel, effects, failure, properties
 from .channel import Message
 from .runtime import tank
 from .suite import Job, Listener, Outcome, Selection, Suite
@@ -46,7 +46,9 @@ class Cost:
 class Recorder(Listener):
     """Gives each test the cost of its own run and of the fixtures that it shares."""
 
-    def __init__(self, fuel: int, bail: bool) -> None:
+    def __init__(self, suite: Suite, fuel: int, bail: bool) -> None:
+        self.suite = suite
+        self.property: properties.Property | None = None
         self.fuel = fuel
         self.bail = bail
         self.most_fuel = 0
@@ -69,6 +71,9 @@ class Recorder(Listener):
 
     def begin(self, file: str, test: str) -> None:
         channel.send({"event": "begin", "file": file, "test": test, "limit": 0})
+        self.property = properties.prepare(
+            self.suite.function(file, test), file, test, shrinks=True
+        )
         self.charge(Cost())
         effects.begin()
 
@@ -88,6 +93,8 @@ class Recorder(Listener):
         report = {"event": "test", "file": file, "test": test, "status": outcome.status}
         details: Message = {"ms": 1000 * cost.seconds, "fuel": cost.fuel}
         details.update(hits=encode_hits(cost.hits), opaque=effects.Seen.spawned)
+        if self.property is not None:
+            details.update(self.property.findings() if outcome.error else {}, property=True)
 
         if self.looped:
             details.update(status="looped", message="did not finish: it seems to loop without end")
@@ -96,7 +103,7 @@ class Recorder(Listener):
         elif outcome.error is not None:
             details.update(failure.describe(outcome.error, outcome.compared))
             details.update(denied=effects.denied(outcome.error))
-            if test and cost.seconds < SLOWEST_REPEATED_SECONDS:
+            if test and self.property is None and cost.seconds < SLOWEST_REPEATED_SECONDS:
                 self.failed.append((file, test))
         else:
             self.most_fuel = max(self.most_fuel, cost.fuel)
@@ -140,14 +147,16 @@ class Run(Loading):
         effects.watch()
 
     def perform(self, suite: Suite) -> Message:
-        recorder = Recorder(self.request["fuel"], self.request.get("bail", False))
+        recorder = Recorder(suite, self.request["fuel"], self.request.get("bail", False))
         tests = []
         for file, wanted in self.selection.items():
             names = suite.names.get(file, [])
             if wanted is None and file not in suite.errors:
                 channel.queue({"event": "listed", "file": file, "tests": names})
             known = set(names)
-            tests += [(file, name) for name in (names if wanted is None else wanted) if name in known]
+            tests += [
+                (file, name) for name in (names if wanted is None else wanted) if name in known
+            ]
 
         try:
             load_looped = tank.dry

@@ -15,7 +15,8 @@ import threading
 from importlib import import_module
 from typing import Any, Callable, Dict, Iterable, NoReturn
 
-from . import channel, failure, loader, spool
+from . import channel, failure, loader, properties, spool
+from .attack import Attack
 from .channel import Message, Refusal
 from .forks import Died, Fork
 from .observe import Observation
@@ -26,12 +27,25 @@ from .suite import Job, Suite
 #: Has a job done in a new process, and returns its result.
 Delegate = Callable[[Job], Message]
 
+
+def _explore(request: Message, delegate: Delegate) -> Message:
+    """Most runners never do, and start sooner without these modules."""
+    from .record import Recording
+    from .stage import Stage
+
+    return delegate((Recording if request["op"] == "record" else Stage)(request))
+
+
 OPERATIONS: Dict[str, Callable[[Message, Delegate], Message]] = {
     "discover": lambda request, delegate: delegate(Discovery()),
     "run": lambda request, delegate: delegate(Run(request)),
     "warm": lambda request, delegate: delegate(Loading(request)),
     "observe": lambda request, delegate: delegate(Observation(request)),
     "screen": screen,
+    "attack": lambda request, delegate: delegate(Attack(request)),
+    "survey": _explore,
+    "perform": _explore,
+    "record": _explore,
 }
 
 
@@ -48,11 +62,13 @@ class Server:
         self.build = start.get("build")
         self.job: Job | None = None
         self.serving = False
+        #: The process of a job that resides.
+        self.resident: Fork | None = None
         #: The modules of installed packages that jobs have loaded, in order.
         self.wanted: list[str] = []
         self.tried: set[str] = set()
-        # The daemon stops an idle runner and continues it. If both signals came during one fork, the
-        # child would get the first, and the second only if it has a handler.
+        # The daemon stops an idle runner and continues it. If both signals came during one fork,
+        # the child would get the first, and the second only if it has a handler.
         signal.signal(signal.SIGCONT, lambda *_: None)
         spool.create()
         loader.listeners.append(self.before_import)
@@ -86,6 +102,7 @@ class Server:
 
     def answer(self, request: Message) -> Message:
         try:
+            properties.known = request.get("counterexamples", properties.known)
             if request.get("build") and self.build:
                 self.run_build()
             self.preload()
@@ -121,6 +138,25 @@ class Server:
         sys.modules.update(hidden)
 
     def delegate(self, job: Job) -> Message:
+        child, self.resident = self.resident, None
+        if child and job.resides and not (job.request.get("fresh") or job.request.get("build")):
+            child.tell(job.request)
+        else:
+            if child is not None:
+                child.part()
+            child = self.fork(job)
+        result: Message
+        result, wanted = child.hear()
+        if job.resides:
+            self.resident = child
+        else:
+            child.part()
+        self.wanted += (name for name in wanted if name not in self.tried)
+        if result.get("event") == "error":
+            raise Refusal(result["kind"], result["message"], result["frames"])
+        return result
+
+    def fork(self, job: Job) -> Fork:
         # The collector would touch every object, and so copy every page.
         gc.freeze()
         child = Fork()
@@ -129,12 +165,7 @@ class Server:
             setattr(job, "finish", _finisher(job, child))
             job.prepare()
             raise _Forked
-        result: Message
-        result, wanted = child.wait()
-        self.wanted += (name for name in wanted if name not in self.tried)
-        if result.get("event") == "error":
-            raise Refusal(result["kind"], result["message"], result["frames"])
-        return result
+        return child
 
     def give_up(self, error: BaseException) -> None:
         """The framework stopped before it had loaded the tests."""
@@ -144,30 +175,34 @@ class Server:
             self.job.finish(Suite(dict.fromkeys(self.job.selection or [""], error)))
 
 
-def _file_of(module: object) -> str:
-    file = vars(module).get("__file__") if type(module) is type(sys) else None
-    return file if isinstance(file, str) else ""
-
-
 def _own_modules(names: Iterable[str] = sys.modules) -> list[str]:
-    return [name for name in list(names) if loader.is_own(loader.in_view(_file_of(sys.modules[name])))]
+    return [name for name in list(names) if loader.is_own(loader.file_of(sys.modules[name]))]
 
 
 def _finisher(job: Job, child: Fork) -> Callable[[Suite], NoReturn]:
     before = set(sys.modules)
     environment = dict(os.environ)
 
-    def finish(suite: Suite) -> NoReturn:
+    def shareable() -> list[str]:
         # A package may read variables as it loads, which the tests may have set for it.
-        new = [name for name in sys.modules if name not in before and _file_of(sys.modules[name])]
+        if dict(os.environ) != environment:
+            return []
+        new = [name for name in list(sys.modules) if name not in before]
         own = {name.partition(".")[0] for name in _own_modules(new)}
-        shared = [name for name in new if name.partition(".")[0] not in own]
-        if os.environ != environment:
-            shared = []
+        foreign = [name for name in new if name.partition(".")[0] not in own]
+        return [name for name in foreign if loader.file_of(sys.modules[name])]
+
+    def finish(suite: Suite) -> NoReturn:
+        shared = shareable()
         try:
-            result = job.perform(suite)
-        except BaseException as error:
-            result = failure.refusal(error).event
-        child.answer((result, shared))
+            while True:
+                try:
+                    result = job.perform(suite)
+                except BaseException as error:
+                    result = failure.refusal(error).event
+                child.tell((result, shareable() if job.resides else shared))
+                job.request = child.hear()
+        finally:
+            os._exit(0)
 
     return finish

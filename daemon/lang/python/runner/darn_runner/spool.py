@@ -24,7 +24,7 @@ def create() -> None:
 
 def pass_on(sites: Sequence[int], expression: str, fuel: int) -> None:
     with FileIO(f"{_folder}/variant", "w") as file:
-        file.write(marshal.dumps((sites, expression, fuel)))
+        file.write(marshal.dumps((list(sites), expression, fuel)))
 
 
 def collect() -> None:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from contextlib import contextmanager
-from typing import Callable, Dict, Iterable, Iterator, List, NamedTuple, NoReturn, Optional
+from typing import Any, Callable, Dict, Iterable, Iterator, List, NamedTuple, NoReturn, Optional
 from typing import Sequence
 
 #: From a file to the names of its tests, or to None for all of them.
@@ -41,6 +42,17 @@ class Suite:
     def __init__(self, errors: dict[str, BaseException]) -> None:
         self.errors = errors
         self.names: dict[str, list[str]] = {}
+        self.repeats: Counter[tuple[str, str]] = Counter()
+
+    def name(self, file: str, title: str) -> str:
+        """Lists a test, under a name that no other in its file has."""
+        self.repeats[file, title] += 1
+        count = self.repeats[file, title]
+        self.names.setdefault(file, []).append(f"{title} ({count})" if count > 1 else title)
+        return self.names[file][-1]
+
+    def function(self, file: str, test: str) -> object:
+        return None
 
     def run(self, tests: Sequence[tuple[str, str]], listener: Listener) -> None:
         """As the framework would."""
@@ -61,11 +73,14 @@ class Job:
     selection: Selection | None = None
     #: Whether anyone will read a failure's message.
     explains = False
+    #: Whether its process stays, and has the job performed again for the next `request`.
+    resides = False
+    request: dict[str, Any]
 
     def prepare(self) -> None:
         """Before anything of the workspace is loaded."""
 
-    def perform(self, suite: Suite) -> dict[str, object]:
+    def perform(self, suite: Suite) -> dict[str, Any]:
         """Returns the members of `done`."""
         raise NotImplementedError
 

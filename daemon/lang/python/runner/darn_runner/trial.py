@@ -5,7 +5,7 @@ from __future__ import annotations
 from signal import ITIMER_PROF, ITIMER_REAL, ITIMER_VIRTUAL, SIGALRM, SIGPROF, setitimer, signal
 from typing import TYPE_CHECKING, Callable, Iterable, Sequence
 
-from . import effects, failure, runtime
+from . import effects, failure, properties, runtime
 from .channel import Message
 from .suite import PASSED, Outcome, Selection, Suite
 
@@ -68,6 +68,7 @@ def usual_way(suite: Suite, trial: Message) -> Callable[[], Outcome]:
         return lambda: Outcome("failed", suite.errors[file])
     if not test:
         return lambda: PASSED
+    properties.prepare(suite.function(file, test), file, test)
     names = suite.names.get(file, [])
     earlier = names[: names.index(test)] if trial.get("after") and test in names else []
 

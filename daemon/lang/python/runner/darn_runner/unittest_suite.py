@@ -7,13 +7,17 @@ import sys
 import unittest
 from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack
+from copy import copy
 from fnmatch import fnmatch
-from importlib import import_module
 from types import SimpleNamespace
 from typing import Any, Callable, Iterator, Sequence
 
 from . import loader
 from .suite import PASSED, SKIPPED, Gate, Listener, Outcome, Suite
+
+#: Options that bear only on how a run is shown, or when it stops.
+IGNORED = "-v --verbose -q --quiet -b --buffer -f --failfast -c --catch --locals".split()
+UNSEARCHED = "build", "dist", "node_modules", "__pycache__"
 
 
 def skip_explanations() -> None:
@@ -69,11 +73,19 @@ def _renewed(case: unittest.TestCase) -> unittest.TestCase:
     vars(renewed).update(vars(case), _cleanups=[])
     test = vars(case).get("_dt_test")
     if test is not None:
-        from copy import copy
-
         vars(renewed)["_dt_test"] = copy(test)
         vars(renewed)["_dt_test"].globs = dict(test.globs)
     return renewed
+
+
+def _call_before(case: unittest.TestCase, first: Callable[[], None]) -> None:
+    usual = case.run
+
+    def run(result: unittest.TestResult) -> None:
+        first()
+        usual(result)
+
+    setattr(case, "run", run)
 
 
 class UnittestSuite(Suite):
@@ -82,27 +94,16 @@ class UnittestSuite(Suite):
         self.cases: dict[tuple[str, str], unittest.TestCase] = {}
 
     def load(self, file: str, test_loader: unittest.TestLoader) -> None:
-        folder, name = os.path.split(loader.ROOT + file[: -len(".py")])
-        while os.path.exists(f"{folder}/__init__.py"):
-            folder, package = os.path.split(folder)
-            name = f"{package}.{name}"
-        if folder not in sys.path:
-            sys.path.insert(0, folder)
-        names = self.names[file] = []
         try:
-            cases = list(_cases_in(test_loader.loadTestsFromModule(import_module(name))))
+            module = loader.import_file(file, is_test=True)
+            cases = list(_cases_in(test_loader.loadTestsFromModule(module)))
         except unittest.SkipTest:
             return
         except BaseException as error:
             self.errors[file] = error
             return
         for case in cases:
-            title = first = case.id()[len(name) + 1 if case.id().startswith(f"{name}.") else 0 :]
-            repeats = 1
-            while (file, title) in self.cases:
-                repeats += 1
-                title = f"{first} ({repeats})"
-            names.append(title)
+            title = self.name(file, case.id().replace(f"{module.__name__}.", "", 1))
             self.cases[file, title] = case
 
     def run(self, tests: Sequence[tuple[str, str]], listener: Listener) -> None:
@@ -118,8 +119,7 @@ class UnittestSuite(Suite):
             result.outcome = PASSED
             with ExitStack() as stack:
                 stack.enter_context(listener.preparing(fixtures[0]))
-                usual = case.run
-                setattr(case, "run", lambda result: (stack.close(), usual(result)))
+                _call_before(case, stack.close)
                 unittest.TestSuite([case]).run(result)
             # A test whose set-up has failed before does not start, and reports nothing.
             if getattr(type(case), "_classSetupFailed", False):
@@ -130,6 +130,10 @@ class UnittestSuite(Suite):
                 setattr(result, "_testRunEntered", False)
                 unittest.TestSuite().run(result)
             listener.end(file, name, result.outcome, fixtures[:1])
+
+    def function(self, file: str, test: str) -> object:
+        case = self.cases.get((file, test))
+        return case and getattr(type(case), case._testMethodName, None)
 
     def attempt(self, file: str, test: str) -> Outcome:
         case = self.cases.get((file, test))
@@ -143,15 +147,12 @@ def _parse(arguments: list[str]) -> Namespace:
     parser.add_argument("-t", "--top-level-directory", dest="top")
     parser.add_argument("-k", dest="patterns", action="append")
     parser.add_argument("names", nargs="*")
-    options = parser.parse_intermixed_args([word for word in arguments if word not in QUIETLY])
+    options = parser.parse_intermixed_args([word for word in arguments if word not in IGNORED])
     if options.names[:1] == ["discover"]:
         for key, value in zip(("start", "pattern", "top"), options.names[1:]):
             setattr(options, key, value)
         options.names = []
     return options
-
-
-QUIETLY = "-v --verbose -q --quiet -b --buffer -f --failfast -c --catch --locals".split()
 
 
 def _find_files(start: str, pattern: str) -> Iterator[str]:
@@ -160,9 +161,6 @@ def _find_files(start: str, pattern: str) -> Iterator[str]:
             folders.clear()
         folders[:] = sorted(f for f in folders if f.isidentifier() and f not in UNSEARCHED)
         yield from (f"{folder}/{name}" for name in sorted(files) if fnmatch(name, pattern))
-
-
-UNSEARCHED = "build", "dist", "node_modules", "__pycache__"
 
 
 def _discover(options: Namespace) -> Iterator[str]:
