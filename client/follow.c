@@ -2,6 +2,7 @@
 
 #include "client/member.h"
 #include "client/progress.h"
+#include "client/render/changes.h"
 #include "client/render/fix.h"
 #include "client/render/place.h"
 #include "client/render/report.h"
@@ -16,7 +17,7 @@ typedef struct {
     long long generation;
     bool has_verdict, has_ending;
     size_t early_failures;
-    json_t *fixes;
+    json_t *fixes; /* and changes of behaviour */
     size_t alternatives;
     bool paused;
 } Told;
@@ -62,6 +63,22 @@ static void tell_fixes(Told *told, const json_t *report)
     }
 }
 
+/* On a red verdict the failures say enough. */
+static void tell_changes(Told *told, const json_t *report)
+{
+    json_t *change;
+    size_t index;
+
+    json_array_foreach (json_object_get(report, "changes"), index, change) {
+        if (change_is_open(change) && !member_is(report, "state", "red") &&
+            !was_told(told, change)) {
+            render_change(member_text(report, "root"), change);
+            new_paragraph();
+            json_array_append(told->fixes, change);
+        }
+    }
+}
+
 /* A long run's first failures are told at once, and again with its verdict only if more came. */
 static void tell_verdict(Told *told, const json_t *report)
 {
@@ -97,6 +114,7 @@ static void tell(const Invocation *invocation, Told *told, const json_t *report)
         return;
     tell_verdict(told, report);
     tell_fixes(told, report);
+    tell_changes(told, report);
     if (!told->has_ending && !member_flag(report, "busy")) {
         if (member_count(report, "fixes") == 0)
             render_suspects(report, SUSPECTS_IN_REPORT);

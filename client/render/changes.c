@@ -7,7 +7,7 @@ enum { WITNESS_LINES = 6, NAMES_SHOWN = 4 };
 
 #define INDENT "    "
 
-static bool is_open(const json_t *change)
+bool change_is_open(const json_t *change)
 {
     return member_is(change, "verdict", "changed") && !*member_text(change, "restores");
 }
@@ -15,7 +15,7 @@ static bool is_open(const json_t *change)
 const json_t *first_open_change(const json_t *result)
 {
     for (size_t i = 0; i < member_count(result, "changes"); i++)
-        if (is_open(member_at(result, "changes", i)))
+        if (change_is_open(member_at(result, "changes", i)))
             return member_at(result, "changes", i);
     return NULL;
 }
@@ -30,7 +30,7 @@ static void put_words(Style style, const json_t *item, const char *member, size_
         put(STYLE_FAINT, " and %zu more", count - limit);
 }
 
-static void render_changed(const char *root, const json_t *change)
+void render_change(const char *root, const json_t *change)
 {
     const json_t *witness = json_object_get(change, "witness");
 
@@ -53,8 +53,8 @@ void render_open_changes(const json_t *result, size_t limit)
     size_t count = 0;
 
     for (size_t i = 0; i < member_count(result, "changes"); i++)
-        if (is_open(member_at(result, "changes", i)) && count++ < limit)
-            render_changed(member_text(result, "root"), member_at(result, "changes", i));
+        if (change_is_open(member_at(result, "changes", i)) && count++ < limit)
+            render_change(member_text(result, "root"), member_at(result, "changes", i));
     if (count > limit)
         put_line(STYLE_FAINT, "... and %zu more, which `darn changes` lists", count - limit);
 }
@@ -89,7 +89,7 @@ static void put_conclusion(const json_t *result)
     long long changed = 0, unchecked = 0;
 
     for (size_t i = 0; i < member_count(result, "changes"); i++) {
-        changed += is_open(member_at(result, "changes", i));
+        changed += change_is_open(member_at(result, "changes", i));
         unchecked += member_is(member_at(result, "changes", i), "verdict", "unchecked");
     }
     if (*restores) {
@@ -121,7 +121,7 @@ void render_comparison(const Invocation *invocation, const json_t *result)
     render_open_changes(result, NO_LIMIT);
     new_paragraph();
     for (size_t i = 0; i < member_count(result, "changes"); i++)
-        if (!is_open(member_at(result, "changes", i)))
+        if (!change_is_open(member_at(result, "changes", i)))
             render_quiet(root, member_at(result, "changes", i), false);
     for (size_t i = 0; i < member_count(result, "accepted"); i++)
         render_quiet(root, member_at(result, "accepted", i), true);

@@ -3,10 +3,12 @@
 
 #include "client/command.h"
 
-/* The first of a result's `changes` that needs the user's attention, or NULL. */
+/* Whether a change needs the user's attention; the first of a result's that does, or NULL. */
+bool change_is_open(const json_t *change);
 const json_t *first_open_change(const json_t *result);
 
-/* Those that do, with their witnesses. */
+/* With its witness; and likewise all that are open. */
+void render_change(const char *root, const json_t *change);
 void render_open_changes(const json_t *result, size_t limit);
 
 void render_comparison(const Invocation *invocation, const json_t *result);

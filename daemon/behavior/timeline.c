@@ -101,6 +101,9 @@ static void fetch_text(const File *then, const File *now, gpointer data)
     g_autoptr(GBytes) text =
         needed ? cache_get(visit->grounds->cache, SHELF_CONTENTS, then->hash) : NULL;
 
+    /* It may have been there all along, dormant. */
+    if (then == NULL && codebase_is_drowsy(codebase) && baseline_compares(codebase, path))
+        return;
     if (needed && text == NULL)
         visit->lost = path;
     baseline_put(visit->baseline, codebase, path, text);

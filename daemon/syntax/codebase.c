@@ -376,6 +376,11 @@ gboolean codebase_update(Codebase *codebase, Version *version, GError **error)
     return TRUE;
 }
 
+gboolean codebase_is_drowsy(const Codebase *codebase)
+{
+    return codebase->drowsy;
+}
+
 gboolean codebase_is_dormant(const Codebase *codebase, const char *path)
 {
     return codebase->drowsy && codebase_find(codebase, path) == NULL &&

@@ -37,6 +37,7 @@ void codebase_narrow(Codebase *codebase, const Settings *settings);
  * up for that. */
 gboolean codebase_update(Codebase *codebase, Version *version, GError **error);
 
+gboolean codebase_is_drowsy(const Codebase *codebase); /* whether any source may be dormant */
 gboolean codebase_is_dormant(const Codebase *codebase, const char *path);
 
 /* Gives units to the dormant sources among these paths, or in this folder. Errors as for an update.

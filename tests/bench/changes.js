@@ -149,4 +149,4 @@ module.exports = async ({ quick, seed }) => {
   return { rows, notes: odd.length > 0 ? [listed(odd)] : [] };
 };
 
-Object.assign(module.exports, { drawHidden, drawRefactorings, save, tryEdit, tryRefactorings });
+Object.assign(module.exports, { drawHidden, drawRefactorings, tryCold, tryRefactorings, tryWarm });
