@@ -111,11 +111,15 @@ json_t *desk_choose(const Case *sought, const char *root, const Routine *routine
             model = tests;
     }
 
-    g_autofree char *path =
-        home != NULL ? g_strdup(home->path) : writer->new_path(root, subject, model);
     json_auto_t *start =
         project >= 0 ? json_loads(pool_project(sought->pools->pdata[project])->start, 0, NULL)
                      : NULL;
+    /* A first test goes under the folder that the project has for tests, if it names one. */
+    const char *folder = model == NULL ? runner_text(start, "test_folder") : "";
+    g_autofree char *base = g_build_filename(root, folder, NULL);
+    g_autofree char *below =
+        home != NULL ? g_strdup(home->path) : writer->new_path(base, subject, model);
+    g_autofree char *path = g_build_filename(home != NULL ? "" : folder, below, NULL);
 
     return json_pack("{so so ss}", "file", runner_string(path), "model",
                      runner_string(home == NULL && model != NULL ? model->path : ""), "framework",

@@ -100,6 +100,8 @@ static void add_weight(json_t *value, gpointer data)
 
     *weight +=
         3 + json_is_true(value) + json_is_real(value) + (number < 0) + log2(1 + fabs(number));
+    /* It is short, but makes a reader ask whether it matters. */
+    *weight += json_is_null(value) ? 16 : 0;
     for (const char *at = json_string_value(value); at != NULL && *at != '\0'; at++)
         *weight += g_ascii_isalnum(*at) ? 1 : 1.25;
 }

@@ -273,8 +273,12 @@ static void add_by_table(GString *out, Speller *speller, const json_t *value)
         add_value(second, speller, json_object_get(value, "key"));
     add_content(content, speller, row, value);
 
-    const char *special = content->len == 0 ? row->empty : json_array_size(json_object_get(value, "of")) == 1 ? row->single : NULL;
-    g_autofree char *template = localize(speller->transcript, special != NULL ? special : row->template);
+    const json_t *items = json_is_array(value) ? value : json_object_get(value, "of");
+    const char *special = content->len == 0             ? row->empty
+                          : json_array_size(items) == 1 ? row->single
+                                                        : NULL;
+    g_autofree char *template =
+        localize(speller->transcript, special != NULL ? special : row->template);
 
     FILL(out, template, content->str, second->str);
 }

@@ -43,5 +43,6 @@ check_PROGRAMS += tests/unit/hits_test
 check_PROGRAMS += tests/unit/syntax_test
 check_PROGRAMS += tests/unit/branches_test
 check_PROGRAMS += tests/unit/writer_test
+check_PROGRAMS += tests/unit/junit_test
 check_PROGRAMS += tests/unit/operators_test
 check_PROGRAMS += tests/unit/turn_test

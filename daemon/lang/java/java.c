@@ -67,5 +67,6 @@ const Language language_java = {
     .section = {JAVA_SECTION, JAVA_KEYS},
     .find_root = builds_find_root,
     .is_output = builds_write,
+    .knows_command = java_knows_command,
     .detect = java_detect,
 };

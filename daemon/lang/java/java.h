@@ -14,4 +14,5 @@ extern const struct TestWriter java_writer;
 
 gboolean java_is_pure(Text name);
 void java_refine(const Source *source, Node *nodes);
+gboolean java_knows_command(const char *command);
 gboolean java_detect(const Survey *survey, GPtrArray *projects, GError **error);

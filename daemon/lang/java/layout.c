@@ -84,7 +84,8 @@ static void set_only(GStrv *list, const char *path)
 static JavaModule *conventional_module(const Survey *survey)
 {
     for (gsize i = 0; i < G_N_ELEMENTS(conventions); i++) {
-        if (!holds_java(survey, conventions[i][1]) || !holds_java(survey, conventions[i][0]))
+        if (!holds_java(survey, conventions[i][0]) ||
+            (!survey->testless && !holds_java(survey, conventions[i][1])))
             continue;
 
         JavaModule *module = java_module_new("", "the names of its folders");

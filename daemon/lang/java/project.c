@@ -79,13 +79,26 @@ static GPtrArray *with_dependencies(JavaModule *tested, const GPtrArray *all)
     return modules;
 }
 
+/* For a first test, which has none to take after. */
+static const char *framework_of(const JavaModule *module)
+{
+    for (GStrv path = module->classpath; *path != NULL; path++)
+        if (strstr(*path, "junit-jupiter") != NULL)
+            return "junit5";
+    return "junit4";
+}
+
 static char *start_message(const GPtrArray *modules, json_t *files, const Settings *settings)
 {
+    const JavaModule *tested = modules->pdata[0];
     json_t *described = json_array();
     json_auto_t *start =
-        json_pack("{s:s,s:o,s:O,s:b}", "op", "start", "modules", described, "files", files,
-                  "narrowed", *settings->include != NULL || *settings->exclude != NULL);
+        json_pack("{s:s,s:s,s:o,s:O,s:b}", "op", "start", "framework", framework_of(tested),
+                  "modules", described, "files", files, "narrowed",
+                  *settings->include != NULL || *settings->exclude != NULL);
 
+    if (*tested->tests != NULL)
+        json_object_set_new(start, "test_folder", runner_string(*tested->tests));
     EACH (const JavaModule, module, modules)
         json_array_append_new(described, java_module_to_json(module));
     return json_dumps(start, JSON_COMPACT);
@@ -110,7 +123,7 @@ static gboolean add_project(JavaModule *module, const GPtrArray *all, const Surv
 {
     json_auto_t *files = test_files_of(module, survey);
 
-    if (json_array_size(files) == 0)
+    if (json_array_size(files) == 0 && !survey->testless)
         return TRUE;
 
     g_autoptr(GPtrArray) modules = with_dependencies(module, all);
@@ -118,7 +131,9 @@ static gboolean add_project(JavaModule *module, const GPtrArray *all, const Surv
     g_autofree char *roots = g_strjoinv(", ", module->tests);
 
     project->folder = g_strdup(module->folder);
-    project->summary = g_strdup_printf("JUnit in %s, going by %s", roots, module->origin);
+    project->summary =
+        g_strdup_printf("%s in %s, going by %s", survey->testless ? "no tests yet" : "JUnit", roots,
+                        module->origin);
     project->start = start_message(modules, files, survey->settings);
     project->frozen = frozen_roots(modules);
     project->isolated = project->compiles = TRUE;
@@ -126,6 +141,12 @@ static gboolean add_project(JavaModule *module, const GPtrArray *all, const Surv
         return FALSE;
     g_ptr_array_add(projects, g_steal_pointer(&project));
     return TRUE;
+}
+
+gboolean java_knows_command(const char *command)
+{
+    return g_regex_match_simple("^(\\./)?(mvn|gradle)w?( +-[qoB])* +test( +-[qoB])* *$", command, 0,
+                                0);
 }
 
 gboolean java_detect(const Survey *survey, GPtrArray *projects, GError **error)

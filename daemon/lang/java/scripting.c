@@ -2,7 +2,11 @@
 #include "syntax/scripting.h"
 #include "lang/java/java.h"
 
-#define AS_LIST "java.util/Arrays.asList(%1)"
+/* A lone null or array would be taken for all of asList()'s arguments. */
+#define MANY "java.util/Arrays.asList(%1)"
+#define ONE "java.util/Collections.singletonList(%1)"
+#define FILLED(class) \
+    "new " class "<>(" MANY ")", "new " class "<>()", .single = "new " class "<>(" ONE ")"
 
 static const ValueSpelling values[] = {
     {"null", .template = "null"},
@@ -17,10 +21,9 @@ static const ValueSpelling values[] = {
     {"boxed", .template = "%2.valueOf(%1)"},
     {"class", .template = "%2.class"},
     {"array", .template = "new %2[] {%1}"},
-    {"list", AS_LIST, .empty = "java.util/Collections.emptyList()"},
-    {"growing", "new java.util/ArrayList<>(" AS_LIST ")", .empty = "new java.util/ArrayList<>()"},
-    {"set", "new java.util/LinkedHashSet<>(" AS_LIST ")",
-     .empty = "new java.util/LinkedHashSet<>()"},
+    {"list", MANY, "java.util/Collections.emptyList()", .single = ONE},
+    {"growing", FILLED("java.util/ArrayList")},
+    {"set", FILLED("java.util/LinkedHashSet")},
     {"map", "new java.util/LinkedHashMap<%2>() {{ %1 }}", "new java.util/LinkedHashMap<%2>()",
      .separator = " "},
     {"entry", .template = "put(%2, %1);"},

@@ -50,11 +50,13 @@ typedef struct {
     GString *out;
 } Pen;
 
-static const JUnit *junit_of(const Source *model)
+static const JUnit *junit_of(const Desk *desk)
 {
     const JUnit *junit = junits;
 
-    while (model != NULL && java_count(model, junit->sign) == 0)
+    if (desk->model == NULL)
+        return g_str_equal(desk->framework, "junit5") ? JUPITER : JUPITER + 1;
+    while (java_count(desk->model, junit->sign) == 0)
         junit++;
     return junit;
 }
@@ -134,7 +136,7 @@ static void say(const Pen *pen, const char *template, const char *const *parts)
     g_string_replace(lines, "\n", line_break, 0);
     g_string_replace(lines, "%9", pen->indent, 0);
     text_fill(pen->out, lines->str, parts);
-    if (strchr(template, '\n') == NULL)
+    if (strchr(pen->out->str + start, '\n') == NULL)
         wrap(pen, start);
     g_string_append(pen->out, g_str_has_suffix(template, "}") ? "\n" : ";\n");
 }
@@ -194,9 +196,35 @@ static void write_throw(const Pen *pen, const json_t *clause, const char *code)
     SAY(pen, template, "thrown.getMessage()", message, code, type);
 }
 
+/* Puts each method of a made-up subclass on a line of its own. */
+static char *unfold(const Pen *pen, const char *code)
+{
+    GString *out = g_string_new(NULL);
+    const char *copied = code;
+    Text rest = text_of(code);
+    gboolean has_methods = FALSE;
+    int depth = 0;
+
+    for (Text token; text_next_token(&rest, &token);) {
+        gboolean opens = depth == 1 && text_is(token, "public");
+
+        depth += text_is(token, "{") - text_is(token, "}");
+        has_methods |= opens;
+        if (!opens && !(has_methods && depth == 0 && text_is(token, "}")))
+            continue;
+        g_string_append_len(out, copied, token.data - 1 - copied);
+        g_string_append_printf(out, "\n%s%s%s", pen->indent, opens ? pen->indent : "",
+                               opens ? "@Override " : "");
+        copied = token.data;
+        has_methods = opens;
+    }
+    return g_string_free(g_string_append(out, copied), FALSE);
+}
+
 static void write_clause(const Pen *pen, const json_t *clause)
 {
-    g_autofree char *code = writer_rename(sketch_text(clause, "code"), pen->renamed);
+    g_autofree char *named = writer_rename(sketch_text(clause, "code"), pen->renamed);
+    g_autofree char *code = unfold(pen, named);
     g_autofree char *expected = writer_rename(sketch_text(clause, "expected"), pen->renamed);
     const char *is = sketch_text(clause, "is");
 
@@ -235,7 +263,7 @@ static void add_words(GString *name, const char *title)
     static const char *const signs[][2] = {
         {"\"\"", " empty "}, {"<=", " at most "}, {">=", " at least "}, {"==", " is "},
         {"!=", " is not "},  {"&&", " and "},     {"||", " or "},       {" < ", " below "},
-        {" > ", " above "},  {" -", " minus "},   {"!", " not "},
+        {" > ", " above "},  {" -", " minus "},   {"0.", "0 point "},   {"!", " not "},
     };
     g_autoptr(GString) text = g_string_new(title);
 
@@ -290,6 +318,18 @@ static const Node *host_of(const Source *source)
     return NULL;
 }
 
+/* That of a class's members. The source may be NULL. */
+static char *indent_of(const Source *source)
+{
+    const Node *host = source != NULL ? host_of(source) : NULL;
+
+    if (host != NULL)
+        EACH_CHILD (member, host)
+            if (node_is(member, IS(FUNCTION)) && source_indent(source, member->start).size > 0)
+                return text_copy(source_indent(source, member->start));
+    return g_strdup("    ");
+}
+
 /* Where a file's packages start, by its own package; with a slash at the end unless it is "". */
 static char *root_of(const Source *source)
 {
@@ -302,14 +342,29 @@ static char *root_of(const Source *source)
                          strlen(g_str_has_suffix(source->path, below) ? below : name));
 }
 
-static Source *new_class(const Desk *desk, const JUnit *junit)
+/* By the model's root. Without one, the folder ends in the package of what the sketch calls. */
+static char *package_for(const Desk *desk, const json_t *sketch)
+{
+    g_autofree char *folder = g_strdelimit(g_path_get_dirname(desk->path), "/", '.');
+    g_autofree char *root = desk->model != NULL ? root_of(desk->model) : NULL;
+    const json_t *import;
+    gsize i;
+
+    if (root != NULL)
+        return strchr(desk->path + strlen(root), '/') ? g_strdup(folder + strlen(root)) : NULL;
+    json_array_foreach (json_object_get(sketch, "imports"), i, import) {
+        g_autofree char *ending = g_strconcat(".", sketch_text(import, "module"), NULL);
+
+        if (g_str_has_suffix(folder, ending))
+            return g_strdup(ending + 1);
+    }
+    return NULL;
+}
+
+static Source *new_class(const Desk *desk, const json_t *sketch, const JUnit *junit)
 {
     g_autofree char *name = class_name_of(desk->path);
-    g_autofree char *folder = g_path_get_dirname(desk->path);
-    g_autofree char *root = desk->model != NULL ? root_of(desk->model) : g_strdup("src/test/java/");
-    const char *package = strlen(folder) > strlen(root) && !g_str_equal(folder, ".")
-                              ? g_strdelimit(folder + strlen(root), "/", '.')
-                              : NULL;
+    g_autofree char *package = desk->source == NULL ? package_for(desk, sketch) : NULL;
     GString *text = g_string_new(NULL);
 
     if (package != NULL)
@@ -339,13 +394,13 @@ static GHashTable *import_subjects(JavaImports *imports, const json_t *sketch)
 
 static void write_sketch(const Desk *desk, const json_t *sketch, Penned *penned)
 {
-    const JUnit *junit = junit_of(desk->model);
-    g_autoptr(Source) blank = new_class(desk, junit);
+    const JUnit *junit = junit_of(desk);
+    g_autoptr(Source) blank = new_class(desk, sketch, junit);
     const Source *source = desk->source != NULL && host_of(desk->source) ? desk->source : blank;
     g_autoptr(JavaImports) imports = java_imports_new(source);
     g_autoptr(GHashTable) renamed = import_subjects(imports, sketch);
     g_autoptr(GArray) insertions = insertions_new();
-    g_autofree char *indent = writer_indent_unit(desk->model, "    ");
+    g_autofree char *indent = indent_of(desk->model);
     g_autofree char *class = class_name_of(desk->path);
     Pen pen = {desk->model, junit,   library_of(desk->model), indent,
                imports,     renamed, g_string_new(NULL)};
@@ -383,7 +438,7 @@ static gboolean suits(const Source *tests, const Source *subject)
 /* Under the model's root, in the subject's package, and named as the model is. */
 static char *new_path(const char *root, const Source *subject, const Source *model)
 {
-    g_autofree char *top = model != NULL ? root_of(model) : g_strdup("src/test/java/");
+    g_autofree char *top = model != NULL ? root_of(model) : g_strdup("");
     g_autofree char *package = g_strdelimit(java_package_of(subject), ".", '/');
     g_autofree char *stem = class_name_of(subject->path);
     g_autofree char *like = class_name_of(model != NULL ? model->path : "Test");

@@ -21,6 +21,9 @@ final class WarmRequest implements Request {
             Fuel.fill(0, 0);
             new Stage(session).attempt(pick.text("file"), "", false);
         }
+        if (request.flag("scripts")) {
+            Rehearsal.run(session);
+        }
         return new Message();
     }
 }

@@ -4,6 +4,7 @@ import java.lang.invoke.MethodType;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -222,12 +223,18 @@ final class Callables {
             .with("gives", Types.namesOf(gives)).with("parameters", described);
     }
 
+    /** An override's head is erased, and its result must fit that. */
+    private static Type resultOf(Method method) {
+        Type generic = method.getGenericReturnType();
+        return generic instanceof ParameterizedType ? generic : method.getReturnType();
+    }
+
     private Message withAbstracts(Message callable, Class<?> type) {
         Message abstracts = new Message();
         for (Method method : StandIns.openMethodsOf(type)) {
             abstracts.with(StandIns.headOf(method), method.getReturnType() == void.class
                                ? List.of(Values.of("void"))
-                               : samples.of(method.getReturnType(), Object.class));
+                               : samples.of(resultOf(method), Object.class));
         }
         callable.object("step").with("with", new Message());
         return callable.with("abstracts", abstracts);

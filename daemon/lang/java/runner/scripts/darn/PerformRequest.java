@@ -28,11 +28,12 @@ final class PerformRequest implements Request {
         compileAhead(venue, scripts, new HashSet<>());
         try {
             for (int i = 0; i < scripts.size(); i++) {
-                List<Message> script = new Message().with("steps", scripts.get(i)).objects("steps");
                 session.channel().send(Message.event("trying"));
                 World.enter(world < 0 ? 0 : (int) world + i + 1);
-                session.channel().queue(take(venue, script, request));
-                venue = World.isSpoilt() ? venue.renew() : venue;
+                session.channel().queue(take(venue, scripts.get(i), request));
+                // The hash of an enum's constant, and so its place in a table, lasts for a loading.
+                boolean reshuffles = world >= 0 && request.flag("fresh") && World.mayHashEnums();
+                venue = World.isSpoilt() || reshuffles ? venue.renew() : venue;
             }
         } finally {
             session.globals().restore();
@@ -56,7 +57,8 @@ final class PerformRequest implements Request {
         }
     }
 
-    private static Message take(Venue venue, List<Message> script, Message request) {
+    static Message take(Venue venue, Object steps, Message request) {
+        List<Message> script = new Message().with("steps", steps).objects("steps");
         Performance performance = new Performance(venue);
         Watchdog watchdog = venue.session.watchdog();
         long fuel = request.number("fuel");
@@ -70,7 +72,7 @@ final class PerformRequest implements Request {
             String ending = performance.run(script) ? endingOf(performance.thrown()) : "unfit";
             take.with("ending", ending).with("steps", performance.returned());
             take.with("fuel", Fuel.spent()).with("hits", Probes.encode(Probes.take()));
-            take.with("gauges", Gauges.take());
+            take.with("gauges", Gauges.take()).with("entangled", Exit.take() != null || World.hasWritten());
             if (!ending.equals("unfit") && !request.flag("blind")) {
                 Message account = performance.account(fuel);
                 take.with("digest", Long.toString(new Digest().add(Describer.toJson(account)).value()));
@@ -96,7 +98,6 @@ final class PerformRequest implements Request {
         if (thrown instanceof Refusal refusal) {
             throw refusal;
         }
-        Exit.take();
         if (World.isLost() || thrown instanceof OutOfMemoryError) {
             return "lost";
         }

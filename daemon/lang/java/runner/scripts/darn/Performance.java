@@ -216,7 +216,7 @@ final class Performance {
     }
 
     /** Null if there is none. */
-    private static String obstacleToWriting(Object object) {
+    static String obstacleToWriting(Object object) {
         try (ObjectOutputStream out = new ObjectOutputStream(OutputStream.nullOutputStream())) {
             out.writeObject(object);
             return null;

@@ -117,6 +117,9 @@ final class Samples {
             }
         }
         types.remove(Object.class);
+        if (types.remove(Enum.class)) {
+            types.add(Thread.State.class);
+        }
         for (Class<?> type : types.stream().limit(depth < DEEPEST ? MOST_TESTED : 0).toList()) {
             List<Object> more = within(type, Object.class, depth + 1);
             samples.addAll(more.subList(Math.max(more.size() - 2, 0), more.size()));

@@ -41,6 +41,7 @@ final class Venue {
             session.channel().send(Message.event("loading"));
             session.build().focus(new Lenses());
             session.build().narrow();
+            World.forget();
             current = new Venue(session);
         }
         Thread.currentThread().setContextClassLoader(current.loader);

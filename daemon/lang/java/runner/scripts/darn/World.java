@@ -61,6 +61,7 @@ public final class World {
     private static SplittableRandom chance = new SplittableRandom(0);
     private static boolean exact;
     private static boolean lost;
+    private static boolean hasEnums;
     private static int initializing;
     private static long fuelBefore;
 
@@ -81,6 +82,11 @@ public final class World {
     }
 
     private World() {}
+
+    /** The workspace is loaded anew. */
+    static void forget() {
+        hasEnums = false;
+    }
 
     static void enter(int world) {
         number = world;
@@ -108,6 +114,14 @@ public final class World {
     /** Whether a class's initializer has thrown, and so left it of no use. */
     static boolean isSpoilt() {
         return initializing > 0;
+    }
+
+    static boolean mayHashEnums() {
+        return hasEnums && !exact;
+    }
+
+    static synchronized boolean hasWritten() {
+        return !WRITTEN.isEmpty();
     }
 
     static Message output() {
@@ -204,6 +218,10 @@ public final class World {
         if (initializing > 0 && --initializing == 0) {
             Fuel.left = fuelBefore;
         }
+    }
+
+    public static void enumerate() {
+        hasEnums = true;
     }
 
     public static void doubt() {

@@ -77,6 +77,8 @@ final class Confinement {
             Type[] operands = Code.operandsOf(call.getOpcode(), call.desc);
             before.spill(operands, freeLocal).gather(operands, freeLocal);
             before.call(WORLD, "write", "([" + Code.OBJECT + ")V").unspill(operands, freeLocal);
+        } else if (callee.startsWith("java/lang/Enum.<init>")) {
+            before.call(WORLD, "enumerate", "()V");
         } else if (DOUBTFUL.matcher(callee).matches()) {
             before.call(WORLD, "doubt", "()V");
         }
