@@ -195,9 +195,10 @@ static void examine(Session *session, GPtrArray *splits)
         return;
     for (guint i = 0; i < splits->len && !is_over(session); i++) {
         Take *takes[] = {round.takes[0]->pdata[i], round.takes[1]->pdata[i]};
-        gboolean is_exact = takes[0]->exact && takes[1]->exact;
+        gboolean is_exact = takes[0]->repeats && takes[1]->repeats;
+        Domains domains = contrast_pair(takes[0], takes[1]);
 
-        if (contrast_pair(takes[0], takes[1]) == 0 ||
+        if (domains == 0 || (domains == 1U << DOMAIN_TERMINATION && session->duel.is_uneven) ||
             session->misproofs >= (is_exact ? 2 * MOST_MISPROOFS : MOST_MISPROOFS))
             continue;
 
@@ -413,7 +414,8 @@ static void take_aim(Session *session)
 static gboolean hold_session(const Inquiry *inquiry, GPtrArray *own, Stage *stages[SIDES])
 {
     g_autoptr(GHashTable) detours = g_hash_table_new(NULL, NULL);
-    Session session = {inquiry, own, .duel = {{stages[0], stages[1]}, 0}, .detours = detours};
+    Session session = {inquiry, own, .duel = {.stages = {stages[0], stages[1]}},
+                       .detours = detours};
 
     take_aim(&session);
     if (session.routines[SIDE_AFTER]->len > 0)

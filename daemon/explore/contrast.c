@@ -39,14 +39,21 @@ static Views descend(const Views *views, const char *key, gsize index)
     return parts;
 }
 
-static gboolean same_shape(const json_t *a, const json_t *b)
+static gboolean same_number(const json_t *a, const json_t *b)
 {
     double x = json_number_value(a);
     double y = json_number_value(b);
 
+    if (!json_is_real(a) && !json_is_real(b))
+        return json_integer_value(a) == json_integer_value(b);
+    return fabs(x - y) <= ROUNDING * (x == 0 || y == 0 ? 1 : fabs(x));
+}
+
+static gboolean same_shape(const json_t *a, const json_t *b)
+{
     return (a == NULL) == (b == NULL) && g_str_equal(value_kind(a), value_kind(b)) &&
            json_is_true(a) == json_is_true(b) && json_array_size(a) == json_array_size(b) &&
-           fabs(x - y) <= (json_is_real(a) || json_is_real(b) ? ROUNDING * fabs(x) : 0);
+           same_number(a, b);
 }
 
 static gboolean is_steady(const Views *views, gboolean (*same)(const json_t *, const json_t *))
@@ -108,26 +115,29 @@ static gboolean same_keys(const json_t *a, const json_t *b)
     return json_object_size(a) == json_object_size(b);
 }
 
-static gboolean members_differ(const Views *views, gboolean shared_only)
+/* As when a class trades a list for a set. */
+static gboolean is_recast(const json_t *before, const json_t *after)
 {
-    const json_t *before = views->of[0][0];
-    const json_t *after = views->of[1][0];
-    gsize shared = 0;
+    static const char containers[] = "list tuple set map record instance";
+
+    return value_is(before, containers) && value_is(after, containers) &&
+           !g_str_equal(value_kind(before), value_kind(after));
+}
+
+static gboolean members_differ(const Views *views, gboolean of_instance)
+{
     const char *key;
     json_t *member;
 
-    json_object_foreach ((json_t *)before, key, member) {
+    json_object_foreach ((json_t *)views->of[0][0], key, member) {
         Views parts = descend(views, key, 0);
 
-        if (parts.of[1][0] != NULL && differ(&parts))
+        if (parts.of[1][0] != NULL && !(of_instance && is_recast(member, parts.of[1][0])) &&
+            differ(&parts))
             return TRUE;
-        shared += parts.of[1][0] != NULL;
     }
-
-    gboolean lost = shared < json_object_size(before);
-    gboolean gained = shared < json_object_size(after);
-
-    return (shared_only ? lost && !gained : lost || gained) && is_steady(views, same_keys);
+    return !of_instance && !same_keys(views->of[0][0], views->of[1][0]) &&
+           is_steady(views, same_keys);
 }
 
 static gboolean differ(const Views *views)

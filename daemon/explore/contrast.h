@@ -28,5 +28,5 @@ Domains contrast(const GPtrArray *before, const GPtrArray *after);
 Domains contrast_pair(const Take *before, const Take *after);
 
 /* Whether two values of accounts differ. Of two instances of a class, only the members that both
- * have count, unless some have simply gone. */
+ * have, and hold in the same kind of container, count. */
 gboolean contrast_values(const json_t *before, const json_t *after);

@@ -8,6 +8,7 @@
 enum {
     REPEATS = 6,
     MOST_RELOADS = 3,
+    ENDLESS_SHRINK_MS = 1500,
     MOST_DESCRIBED = 3, /* of one batch of smaller scripts */
 
     /* With a greater number in it, a script that does not finish may only be slow. */
@@ -139,7 +140,7 @@ static Domains domains_of(const Round *round)
 
 static gboolean is_exact(const Round *round)
 {
-    return take_at(round, SIDE_BEFORE, 0)->exact && take_at(round, SIDE_AFTER, 0)->exact;
+    return take_at(round, SIDE_BEFORE, 0)->repeats && take_at(round, SIDE_AFTER, 0)->repeats;
 }
 
 static gboolean is_like(const Standard *standard, const Round *round, guint index,
@@ -170,7 +171,7 @@ static int judge(const GPtrArray *scripts, gpointer data)
             continue;
 
         gboolean exact =
-            take_at(&round, SIDE_BEFORE, i)->exact && take_at(&round, SIDE_AFTER, i)->exact;
+            take_at(&round, SIDE_BEFORE, i)->repeats && take_at(&round, SIDE_AFTER, i)->repeats;
 
         described++;
         if (!repeat(standard->duel, scripts->pdata[i], exact ? 1 : REPEATS / 2, (Manner){0},
@@ -242,7 +243,12 @@ Witness *duel_prove(Duel *duel, Script *script, guint shrink_ms, WitnessTest kee
         duel,    {take_at(&round, SIDE_BEFORE, 0)->ending, take_at(&round, SIDE_AFTER, 0)->ending},
         domains, keeps,
         data,    NULL};
-    gint64 until = g_get_monotonic_time() + shrink_ms * G_TIME_SPAN_MILLISECOND;
+
+    /* Where one version is merely slow, the smallest input that outlasts the usual fuel will
+     * finish with more. */
+    gboolean endless = (domains & 1U << DOMAIN_TERMINATION) != 0;
+    gint64 until = g_get_monotonic_time() +
+                   (endless ? ENDLESS_SHRINK_MS : shrink_ms) * G_TIME_SPAN_MILLISECOND;
     json_auto_t *small = shrink(script, judge, &standard, until);
     gboolean hurried = g_get_monotonic_time() >= until;
 
@@ -251,8 +257,9 @@ Witness *duel_prove(Duel *duel, Script *script, guint shrink_ms, WitnessTest kee
         return NULL;
     }
 
-    Witness *witness = confirm(duel, small, domains, error);
+    Witness *witness = endless && hurried ? NULL : confirm(duel, small, domains, error);
 
+    duel->is_uneven |= endless && witness == NULL;
     if (witness != NULL)
         witness->hurried = hurried;
     return witness;

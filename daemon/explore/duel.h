@@ -7,7 +7,8 @@ typedef enum { SIDE_BEFORE, SIDE_AFTER, SIDES } Side;
 
 typedef struct {
     Stage *stages[SIDES];
-    guint reloads; /* spent on differences that only showed once */
+    guint reloads;      /* spent on differences that only showed once */
+    gboolean is_uneven; /* one side has proved to be just slower than the other */
 } Duel;
 
 /* For each side, a Take for each script. */

@@ -140,6 +140,7 @@ Take *take_read(const json_t *message)
     take->digest = hash_add_string(take->ending, runner_text(message, "digest"));
     take->exact = json_is_true(json_object_get(message, "exact"));
     take->entangled = json_is_true(json_object_get(message, "entangled"));
+    take->repeats = take->exact || json_is_true(json_object_get(message, "repeats"));
     take->hits = hits_decode(runner_text(message, "hits"));
     take->types = json_incref(json_object_get(message, "types"));
     take->gauges = json_incref(json_object_get(message, "gauges"));

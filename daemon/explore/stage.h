@@ -24,6 +24,7 @@ typedef struct {
     Hash digest;        /* of the account; equal digests mean equal behaviour */
     gboolean exact;     /* the runner vouches that no clock or chance had a part in it */
     gboolean entangled; /* with its process or with files, and so no test should do the same */
+    gboolean repeats;   /* or nothing but the clock, which is the same on every stage */
     Hits *hits;
     json_t *types;   /* the name of each step's result's type, or "" */
     json_t *gauges;  /* for each comparison: [id, signs seen, least distance, left, right] */

@@ -229,8 +229,8 @@ static Witness *prove(const Contest *contest, const Player *before, const Player
 
     if (script < 0 || g_get_monotonic_time() >= contest->until)
         return NULL;
-    return duel_prove(&(Duel){{first, second}, 0}, contest->scripts->pdata[script], SHRINK_MS, NULL,
-                      NULL, NULL);
+    return duel_prove(&(Duel){.stages = {first, second}}, contest->scripts->pdata[script],
+                      SHRINK_MS, NULL, NULL, NULL);
 }
 
 /* As one side sees it. NULL for NULL. */

@@ -68,6 +68,16 @@ const EDITS = {
     ['n + 1', 'n + 2'],
     { domains: ['return'] },
   ],
+  'a change to a time, though not the time itself': [
+    'exports.expiry = () => Date.now() + 1000;',
+    ['1000', '2000'],
+    { domains: ['return'] },
+  ],
+  'a version that is only slower': [
+    'const fib = (n) => (n < 2 ? n : fib(n - 1) + fib(n - 2));\nexports.f = (n) => fib(n % 90);',
+    ['fib(n - 1) + fib(n - 2)', '[...Array(n)].reduce(([a, b]) => [b, a + b], [0, 1])[0]'],
+    { verdict: 'same' },
+  ],
   'clocks, chance and order': [
     `const crypto = require("crypto"), born = Math.random(); let calls = 0;
      exports.f = (n) => ({ a: Date.now(), b: Math.random(), c: crypto.randomUUID(), born,

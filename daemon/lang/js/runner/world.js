@@ -27,8 +27,10 @@ class World {
   constructor(number) {
     this.time = EPOCH + number * BETWEEN_WORLDS;
     this.seed = 0x9e3779b9 * (number + 2);
-    /** Whether the script has asked for neither the time nor a random number. */
-    this.exact = true;
+    /** Whether the script has asked for no random number, nor anything else that varies. */
+    this.repeats = true;
+    /** Whether it has asked for the time. */
+    this.timed = false;
     /** Whether it has to do with the process that it runs in, which for a test is another. */
     this.entangled = false;
     /** @type {Record<string, string>} */
@@ -41,13 +43,13 @@ class World {
   }
 
   now() {
-    this.exact = false;
+    this.timed = true;
     return this.time;
   }
 
   /** Mulberry32. */
   random() {
-    this.exact = false;
+    this.repeats = false;
     this.seed = (this.seed + 0x6d2b79f5) | 0;
     let bits = Math.imul(this.seed ^ (this.seed >>> 15), this.seed | 1);
     bits ^= bits + Math.imul(bits ^ (bits >>> 7), bits | 61);
@@ -146,7 +148,7 @@ function divert(owner, name, instead) {
 
 /** @type {Parameters<typeof divert>[2]} */
 function inexact(current, _, usual) {
-  current.exact = false;
+  current.repeats = false;
   return usual();
 }
 
