@@ -252,13 +252,15 @@ static json_t *sum_up(const json_t *changes)
 {
     static const char *const verdicts[] = {"changed", "unchecked", "same"};
     json_t *functions = json_array();
-    gsize i = 0;
+    const char *verdict = NULL;
 
-    for (; i < G_N_ELEMENTS(verdicts) && json_array_size(functions) == 0; i++)
+    for (gsize i = 0; i < G_N_ELEMENTS(verdicts) && json_array_size(functions) == 0; i++) {
+        verdict = verdicts[i];
         EACH_JSON (change, changes)
-            if (g_str_equal(runner_text(change, "verdict"), verdicts[i]))
+            if (g_str_equal(runner_text(change, "verdict"), verdict))
                 json_array_append(functions, json_object_get(change, "function"));
-    return json_pack("{ss so}", "verdict", verdicts[i - 1], "functions", functions);
+    }
+    return json_pack("{ss so}", "verdict", verdict, "functions", functions);
 }
 
 static const Save *save_at(const GArray *saves, guint index)

@@ -34,28 +34,37 @@ static gboolean is_part(const Source *source, const Node *node)
            guard_of(source, node, &(gboolean){FALSE}) != NULL;
 }
 
+/* Of the comment that a text starts with; 0 if it starts with none. */
+static gsize comment_size(Text text)
+{
+    static const char *const marks[][2] = {{"//", "\n"}, {"#", "\n"}, {"/*", "*/"}};
+
+    for (gsize i = 0; i < G_N_ELEMENTS(marks); i++) {
+        gsize open = strlen(marks[i][0]);
+
+        if (text.size < open || memcmp(text.data, marks[i][0], open) != 0)
+            continue;
+
+        const char *close =
+            memmem(text.data + open, text.size - open, marks[i][1], strlen(marks[i][1]));
+
+        return close != NULL ? close - text.data + strlen(marks[i][1]) : text.size;
+    }
+    return 0;
+}
+
 /* What lies between nodes is keywords, operators, punctuation and comments. */
 static Hash print_gap(Hash print, const Source *source, const Node *node, guint start, guint end)
 {
-    const char *text = source->text.data;
-
-    for (guint at = start; at < end; at++) {
+    for (guint at = start; at < end;) {
+        char mark = source->text.data[at];
         gboolean is_token = at - node->token_start < node->token_size;
-        const char *close = is_token                           ? NULL
-                            : text[at] == '#'                  ? "\n"
-                            : text[at] != '/' || at + 1 == end ? NULL
-                            : text[at + 1] == '/'              ? "\n"
-                            : text[at + 1] == '*'              ? "*/"
-                                                               : NULL;
+        gsize comment = is_token ? 0 : comment_size(source_slice(source, at, end));
 
-        if (close != NULL) {
-            const char *found = memmem(text + at + 1, end - at - 1, close, strlen(close));
-
-            at = found != NULL ? found - text + strlen(close) - 1 : end;
-        } else if (!g_ascii_isspace(text[at]) && text[at] != ';' &&
-                   (text[at] != ',' || end != node->end)) {
-            print = hash_add(print, (guchar)text[at]);
-        }
+        if (comment == 0 && !g_ascii_isspace(mark) && mark != ';' &&
+            (mark != ',' || end != node->end))
+            print = hash_add(print, (guchar)mark);
+        at += MAX(comment, 1);
     }
     return print;
 }

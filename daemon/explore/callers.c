@@ -62,7 +62,9 @@ static void add_importing(GArray *routines, const Unit *user, const char *stem)
                                  ? node_ancestor(node, IS(IMPORT) | IS(DECLARATOR))
                                  : NULL;
 
-        for (const Node *name = binder; name != NULL && node_holds(binder, name); name++)
+        if (binder == NULL)
+            continue;
+        EACH_UNDER (name, binder)
             if (node_has(name, NODE_BINDS))
                 routines_add_users(routines, user, source_text(source, name));
     }

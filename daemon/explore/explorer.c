@@ -61,6 +61,8 @@ static void read_constants(Explorer *explorer, const GArray *routines)
 
 static void add_seeds(Explorer *explorer, const GPtrArray *seeds)
 {
+    if (seeds == NULL)
+        return;
     EACH (const Seed, seed, seeds) {
         g_ptr_array_add(explorer->seeds, json_incref(seed->script));
         if (*seed->file != '\0')
@@ -78,8 +80,7 @@ static void widen(Explorer *explorer)
                                      : NULL;
 
     explorer->widened = TRUE;
-    if (found != NULL)
-        add_seeds(explorer, found);
+    add_seeds(explorer, found);
     for (guint i = 0; i < routines->len; i++) {
         const Routine *routine = &g_array_index(routines, Routine, i);
 
@@ -150,13 +151,13 @@ static double appeal(const Parent *parent)
 
 static Parent *choose_parent(const Explorer *explorer)
 {
-    Parent *best = NULL;
+    Parent *best = explorer->parents->pdata[muse_below(&explorer->muse, explorer->parents->len)];
 
-    for (guint i = 0; i < CONTESTANTS + explorer->parents->len / 16; i++) {
+    for (guint i = 1; i < CONTESTANTS + explorer->parents->len / 16; i++) {
         Parent *parent =
             explorer->parents->pdata[muse_below(&explorer->muse, explorer->parents->len)];
 
-        if (best == NULL || appeal(parent) > appeal(best))
+        if (appeal(parent) > appeal(best))
             best = parent;
     }
     best->children++;
@@ -335,6 +336,20 @@ static void adopt(Explorer *explorer, Script *script, const Take *take, double m
     g_ptr_array_remove_index_fast(explorer->parents, worst);
 }
 
+/* The nearer to the aim, the sounder and the lighter, the better. */
+static double merit_of(const Explorer *explorer, const Script *script, const Take *take)
+{
+    double merit = 1;
+
+    if (routines_reached(explorer->aim.routines, take->hits))
+        merit = 8;
+    else if (routines_reached(catalog_routines(explorer->catalog), take->hits) ||
+             catalog_has_lead(explorer->catalog, take->types))
+        merit = 3;
+    return merit * (take->ending <= ENDING_THREW ? 1 : 0.2) * (script_is_odd(script) ? 0.5 : 1) /
+           sqrt(value_weight(script) + take->fuel / 20.0);
+}
+
 gboolean explorer_learn(Explorer *explorer, Script *script, const Take *take, gboolean promising)
 {
     const Aim *aim = &explorer->aim;
@@ -349,9 +364,6 @@ gboolean explorer_learn(Explorer *explorer, Script *script, const Take *take, gb
     /* A path that one script found by a fault is still news when another finds it without. */
     gboolean turns = is_new(explorer, hash_add(path_of(aim, take->hits), sound));
     gboolean novel = turns;
-    gboolean nears =
-        !reaches && (routines_reached(catalog_routines(explorer->catalog), take->hits) ||
-                     catalog_has_lead(explorer->catalog, take->types));
 
     for (guint i = 0; aim->wanted != NULL && i < aim->wanted->len; i++)
         wanted |= hits_has(take->hits, g_array_index(aim->wanted, guint32, i));
@@ -364,12 +376,8 @@ gboolean explorer_learn(Explorer *explorer, Script *script, const Take *take, gb
     explorer->reached |= reaches && sound;
     if (novel || promising)
         adopt(explorer, script, take,
-              (reaches ? 8
-               : nears ? 3
-                       : 1) *
-                  (turns ? 3 : 1) * (wanted ? 4 : 1) * (promising ? 3 : 1) * (sound ? 1 : 0.2) *
-                  (script_is_odd(script) ? 0.5 : 1) /
-                  sqrt(value_weight(script) + take->fuel / 20.0));
+              merit_of(explorer, script, take) * (turns ? 3 : 1) * (wanted ? 4 : 1) *
+                  (promising ? 3 : 1));
     return turns || (novel && wanted);
 }
 

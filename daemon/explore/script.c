@@ -199,7 +199,7 @@ Script *script_bypass(const Script *script, guint step)
         return NULL;
 
     Script *copy = json_deep_copy(script);
-    g_autofree int *places = g_new(int, json_array_size(script));
+    g_autofree int *places = g_new0(int, json_array_size(script));
 
     for (guint i = 0; i < json_array_size(script); i++)
         places[i] = i == step ? receiver : (int)(i - (i > step));

@@ -37,7 +37,11 @@ function measure(id, right) {
   const gauge = (gauges[id] ??= [id, 0, 0]);
   const distance = left === right ? 0 : distanceBetween(left, right);
   gauge[1] |= left === right ? EQUAL : left < right ? LESS : GREATER;
-  if (distance > 0 && distance < (gauge[2] || 2 ** 53) && !(Math.abs(left) > 2 ** 53)) {
+  if (
+    distance > 0 &&
+    distance < (gauge[2] || 2 ** 53) &&
+    (typeof left === 'string' || Math.abs(left) <= 2 ** 53)
+  ) {
     gauges[id] = [id, gauge[1], distance, left, right];
   }
   return right;

@@ -159,6 +159,7 @@ async function create(start) {
 
     async load([file], isSource) {
       const current = await currentServer();
+      /** @type {any[]} */
       const plans = await (isSource ? current.ask('prepareSource', file) : current.plansFor(file));
       if (plans.length === 1) return open(file, plans[0]);
       const projects = plans.map((plan) => ({
