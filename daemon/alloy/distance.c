@@ -58,11 +58,14 @@ static gboolean is_odd(const Expr *expr)
     if (first == NULL || expr_is_binder(expr) || type_is_empty(&first->type))
         return FALSE;
     if (kin == KIN_CLOSURE) {
-        const Expr *inner = expr->op != OP_TRANSPOSE && first->op == OP_TRANSPOSE ? first->args[0] : first;
+        const Expr *inner =
+            expr->op != OP_TRANSPOSE && first->op == OP_TRANSPOSE ? first->args[0] : first;
 
-        return op_info[inner->op].kin == kin && (inner->op == OP_TRANSPOSE) == (expr->op == OP_TRANSPOSE);
+        return op_info[inner->op].kin == kin &&
+               (inner->op == OP_TRANSPOSE) == (expr->op == OP_TRANSPOSE);
     }
-    if (kin != KIN_NONE && expr_last(expr)->op == OP_IDEN && (first->type.columns[0] & first->type.columns[1]) == 0)
+    if (kin != KIN_NONE && expr_last(expr)->op == OP_IDEN &&
+        (first->type.columns[0] & first->type.columns[1]) == 0)
         return TRUE;
     if (kin == KIN_INCLUSION && !type_meets(&first->type, &expr->args[1]->type))
         return TRUE;

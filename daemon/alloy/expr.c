@@ -239,6 +239,19 @@ void cursor_walk(const Expr *root, CursorVisitor visit, gpointer data)
     walk(&(Cursor){.expr = root}, visit, data);
 }
 
+static gboolean is_sequence(const Expr *expr)
+{
+    return expr->op == OP_ARROW && (expr->value & ARROW_SEQUENCE);
+}
+
+gboolean cursor_is_declarative(const Cursor *cursor)
+{
+    Op op = cursor->expr->op;
+
+    return op == OP_DECL || (op >= OP_SET_OF && op <= OP_EXACTLY_OF) || is_sequence(cursor->expr) ||
+           (cursor->parent != NULL && cursor->index == 0 && is_sequence(cursor->parent->expr));
+}
+
 const Expr *cursor_replace(Arena *arena, const Cursor *cursor, const Expr *replacement)
 {
     for (; cursor->parent != NULL; cursor = cursor->parent)

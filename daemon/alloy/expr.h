@@ -168,6 +168,9 @@ typedef struct Cursor {
 typedef gboolean (*CursorVisitor)(const Cursor *cursor, gpointer data);
 void cursor_walk(const Expr *root, CursorVisitor visit, gpointer data);
 
+/* Whether the node at a cursor only declares something, and is no value to be replaced. */
+gboolean cursor_is_declarative(const Cursor *cursor);
+
 /* The root, with another node of the same arity at the cursor. */
 const Expr *cursor_replace(Arena *arena, const Cursor *cursor, const Expr *replacement);
 const Cursor *cursor_keep(Arena *arena, const Cursor *cursor);

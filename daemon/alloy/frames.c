@@ -106,7 +106,7 @@ static gboolean frame_node(const Cursor *cursor, gpointer data)
     Framing *framing = data;
     const Expr *expr = cursor->expr;
 
-    if (expr->op == OP_DECL || (expr->op >= OP_SET_OF && expr->op <= OP_EXACTLY_OF) ||
+    if (cursor_is_declarative(cursor) ||
         (expr->op == OP_AND && expr->count == 0 && cursor->parent != NULL))
         return TRUE;
     if (!expr_is_formula(expr)) {

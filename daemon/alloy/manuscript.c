@@ -182,7 +182,7 @@ gboolean manuscript_says(const Manuscript *manuscript, guint index, const char *
     return text_among((Text){manuscript->text + token->start, token->end - token->start}, words);
 }
 
-/* The Analyzer leaves out `let`, the `[]` of a call, and a signature that only picks a field. */
+/* The Analyzer leaves out `let`, and the `[]` of a call. */
 static void take_in_omissions(const Manuscript *manuscript, const Expr *expr, Origin *origin)
 {
     if (expr->op == OP_LET && manuscript_says(manuscript, origin->first - 1, "let"))
@@ -238,6 +238,7 @@ Origin *manuscript_locate(const Manuscript *manuscript, Arena *arena, const Expr
         return NULL;
     take_in_omissions(manuscript, expr, &origin);
     balance(manuscript, &origin);
+    origin.first -= manuscript_says(manuscript, origin.first, "["); /* of `Int[...]` */
     origin.sound = are_apart(expr);
     origin.block = expr->op == OP_AND && is_wrapped(manuscript, origin.first, origin.last, "{");
     origin.outer_first = origin.first;

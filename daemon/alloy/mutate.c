@@ -268,9 +268,8 @@ void mutate_node(const Mutation *mutation)
         swap_operator, use_leaves, swap_operands,   wrap,        mutate_shorter,
         regroup,       split_list, join_neighbours, swap_callee, mutate_binder,
     };
-    Op op = mutation->cursor->expr->op;
 
-    if (op == OP_DECL || (op >= OP_SET_OF && op <= OP_EXACTLY_OF))
+    if (cursor_is_declarative(mutation->cursor))
         return;
     for (gsize i = 0; i < G_N_ELEMENTS(kinds); i++)
         kinds[i](mutation);

@@ -114,8 +114,7 @@ static gboolean gather(const Cursor *cursor, gpointer data)
         gathering->called[expr->value] = TRUE;
     if (expr->op == OP_NUMBER && gathering->own)
         add_ingredient(gathering, expr, 1);
-    if (expr->count == 0 || expr_is_formula(expr) || expr->op == OP_DECL ||
-        (expr->op >= OP_SET_OF && expr->op <= OP_EXACTLY_OF) ||
+    if (expr->count == 0 || expr_is_formula(expr) || cursor_is_declarative(cursor) ||
         (expr->op == OP_ARROW && expr->value != 0) || type_is_empty(&expr->type) ||
         !calls_only_usable(gathering, expr) ||
         stock->ingredients->len >= MOST_PIECES + stock->leaves->len)

@@ -47,3 +47,12 @@ check_PROGRAMS += tests/unit/writer_test
 check_PROGRAMS += tests/unit/junit_test
 check_PROGRAMS += tests/unit/operators_test
 check_PROGRAMS += tests/unit/turn_test
+
+# Beside darnd too, for the launcher and the Analyzer.
+check_PROGRAMS += bin/alloy_test
+bin_alloy_test_SOURCES =
+bin_alloy_test_SOURCES += tests/unit/alloy/differential.c
+bin_alloy_test_SOURCES += tests/unit/alloy/fixture.c
+bin_alloy_test_SOURCES += tests/unit/alloy/fixture.h
+bin_alloy_test_SOURCES += tests/unit/alloy/generate.c
+bin_alloy_test_SOURCES += tests/unit/alloy/texts.c

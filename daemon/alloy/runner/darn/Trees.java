@@ -124,11 +124,10 @@ final class Trees {
     private List<Object> unary(ExprUnary unary) {
         return switch (unary.op) {
             case NOOP -> of(unary.sub, unary.pos);
-            case CAST2INT -> of(unary.sub);
-            case CAST2SIGINT ->
-                unary.sub.deNOP() instanceof ExprUnary sum && sum.op == ExprUnary.Op.CAST2INT
-                    ? node("TOTAL", unary.pos, 0, List.of(sum.sub))
-                    : of(unary.sub);
+            case CAST2INT ->
+                unary.pos.equals(unary.sub.span()) ? of(unary.sub)
+                                                   : node("TOTAL", unary.pos, 0, List.of(unary.sub));
+            case CAST2SIGINT -> of(unary.sub);
             default -> node(unary.op.name(), unary.pos, 0, List.of(unary.sub));
         };
     }
