@@ -68,8 +68,9 @@ void change_sharing(Proposer *proposer, const Node *node)
     const Node *user = node_parent(node);
     Text word;
 
-    /* It matters only for what is changed, by assignment or through a method or an element. */
-    if (field == NULL ||
+    /* It matters only for what is changed, by assignment or through a method or an element. A
+     * constant field without a value gets one from each constructor, and so cannot be shared. */
+    if (field == NULL || (node_has(field, NODE_CONSTANT) && field->size <= 4) ||
         !(node_has(node, NODE_TARGET) ||
           (node->slot == SLOT_OBJECT &&
            (node_has(user, NODE_TARGET) ||

@@ -291,13 +291,6 @@ double queue_score(const Queue *queue, const Candidate *candidate)
     return queue->weight * candidate->suspicion->weight * HEAT * candidate->prior;
 }
 
-/* Static types are worth knowing for any edit, since one that does not compile delays its batch. */
-static gboolean needs_observing(const Entry *entry)
-{
-    return entry->family->needs_values ||
-           entry->suspicion->unit->source->language->vocabulary->types != NULL;
-}
-
 static gboolean is_unobserved(const Suspicion *suspicion)
 {
     return suspicion->terms == NULL || !suspicion->terms->observed;
@@ -325,7 +318,7 @@ static void expand(Queue *queue, Entry entry)
     g_auto(Proposer) proposer;
     double rest = 0;
 
-    if (needs_observing(&entry) && is_unobserved(entry.suspicion))
+    if (entry.family->needs_values && is_unobserved(entry.suspicion))
         observe_from(queue, entry.suspicion);
     proposer_init(&proposer, entry.suspicion, queue->lead, queue->pantry, proposed);
     if (technique_is_on(entry.family->name))
@@ -352,7 +345,7 @@ Candidate *queue_next(Queue *queue, double least, gboolean may_observe)
            !budget_spent(&queue->sought->budget)) {
         const Entry *top = &g_array_index(queue->heap, Entry, 0);
 
-        if (top->candidate == NULL && needs_observing(top) && is_unobserved(top->suspicion) &&
+        if (top->candidate == NULL && top->family->needs_values && is_unobserved(top->suspicion) &&
             !may_observe)
             break;
 
@@ -378,6 +371,31 @@ void queue_retry(Queue *queue, Candidate *candidate, double share)
                         candidate_ref(candidate), .suspicion = NULL});
 }
 
+static gboolean was_given(const Queue *queue, const Candidate *candidate)
+{
+    return g_hash_table_contains(queue->given,
+                                 HASH_KEY(candidate->id + (candidate->flags & CANDIDATE_RELOADS)));
+}
+
+/* Brings the frontier down to what is really still to come, as far as that takes no run. */
+static void settle(Queue *queue)
+{
+    while (queue->heap->len > 0) {
+        const Entry *top = &g_array_index(queue->heap, Entry, 0);
+
+        if (top->candidate != NULL ? !was_given(queue, top->candidate)
+                                   : top->family->needs_values || !top->hot)
+            return;
+
+        Entry entry = pop(queue);
+
+        if (entry.candidate != NULL)
+            candidate_unref(entry.candidate);
+        else
+            expand(queue, entry);
+    }
+}
+
 void queue_heat(Queue *queue, Suspicion *suspicion)
 {
     if (suspicion->hot || !technique_is_on("angelic"))
@@ -386,6 +404,7 @@ void queue_heat(Queue *queue, Suspicion *suspicion)
     suspicion->heat = 1 + (HEAT - 1) / (1 + queue->heated++ / 5.0);
     suspicion->hot = TRUE;
     push_family(queue, suspicion, families);
+    settle(queue);
 }
 
 void queue_build_on(Queue *queue, const Candidate *candidate,

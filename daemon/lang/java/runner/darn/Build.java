@@ -10,6 +10,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import javax.tools.JavaFileObject.Kind;
 
 /**
@@ -226,11 +227,13 @@ final class Build {
         return stale;
     }
 
-    private MemoryFile sourceFile(String inPackage, Source source) {
+    private MemoryFile sourceFile(String inPackage, Source source, boolean lean) {
         Schemata switched = schemata.get(source);
+        Supplier<String> text = switched == null ? source::text
+            : lean ? () -> Switched.lean(switched.text()) : switched::text;
         return MemoryFile.ofSource(inPackage.isEmpty() ? source.stem()
                                                        : inPackage + "." + source.stem(),
-                                   source.path(), switched != null ? switched::text : source::text);
+                                   source.path(), text);
     }
 
     /** A package as the compiler sees it: class files where there are any, and else sources. */
@@ -238,7 +241,7 @@ final class Build {
         List<MemoryFile> files = new ArrayList<>();
         for (Source source : sources.inPackage(name)) {
             if (!inputs.contains(source) && unitOf(source) == null) {
-                files.add(sourceFile(name, source));
+                files.add(sourceFile(name, source, false));
             }
         }
         int dot = name.isEmpty() ? -1 : name.length();
@@ -252,12 +255,17 @@ final class Build {
     }
 
     /** A compilation of these sources that has not begun. */
-    synchronized Compilation prepare(Collection<Source> inputs) {
+    Compilation prepare(Collection<Source> inputs) {
+        return prepare(inputs, false);
+    }
+
+    /** A `lean` one is only good for asking about switches; see Switched.lean(). */
+    synchronized Compilation prepare(Collection<Source> inputs, boolean lean) {
         List<MemoryFile> files = new ArrayList<>();
         boolean switched = false;
         compiled = true;
         for (Source source : inputs) {
-            files.add(sourceFile("", source));
+            files.add(sourceFile("", source, lean));
             switched |= schemata.containsKey(source);
         }
         return new Compilation(javac, files, name -> list(name, inputs), switched, this::progress);
@@ -271,11 +279,22 @@ final class Build {
         }
     }
 
+    /** Cuts out the choices that do not compile, where that is cheaper than failing on them. */
+    private void weed(Set<Source> stale) {
+        List<Source> switched = stale.stream().filter(schemata::containsKey).toList();
+        if (switched.stream().anyMatch(source -> schemata.get(source).isDoubtful())) {
+            Compilation compilation = prepare(switched, true);
+            compilation.analyse();
+            switched.forEach(source -> schemata.get(source).mend(compilation));
+        }
+    }
+
     private void compile(Set<Source> stale) {
         for (Source source : stale) {
             drop(source);
             put(source, null);
         }
+        weed(stale);
         Compilation compilation = prepare(stale);
         while (!compilation.run()) {
             boolean retry = false;

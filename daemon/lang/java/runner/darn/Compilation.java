@@ -58,6 +58,18 @@ final class Compilation implements TaskListener {
         return Javac.deeply(task::call) && problems.isEmpty();
     }
 
+    /** Finds the problems, and generates nothing. The trees that it returns have their types. */
+    Iterable<? extends CompilationUnitTree> analyse() {
+        return Javac.deeply(() -> {
+            Iterable<? extends CompilationUnitTree> units = task.parse();
+            for (CompilationUnitTree unit : units) {
+                methods.put(files.unwrap(unit.getSourceFile()).origin, methodsOf(unit));
+            }
+            task.analyze();
+            return units;
+        });
+    }
+
     private void report(Diagnostic<? extends JavaFileObject> diagnostic) {
         if (diagnostic.getKind() == Diagnostic.Kind.ERROR) {
             // Most errors in switched text only rule a candidate out, and are never read.

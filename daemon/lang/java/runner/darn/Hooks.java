@@ -21,7 +21,7 @@ public final class Hooks {
         }
     }
 
-    /** Spends fuel and no more. Always false; see Loops. */
+    /** Spends fuel and no more. Always false; see Switched. */
     public static boolean burn() {
         if (--Fuel.left < 0) {
             Fuel.runDry();
@@ -63,8 +63,8 @@ public final class Hooks {
         return convoy.visit();
     }
 
-    /** Marks an expression whose type is wanted. */
-    public static void ask(int lens, int question, Object expression) {}
+    /** Marks the expressions whose types are wanted. */
+    public static void ask(int lens, Object[] expressions) {}
 
     /** What is thrown in place of a choice that does not compile. */
     public static Error invalid() {

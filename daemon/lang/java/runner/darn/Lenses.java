@@ -1,6 +1,5 @@
 package darn;
 
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,11 +35,8 @@ final class Lenses {
     static Lenses ofQuestions(List<Message> asked) {
         Lenses lenses = new Lenses();
         for (int lens = 0; lens < asked.size(); lens++) {
-            List<String> calls = new ArrayList<>();
-            for (String expression : asked.get(lens).texts("expressions")) {
-                calls.add("darn.Hooks.ask(" + lens + "," + calls.size() + "," + expression + "\n);");
-            }
-            lenses.put(lens, "darn.Hooks.ask(" + lens + ",-1,0);" + String.join("", calls), "false");
+            String expressions = String.join("\n,", asked.get(lens).texts("expressions"));
+            lenses.put(lens, "darn.Hooks.ask(" + lens + ",new Object[]{" + expressions + "\n});", "false");
         }
         return lenses;
     }

@@ -7,18 +7,19 @@ import com.sun.source.tree.LiteralTree;
 import com.sun.source.tree.MemberSelectTree;
 import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.MethodTree;
+import com.sun.source.tree.NewArrayTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.util.JavacTask;
 import com.sun.source.util.TreePath;
 import com.sun.source.util.TreePathScanner;
 import com.sun.source.util.Trees;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
+import javax.lang.model.type.TypeMirror;
 
 /** `observe`, which runs nothing: the compiler knows each expression's type, and its members. */
 final class ObserveRequest implements Request {
@@ -32,12 +33,9 @@ final class ObserveRequest implements Request {
         if (inputs.isEmpty()) {
             return new Message();
         }
-        Compilation compilation = session.build().prepare(inputs);
-        JavacTask task = compilation.task;
+        Compilation compilation = session.build().prepare(inputs, true);
+        Iterable<? extends CompilationUnitTree> units = compilation.analyse();
         return Javac.deeply(() -> {
-            Iterable<? extends CompilationUnitTree> units = task.parse();
-            task.analyze();
-
             Reader reader = new Reader(compilation, lenses);
             for (CompilationUnitTree unit : units) {
                 reader.scan(unit, null);
@@ -60,8 +58,8 @@ final class ObserveRequest implements Request {
             this.compilation = compilation;
             trees = Trees.instance(task);
             catalogue = new Catalogue(task.getTypes(), task.getElements());
-            for (Message lens : lenses) {
-                values.add(new ArrayList<>(Collections.nCopies(lens.texts("expressions").size(), List.of())));
+            for (int lens = 0; lens < lenses.size(); lens++) {
+                values.add(new ArrayList<>());
                 places.add(new Message());
             }
         }
@@ -71,17 +69,18 @@ final class ObserveRequest implements Request {
             if (!(call.getMethodSelect() instanceof MemberSelectTree callee)
                 || !callee.getIdentifier().contentEquals("ask")
                 || !callee.getExpression().toString().equals(Hooks.class.getName())
-                || call.getArguments().size() != 3) {
+                || call.getArguments().size() != 2) {
                 return super.visitMethodInvocation(call, unused);
             }
-            int lens = number(call, 0);
-            int question = number(call, 1);
-            TreePath expression = new TreePath(getCurrentPath(), call.getArguments().get(2));
+            int lens = (Integer) ((LiteralTree) call.getArguments().get(0)).getValue();
+            NewArrayTree asked = (NewArrayTree) call.getArguments().get(1);
+            TreePath list = new TreePath(getCurrentPath(), asked);
+            TypeElement viewer = viewer();
 
-            if (question < 0) {
-                describePlace(places.get(lens));
-            } else if (compiles(call)) {
-                values.get(lens).set(question, catalogue.answer(trees.getTypeMirror(expression), viewer()));
+            describePlace(places.get(lens));
+            for (Tree expression : asked.getInitializers()) {
+                TypeMirror type = trees.getTypeMirror(new TreePath(list, expression));
+                values.get(lens).add(catalogue.answer(compiles(expression) ? type : null, viewer));
             }
             return null;
         }
@@ -100,10 +99,6 @@ final class ObserveRequest implements Request {
                 }
             }
             return true;
-        }
-
-        private static int number(MethodInvocationTree call, int index) {
-            return (Integer) ((LiteralTree) call.getArguments().get(index)).getValue();
         }
 
         private TypeElement viewer() {

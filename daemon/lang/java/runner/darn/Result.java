@@ -6,11 +6,14 @@ record Result(Throwable thrown, boolean looped, long fuel) {
     static Result of(Throwable reported, Session session) {
         Error exit = Exit.take();
         Throwable thrown = Fuel.ranDry() ? Fuel.EXHAUSTED : exit != null ? exit : reported;
+        boolean late = thrown != null && Failure.isTimeout(thrown);
 
-        if (thrown != null && Failure.isTimeout(thrown)) {
+        if (late) {
             session.noteTimeout();
         }
-        return new Result(thrown, Fuel.ranDry() || thrown instanceof OutOfMemoryError, Fuel.spent());
+        // With probes it may only be that they slowed the test, which a plain run will tell.
+        boolean looped = Fuel.ranDry() || thrown instanceof OutOfMemoryError || (late && Fuel.spent() == 0);
+        return new Result(thrown, looped, Fuel.spent());
     }
 
     boolean passed() {

@@ -1,5 +1,8 @@
 package darn;
 
+import static darn.Switched.CLOSE;
+import static darn.Switched.OPEN;
+
 import darn.Compilation.Span;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -22,10 +25,9 @@ import java.util.regex.Pattern;
  * number: `s` for statements, `v` for a value, `e` for a lens's expression.
  */
 final class Schemata {
-    private static final String OPEN = "/*darn<";
-    private static final String CLOSE = "/*darn>*/";
     private static final String LENS = "darn.Hooks.lens(";
     private static final int MOST_ATTEMPTS = 8;
+    private static final int MOST_TRUSTED = 40;
 
     private static final Pattern PROBE = Pattern.compile("darn\\.Hooks\\.hit\\((\\d+)\\)");
     private static final Pattern JUMP = Pattern.compile("\\b(break|continue|return|throw)\\b");
@@ -50,7 +52,7 @@ final class Schemata {
 
     Schemata(Source source, String text) {
         this.source = source;
-        given = Loops.fuelled(text, OPEN, CLOSE);
+        given = Switched.fuelled(text);
     }
 
     static boolean isSwitched(String text) {
@@ -68,6 +70,11 @@ final class Schemata {
     /** What is to be compiled. */
     String text() {
         return text;
+    }
+
+    /** Whether it has so many choices that some are all but sure not to compile. */
+    boolean isDoubtful() {
+        return attempts == 0 && choices.size() > MOST_TRUSTED;
     }
 
     boolean isInvalid(int site, int choice) {
