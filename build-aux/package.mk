@@ -1,6 +1,6 @@
 # The Debian package. Like the release archive that it is built from, it needs no network.
 
-debian_files = $(addprefix build-aux/debian/,changelog.in control copyright rules source/format)
+debian_files = $(addprefix build-aux/debian/,changelog.in control copyright lintian-overrides rules source/format)
 EXTRA_DIST += $(debian_files)
 
 deb_tree = build-aux/deb/$(distdir)

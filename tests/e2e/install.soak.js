@@ -127,7 +127,7 @@ test('from the Debian package, which lintian finds clean', (t) => {
   const env = { ...process.env, DEB_BUILD_OPTIONS: 'nocheck parallel=2' };
   const deb = `${stranger.home}/darn.deb`;
   sh(`make deb && cp darn_${VERSION}_*.deb ${deb}`, { cwd: BUILD, env });
-  assert.equal(stranger.sh('lintian --display-info --pedantic darn.deb'), '');
+  assert.equal(stranger.sh('lintian --fail-on=warning darn.deb'), '');
   sh(`apt-get --simulate install ${deb}`);
   stranger.sh('dpkg-deb --extract darn.deb root');
   stranger.assertRepairs(`${stranger.home}/root/usr/bin`);

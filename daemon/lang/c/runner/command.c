@@ -112,8 +112,10 @@ void process_drain(Process *process, GString *printed)
         close(process->output);
         process->output = -1;
     }
-    g_string_append_len(printed, chunk, MAX(count, 0));
-    for (char *zero = printed->str + printed->len - MAX(count, 0);
+    if (count <= 0)
+        return;
+    g_string_append_len(printed, chunk, count);
+    for (char *zero = printed->str + printed->len - count;
          (zero = memchr(zero, '\0', printed->str + printed->len - zero)) != NULL;)
         *zero = ' ';
     if (printed->len > MOST_PRINTED)
