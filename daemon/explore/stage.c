@@ -79,6 +79,7 @@ void stage_prepare(Pool *pool, const Codebase *codebase, json_t *warm_up, const 
     if (stage_refusal(pool) != NULL)
         return;
     json_object_set_new(warm_up, "scripts", json_true());
+    json_object_set_new(warm_up, "stage", json_true());
     for (Use use = USE_EXPLORE; use <= USE_CONTRAST; use++)
         pool_stock(pool, use, codebase_probed_scene(codebase),
                    pool_project(pool)->slow ? NULL : warm_up);

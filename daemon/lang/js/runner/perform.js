@@ -8,10 +8,10 @@ const { takeGauges } = require('./gauges.js');
 const { nextTurn } = require('./idle.js');
 const runtime = require('./runtime.js');
 const { now } = require('./session.js');
-const { openStage } = require('./stage.js');
+const { Stage, openStage } = require('./stage.js');
 const { callablesOn, isObject, typeOf } = require('./survey.js');
 const { Describer, build, drain } = require('./values.js');
-const { enterWorld, leaveWorld } = require('./world.js');
+const { enterWorld, leaveWorld, prepareWorlds } = require('./world.js');
 
 /** How long a promise may wait for real input or output. */
 const WAIT_MS = 200;
@@ -282,4 +282,19 @@ async function perform(session, request) {
   return {};
 }
 
-module.exports = { perform };
+/** Performs a script of our own, so that the first real ones meet optimized code. */
+async function rehearse() {
+  const ROUNDS = 300;
+  const stage = new Stage(/** @type {any} */ ({}));
+  const on = { is: 'export', module: '', path: [] };
+  const script = [{ do: 'call', on, args: [[1, 'a', { is: 'record', of: { b: [0.5, null] } }]] }];
+  stage.modules.set('', {
+    exports: (/** @type {unknown[]} */ list) => ({ list, set: new Set(list) }),
+  });
+  prepareWorlds();
+  for (let round = 0; round < ROUNDS; round++) {
+    JSON.stringify(await take(stage, script, 0, { fuel: 0, describe: false, blind: false }));
+  }
+}
+
+module.exports = { perform, rehearse };

@@ -17,13 +17,15 @@ const REHEARSAL = {
 
 /**
  * @param {import('./session.js').Session} session
- * @param {Parameters<typeof run>[1]} request
+ * @param {Parameters<typeof run>[1] & {stage?: boolean}} request
  */
 async function warm(session, request) {
+  if (request.stage) await require('./perform.js').rehearse();
   // The second load sets up what every later one needs.
   await run(session, request);
   await run(session, { ...request, files: request.files.slice(0, 1) });
   await session.close();
+  if (request.stage) return {};
 
   const suite = await session.adapter.rehearsal?.(REHEARSAL);
   for (let round = 0; suite !== undefined && round < ROUNDS; round++) {
