@@ -325,7 +325,8 @@ static void check_range(Enumeration *enumeration, const Node *list, const Node *
         Expression size =
             expression_idiom(proposer, idiom, expression_of(proposer, list), (Expression){0});
 
-        size.weight = 1;
+        /* For the first item, people test whether the list is empty. */
+        size.weight = node_is(at, IS(UNARY)) || text_is(source_text(source, at), "0") ? 0.1 : 1;
         add(enumeration, expression_join(proposer, index, "<", size), weight);
         add(enumeration, expression_join(proposer, index, ">=", size), weight);
     }

@@ -6,7 +6,8 @@
 enum { MOST_BOUNDS = 6 };
 
 /* The new text is no expression, so its switch goes around the whole that it is part of. */
-static void propose_part(Proposer *proposer, const Node *whole, Edit edit, guint traits, double prior)
+static void propose_part(Proposer *proposer, const Node *whole, Edit edit, guint traits,
+                         double prior)
 {
     edit.unit = proposer->suspicion->unit;
     edit_anchor_at(&edit, whole);

@@ -175,12 +175,12 @@ static void hear(Search *search, Contender *contender)
 
 static gboolean is_due(const Search *search, const Contender *contender)
 {
-    const Queue *urgent = search_most_urgent(search);
+    /* The first fix for a failure does not wait for the search on others. */
+    gboolean is_first = rank_best_for(search->fixes, contender->lead) == 0;
+    const Queue *urgent = search_most_urgent(search, is_first ? contender->candidate : NULL);
     double frontier = urgent != NULL ? queue_frontier(urgent) : 0;
-    gint64 last_call = offers_last_call(search);
 
-    return frontier <= contender->score * EAGERNESS ||
-           (last_call != 0 && g_get_monotonic_time() >= last_call);
+    return frontier <= contender->score * EAGERNESS;
 }
 
 gboolean offers_are_enough(const Search *search)
@@ -197,11 +197,18 @@ void offers_confirm(Search *search)
 
     while (search->contenders->len > 0 && !offers_are_enough(search) &&
            (!budget_spent(&sought->budget) || has_overtime(search))) {
+        gint64 last_call = offers_last_call(search);
+        gboolean is_late = last_call != 0 && g_get_monotonic_time() >= last_call;
+        guint due = 0;
+
         g_ptr_array_sort(search->contenders, contender_compare);
-        if (!is_due(search, search->contenders->pdata[0]))
+        while (!is_late && due < search->contenders->len &&
+               !is_due(search, search->contenders->pdata[due]))
+            due++;
+        if (due == search->contenders->len)
             break;
 
-        Contender *best = g_ptr_array_steal_index(search->contenders, 0);
+        Contender *best = g_ptr_array_steal_index(search->contenders, due);
 
         if (!rank_has_room(search->fixes, best))
             contender_free(best);

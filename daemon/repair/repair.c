@@ -24,6 +24,9 @@ enum {
 /* Once a test has a fix, its search goes on down to this share of the fix's score. */
 #define DEPTH (1 / 100.0)
 
+/* A better fix for one failure is this much less urgent than a first for another. */
+#define ALREADY_FIXED (1 / 10.0)
+
 /* A batch does not take in candidates that are this much less likely than its first. */
 #define BATCH_SPREAD (1 / 20.0)
 
@@ -46,13 +49,19 @@ static double floor_of(const Search *search, const Queue *queue)
     return rank_best_for(search->fixes, queue_lead(queue)) * DEPTH;
 }
 
-Queue *search_most_urgent(const Search *search)
+static double urgency_of(const Search *search, const Queue *queue)
+{
+    return queue_frontier(queue) * (floor_of(search, queue) > 0 ? ALREADY_FIXED : 1);
+}
+
+Queue *search_most_urgent(const Search *search, const Candidate *rivalled)
 {
     Queue *best = NULL;
 
     EACH (Queue, queue, search->queues)
         if (queue_frontier(queue) > floor_of(search, queue) &&
-            (best == NULL || queue_frontier(queue) > queue_frontier(best)))
+            (rivalled == NULL || candidate_is_reached(rivalled, queue_lead(queue))) &&
+            (best == NULL || urgency_of(search, queue) > urgency_of(search, best)))
             best = queue;
     return best;
 }
@@ -306,7 +315,7 @@ static gboolean run(Search *search)
 
     for (;;) {
         offers_confirm(search);
-        batch.queue = search_most_urgent(search);
+        batch.queue = search_most_urgent(search, NULL);
         if (budget_spent(&sought->budget) || offers_are_enough(search))
             return FALSE;
 

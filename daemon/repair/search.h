@@ -27,8 +27,9 @@ typedef struct {
     gint64 published;
 } Search;
 
-/* NULL when no queue has anything left that is worth screening. */
-Queue *search_most_urgent(const Search *search);
+/* NULL when no queue has anything left that is worth screening. Unless `rivalled` is NULL, only the
+ * queues count whose test reaches it. */
+Queue *search_most_urgent(const Search *search, const Candidate *rivalled);
 
 /* Makes a contender of a candidate that passed `lead` and broke nothing. */
 void offers_add(Search *search, const Finding *finding, const Test *lead, double score);

@@ -30,10 +30,10 @@ typedef struct {
 struct Scripting {
     const ValueSpelling *values; /* ends with a zeroed row */
     char quote;
-    const char *escape;  /* printf format of a UTF-16 unit that must not stand as it is */
+    const char *escape;      /* printf format of a UTF-16 unit that must not stand as it is */
     const char *wide_escape; /* of a character of two such units; NULL to escape each */
-    const char *control; /* and of a control character */
-    const char *declare; /* %1 is the variable, %2 its value and %3 its type */
+    const char *control;     /* and of a control character */
+    const char *declare;     /* %1 is the variable, %2 its value and %3 its type */
     /* %1 is the type and %2 the value. A language that has one spells its types, in its templates
      * too, as MODULE/NAME; each becomes an import. */
     const char *cast;

@@ -96,12 +96,9 @@ static char *project_folder(const Version *version, const char *path)
 
 static gboolean is_test_file(const Survey *survey, const char *path)
 {
-    if (!g_str_has_suffix(path, ".py") || !glob_match("**/{test*,*_test,*_tests}.py", path))
-        return FALSE;
-    for (const char *const *glob = language_python.other_files; *glob != NULL; glob++)
-        if (glob_match(*glob, path))
-            return FALSE;
-    return settings_selects(survey->settings, path);
+    return g_str_has_suffix(path, ".py") && glob_match("**/{test*,*_test,*_tests}.py", path) &&
+           !glob_match_any(language_python.other_files, path) &&
+           settings_selects(survey->settings, path);
 }
 
 static void count_file(const File *before G_GNUC_UNUSED, const File *file, gpointer data)
@@ -109,6 +106,9 @@ static void count_file(const File *before G_GNUC_UNUSED, const File *file, gpoin
     Census *census = data;
     const Survey *survey = census->survey;
 
+    if (survey->testless && g_str_has_suffix(file->path, ".py") &&
+        !glob_match_any(language_python.other_files, file->path))
+        g_tree_replace(census->folders, g_strdup(""), NULL);
     if (!is_test_file(survey, file->path))
         return;
 

@@ -163,6 +163,13 @@ static void refine_string(const Source *source, Node *string)
         string->role = is_pattern(source, string) ? ROLE_REGEX : ROLE_STRING;
 }
 
+/* A string that stands alone is a comment. */
+static void refine_effect(const Source *source G_GNUC_UNUSED, Node *effect)
+{
+    if (effect->size == 2 && node_is(effect + 1, IS(TEMPLATE)))
+        effect->flags |= NODE_FROZEN;
+}
+
 static void refine_call(const Source *source, Node *call)
 {
     Node *arguments = edit(node_child(call, SLOT_ARGUMENTS));
@@ -302,6 +309,7 @@ void python_refine(const Source *source, Node *nodes)
         [ROLE_PAIR] = refine_pair,         [ROLE_CASE] = refine_case,
         [ROLE_CATCH] = refine_catch,       [ROLE_COMPREHENSION] = refine_comprehension,
         [ROLE_FUNCTION] = refine_function, [ROLE_CLASS] = refine_class,
+        [ROLE_EFFECT] = refine_effect,
     };
     Node *end = nodes + nodes->size;
 
@@ -330,11 +338,10 @@ static gboolean imports_tool(const Source *source, const Node *import)
         "bisect collections copy dataclasses datetime decimal enum fractions functools heapq "
         "hypothesis io itertools json math operator os pathlib pytest random re string sys time "
         "typing unittest";
-    Text rest = source_text(source, import);
+    Text rest = source_slice(source, import->token_start + import->token_size, import->end);
     Text word;
 
-    return text_next_token(&rest, &word) && text_next_token(&rest, &word) &&
-           text_among(word, tools);
+    return text_next_token(&rest, &word) && text_among(word, tools);
 }
 
 gboolean python_tests_itself(const Source *source)

@@ -90,9 +90,10 @@ static void write_equals(Pen *pen, const json_t *clause)
     };
     Text kind = text_of(sketch_text(clause, "kind"));
     const char *spelled = sketch_text(clause, "expected");
-    g_autofree char *expected = text_is(kind, "iterator") /* spelled `iter([...])` */
-                                    ? g_strndup(spelled + strlen("iter("), strlen(spelled) - strlen("iter()"))
-                                    : g_strdup(spelled);
+    g_autofree char *expected =
+        text_is(kind, "iterator") /* spelled `iter([...])` */
+            ? g_strndup(spelled + strlen("iter("), strlen(spelled) - strlen("iter()"))
+            : g_strdup(spelled);
     gsize row = 0;
 
     while (forms[row].kinds != NULL && !text_among(kind, forms[row].kinds))
@@ -161,9 +162,9 @@ static gboolean defines(const Source *source, const char *name)
 static char *name_test(const Source *source, const json_t *sketch)
 {
     static const char *const signs[][2] = {
-        {" == ", " is "},        {" != ", " is not "},    {" <= ", " at most "},
-        {" >= ", " at least "},  {" < ", " below "},      {" > ", " above "},
-        {" -", " minus "},       {"[]", " empty list "},  {"{}", " empty dict "},
+        {" == ", " is "},         {" != ", " is not "},     {" <= ", " at most "},
+        {" >= ", " at least "},   {" < ", " below "},       {" > ", " above "},
+        {" -", " minus "},        {"[]", " empty list "},   {"{}", " empty dict "},
         {"\"\"", " empty text "}, {" throws ", " raises "}, {" rejects with ", " raises "},
     };
     g_autoptr(GString) words = g_string_new(NULL);
@@ -190,7 +191,8 @@ static char *name_test(const Source *source, const json_t *sketch)
     return name;
 }
 
-/* The last class at the top level that extends a TestCase, if the file has no other kind of test. */
+/* The last class at the top level that extends a TestCase, if the file has no other kind of test.
+ */
 static const Node *test_case_in(const Source *source)
 {
     const Node *found = NULL;
@@ -215,12 +217,14 @@ static void add_imports(const Pen *pen, GArray *insertions)
     g_autofree char *lines = g_strjoinv("", (GStrv)pen->imports->pdata);
 
     EACH_CHILD (statement, source->root)
-        if (node_is(statement, IS(IMPORT)) || (node_has(statement, NODE_PINNED) && node_has(statement, NODE_FROZEN)))
+        if (node_is(statement, IS(IMPORT)) ||
+            (node_has(statement, NODE_PINNED) && node_has(statement, NODE_FROZEN)))
             last = statement;
     if (*lines != '\0' && last != NULL)
         insertions_add(insertions, source_line_end(source, last->end), "\n%s", g_strchomp(lines));
     else if (*lines != '\0')
-        insertions_add(insertions, source->root->size > 1 ? source->root[1].start : 0, "%s\n\n", lines);
+        insertions_add(insertions, source->root->size > 1 ? source->root[1].start : 0, "%s\n\n",
+                       lines);
 }
 
 /* After a TestCase's last method, or the last definition: `if __name__ == ...` stays last. */
@@ -229,14 +233,16 @@ static GBytes *add_to_file(const Pen *pen, const char *code)
     const Source *source = pen->desk->source;
     const Node *last = test_case_in(source);
     g_autoptr(GArray) insertions = insertions_new();
-    g_autofree char *lines = g_strchomp(writer_indent(code, text_of(last != NULL ? pen->unit : "")));
+    g_autofree char *lines =
+        g_strchomp(writer_indent(code, text_of(last != NULL ? pen->unit : "")));
 
     EACH_CHILD (statement, source->root)
         if (!pen->is_method && !node_is(statement, IS(IF)))
             last = statement;
     add_imports(pen, insertions);
-    insertions_add(insertions, last != NULL ? source_line_end(source, last->end) : source->text.size,
-                   "%s%s", pen->is_method ? "\n\n" : "\n\n\n", lines);
+    insertions_add(insertions,
+                   last != NULL ? source_line_end(source, last->end) : source->text.size, "%s%s",
+                   pen->is_method ? "\n\n" : "\n\n\n", lines);
     return insertions_apply(source, insertions);
 }
 
