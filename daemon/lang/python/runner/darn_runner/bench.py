@@ -24,9 +24,11 @@ class Result(NamedTuple):
     hits: set[int]
     #: Whose result it is.
     variants: list[int]
+    #: Of the original code: how often it reached each site.
+    visits: dict[int, int] = {}
 
-    def is_like(self, other: Result) -> bool:
-        return self[:3] == other[:3]
+    def ends_like(self, other: Result) -> bool:
+        return self[:2] == other[:2]
 
 
 class Blotter:
@@ -71,8 +73,9 @@ class Bench:
         runtime.tank.fill(0)
         put_in_force(())
         effects.take_hits()
-        trial = self.trial
-        return self.result(limited(self.way, trial["fuel"], CONTROL_PATIENCE * trial["ms"]), [])
+        with runtime.Census() as census:
+            outcome = limited(self.way, self.trial["fuel"], CONTROL_PATIENCE * self.trial["ms"])
+        return self.result(outcome, [])._replace(visits=dict(census.items()))
 
     def run(self, members: list[int]) -> Result:
         """Runs the first of some variants of one lens, with the others following."""

@@ -77,6 +77,21 @@ def choose(sites: Sequence[int], on_lens: Lens | None = None) -> None:
             _resets[site]()
 
 
+class Census(dict):  # type: ignore[type-arg]
+    """In place of the sites: has the original text run, and counts how often each is reached."""
+
+    def __getitem__(self, site: int) -> int:
+        self[site] = self.get(site, 0) + 1
+        return 0
+
+    def __enter__(self) -> Census:
+        _builtins["_darn_site"] = self
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        _builtins["_darn_site"] = _sites
+
+
 def compile_expression(text: str) -> tuple[CodeType, bool]:
     """With whether it has a scope of its own inside, as a generator has."""
     if text not in _compiled:

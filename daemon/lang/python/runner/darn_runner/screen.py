@@ -3,7 +3,7 @@
 The process that loaded the tests runs none. It forks a worker, which runs variants one after
 another, and the original code every so often. If that no longer does what it did, some state has
 outlasted a run. The worker is then dropped, and each variant that it had tried since gets a fork of
-its own."""
+its own. So does a variant in code that runs only the first time, such as a cached function."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from .channel import Message
 from .convoy import Convoy
 from .forks import Died, apart
 from .run import LOAD_FUEL, encode_hits
-from .suite import Job, Suite
+from .suite import Job, Outcome, Suite
 from .trial import Clock, limited, put_in_force, selection_for, usual_way
 
 RUNS_BETWEEN_CONTROLS = 48
@@ -139,53 +139,72 @@ class Screening(Job):
             parties.setdefault(key, []).append(index)
         return list(parties.values())
 
-    def calibrate(self, call: Caller, bench: Bench, runs: int) -> Result:
-        """Runs the original code, and has the bench take a shortcut if that does the same."""
+    def calibrate(self, call: Caller, bench: Bench) -> tuple[Result, Result]:
+        """Runs the original code for the first time, and if it fails, for a second. The bench takes
+        a shortcut if that ends the same way."""
         trial, usual = bench.trial, bench.way
-        shortcut = None if trial.get("after") else self.suite.shortcut(trial["file"], trial["test"])
-        if shortcut is not None and not trial["fails"]:
-            bench.way = shortcut
-            control = call(bench.control)
-            if control.status == "passed":
-                return control
+
+        def shortcut() -> Callable[[], Outcome]:
+            found = not trial.get("after") and self.suite.shortcut(trial["file"], trial["test"])
+            return found or usual
+
+        if not trial["fails"]:
+            bench.way = shortcut()
+            first = call(bench.control)
+            if first.status != "passed" and bench.way is not usual:
+                bench.way = usual
+                first = call(bench.control)
+            return first, first
+        first = call(bench.control)
+        bench.way = shortcut()
+        second = call(bench.control)
+        if bench.way is not usual and not second.ends_like(first):
             bench.way = usual
-        control = call(bench.control)
-        if trial.get("after") or runs < 2 or (shortcut is not None and not trial["fails"]):
-            return control
-        bench.way = self.suite.shortcut(trial["file"], trial["test"]) or usual
-        if bench.way is not usual and not call(bench.control).is_like(control):
-            bench.way = usual
-        return control
+            second = call(bench.control)
+        return first, second
+
+    def is_upset(self, party: Party, before: Result, after: Result) -> bool:
+        """Whether two runs of the original differ in a way that bears on these variants."""
+        sites = self.request["variants"][party[0]]["sites"][::2]
+        moved = any(before.visits.get(site) != after.visits.get(site) for site in sites)
+        return moved or not before.ends_like(after)
 
     def work_on_trial(self, call: Caller, parties: list[Party], until: float) -> None:
         progress = self.progress
         bench = Bench(self.suite, self.request, progress.at, self.blotter)
-        alone = progress.solitary > 0
+        fails, alone = bench.trial["fails"], progress.solitary > 0
         if (progress.at, NOBODY) in self.fatal:
             parties.clear()
             return
-        control = self.calibrate(call, bench, sum(map(len, parties)))
-        if not bench.trial["fails"] and control.status != "passed":
+        first, control = self.calibrate(call, bench)
+        progress.hits |= first.hits if fails else set()
+        if not fails and control.status != "passed":
             # An earlier trial may be to blame, so a fresh process has the last word.
             if alone:
                 parties.clear()
             progress.solitary = len(parties)
             return
+        upset = [party for party in parties if not alone and self.is_upset(party, first, control)]
+        if upset:
+            parties.sort(key=lambda party: not self.is_upset(party, first, control))
+            progress.solitary = len(upset)
+            return
 
-        first = True
-        while parties and (first or monotonic() < until) and alone == (progress.solitary > 0):
-            taken = parties[: min(progress.solitary, 8) if alone else RUNS_BETWEEN_CONTROLS]
-            results = [self.try_party(call, bench, party, control) for party in taken]
-            if not alone and not bench.control().is_like(control):
-                # If the original code itself keeps state, no later variant can do without a fork.
-                progress.solitary = len(parties) if first else len(taken)
+        while parties and alone == (progress.solitary > 0):
+            taken = parties[: 1 if alone else RUNS_BETWEEN_CONTROLS]
+            results = [one for party in taken for one in self.try_party(call, bench, party, control)]
+            after = control if alone else bench.control()
+            if (fails and after.hits != control.hits) or any(
+                self.is_upset(party, control, after) for party in taken
+            ):
+                progress.solitary = len(taken)
                 return
             del parties[: len(taken)]
-            progress.solitary -= len(taken) if alone else 0
-            for party_results in results:
-                for result in party_results:
-                    self.record(bench.trial, result, control, alone)
-            first = False
+            progress.solitary -= alone
+            for result in results:
+                self.record(bench.trial, result, after, alone)
+            if monotonic() > until:
+                return
 
     def try_party(self, call: Caller, bench: Bench, party: Party, control: Result) -> list[Result]:
         results = []
@@ -219,7 +238,7 @@ class Screening(Job):
         self.report(result.variants, outcome)
         # The daemon looks in the hits of passing trials for code that does not run a second time.
         if trial["fails"] or not alone:
-            progress.hits |= result.hits | control.hits
+            progress.hits |= result.hits
         if trial["fails"] or trial.get("trusted") or outcome != "passed":
             return
         for index in result.variants:
