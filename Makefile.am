@@ -31,6 +31,7 @@ include daemon/local.mk
 include systemd/local.mk
 include tests/unit/local.mk
 include tests/e2e/local.mk
+include tests/fuzz/local.mk
 include tests/bench/local.mk
 
 # The build tree mirrors an installed one, so bin/darnd finds its files the same way in both.

@@ -49,10 +49,13 @@ AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as er
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
 
 AC_ARG_ENABLE([sanitizers],
-              [AS_HELP_STRING([--enable-sanitizers], [build with ASan and UBSan])])
-AS_IF([test "$enable_sanitizers" = yes],
-      [AC_SUBST([SANITIZERS],
-                ["-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer"])])
+              [AS_HELP_STRING([--enable-sanitizers@<:@=thread@:>@],
+                              [build with ASan and UBSan, or with ThreadSanitizer])])
+AS_CASE([$enable_sanitizers],
+        [yes], [SANITIZERS="-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer"],
+        [thread], [SANITIZERS=-fsanitize=thread])
+AC_SUBST([SANITIZERS])
+AM_CONDITIONAL([THREAD_SANITIZER], [test "$enable_sanitizers" = thread])
 
 dnl The programs find their files relative to themselves, so an installed tree can be moved.
 

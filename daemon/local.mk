@@ -17,4 +17,7 @@ daemon_archives = libserver.a libworkspace.a libbehavior.a libamplify.a liballoy
 
 bin_PROGRAMS += bin/darnd
 bin_darnd_SOURCES = daemon/main.c
+if THREAD_SANITIZER
+bin_darnd_SOURCES += tests/threads/annotations.c
+endif
 bin_darnd_LDADD = $(daemon_archives) $(DAEMON_LIBS) $(JANSSON_LIBS) -lm

@@ -103,9 +103,9 @@ bool editor_read(void (*take)(json_t *message), json_t **error)
     const ssize_t count =
         TEMP_FAILURE_RETRY(read(STDIN_FILENO, input.data + input.used, READ_SIZE));
 
+    input.used = count > 0 ? input.used + (size_t)count : 0;
     if (count <= 0)
         return false;
-    input.used += (size_t)count;
     for (size_t header, size; (size = measure(&header, error)) && size <= input.used;) {
         json_auto_t *message = json_loadb(input.data + header, size - header, JSON_ALLOW_NUL, NULL);
 
@@ -113,6 +113,7 @@ bool editor_read(void (*take)(json_t *message), json_t **error)
         memmove(input.data, input.data + size, input.used);
         take(message);
     }
+    input.used = *error ? 0 : input.used;
     return !*error;
 }
 

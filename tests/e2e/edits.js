@@ -1,10 +1,10 @@
-// The property that selection must keep: after any saves, the report equals that of a cold run.
+// The property that selection must keep: after any changes, the report equals that of a cold run.
 'use strict';
 
 const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const path = require('node:path');
-const { ASSERT, watched } = require('./projects');
+const { User } = require('./harness');
 
 const COUNT = 3;
 
@@ -15,83 +15,117 @@ function generator(seed) {
   };
 }
 
-/** Each part is a choice of texts, of which the first is right. */
-const parts = (n) => ({
-  base: ['1', '2'],
-  plain: ['x', 'x + 1', 'x + 0', 'x.y.z'],
-  chained: [n > 0 ? `require('./m${n - 1}').plain(x)` : 'x', '-x', 'x * 1'],
-  computed: ['7', '8', '3 + 4'],
-  unused: ['', 'let a; let a;', 'if (', 'return 1;'],
-  fixture: ['1', '2'],
-  expected: ['5', '6'],
-});
-
-const render = (n, choice) => ({
-  [`src/m${n}.js`]: `const BASE = ${choice.base};
-    let memo;
-    function compute() { return ${choice.computed}; }
-    exports.based = () => BASE;
-    exports.plain = (x) => ${choice.plain};
-    exports.chained = (x) => ${choice.chained};
-    exports.cached = () => (memo ??= compute());
-    exports.unused = () => { ${choice.unused} };\n`,
-  [`data/${n}.json`]: choice.fixture,
-  [`test/t${n}.js`]: `${ASSERT}const m = require('../src/m${n}');
-    it('based ${n}', () => assert.equal(m.based(), require('../data/${n}.json')));
-    it('plain ${n}', () => assert.equal(m.plain(5), ${choice.expected}));
-    it('chained ${n}', () => assert.equal(m.chained(5), 5));
-    it('cached ${n}', () => assert.equal(m.cached(), 7));
-    it('cached again ${n}', () => assert.equal(m.cached(), 7));\n`,
-});
-
-function gist({ state, tests, failures }) {
+function gist({ error, state, tests, failures }) {
+  assert.equal(error, undefined);
   if (state === 'broken') return { state };
   return { state, tests: { ...tests, ran: 0 }, failures: failures.map((f) => [f.file, f.test]) };
 }
 
+/** A project of models.js, and the random changes to it. Most give back the way to undo them. */
+class Story {
+  told = [];
+
+  constructor(t, model, random) {
+    Object.assign(this, { model, random, excluded: '' });
+    this.choices = Array.from({ length: COUNT }, (_, n) =>
+      Object.fromEntries(Object.entries(model.parts(n)).map(([part, [right]]) => [part, right])),
+    );
+    const user = new User(t, model.env);
+    user.configure('[search]\nbackground = false\n');
+    const files = Object.assign({}, model.files, ...this.choices.map((c, n) => model.render(n, c)));
+    this.project = user.workspace(files, { packages: model.packages ?? false, git: true });
+    this.exclude('none');
+  }
+
+  pick = (list) => list[this.random(list.length)];
+  fileOf = (n, index) => Object.keys(this.model.render(n, this.choices[n]))[index];
+
+  choose(n, part, text) {
+    this.told.push(`${part} ${n} = ${text}`);
+    this.choices[n][part] = text;
+    for (const [file, content] of Object.entries(this.model.render(n, this.choices[n]))) {
+      if (fs.existsSync(this.project.path(file))) this.project.saveByRename(file, content);
+    }
+  }
+
+  move(from, to) {
+    this.told.push(`${from} to ${to}`);
+    fs.renameSync(this.project.path(from), this.project.path(to));
+  }
+
+  exclude(file) {
+    this.told.push(`exclude ${(this.excluded = file)}`);
+    this.project.save('darn.conf', `${this.model.settings ?? ''}[tests]\nexclude = ${file}\n`);
+  }
+
+  edit() {
+    const n = this.random(COUNT);
+    const [part, [, ...others]] = this.pick(Object.entries(this.model.parts(n)));
+    const old = this.choices[n][part];
+    this.choose(n, part, this.pick(others));
+    return () => this.choose(n, part, old);
+  }
+
+  renameOrDelete() {
+    const file = this.fileOf(this.random(COUNT), this.random(3));
+    if (!fs.existsSync(this.project.path(file))) return this.edit();
+    const from = this.random(4) === 0 ? path.dirname(file) : file;
+    const step = this.told.length;
+    const to = this.pick([`${from}.${step}${path.extname(file)}`, `../deleted${step}`]);
+    this.move(from, to);
+    return () => this.move(to, from);
+  }
+
+  changeSettings() {
+    const { excluded } = this;
+    this.exclude(this.fileOf(this.random(COUNT), 2));
+    return () => this.exclude(excluded);
+  }
+
+  /** Lets darn see a branch with three edits, and switches back. */
+  async switchBranch() {
+    const commit = () => {
+      this.project.git('add', '--all');
+      this.project.git('commit', '--allow-empty', '--message=Step');
+    };
+    const choices = structuredClone(this.choices);
+    commit();
+    this.project.git('switch', `--create=step${this.told.length}`);
+    for (let i = 0; i < 3; i++) this.edit();
+    commit();
+    await this.project.json('status', '--wait');
+    this.project.git('switch', '-');
+    this.told.push('switch back');
+    this.choices = choices;
+  }
+
+  /** With an edit while the daemon is down. */
+  async restart() {
+    this.told.push('restart');
+    await this.project.user.stop();
+    return this.edit();
+  }
+}
+
+const CHANGES = [
+  ...Array(7).fill('edit'),
+  ...Array(2).fill('renameOrDelete'),
+  'changeSettings',
+  'switchBranch',
+  'restart',
+];
+
 /** Makes `steps` random changes. Each second one on average undoes an earlier one. */
-async function assertIncrementalIsCold(t, seed, steps) {
-  const random = generator(seed);
-  const choices = Array.from({ length: COUNT }, (_, n) =>
-    Object.fromEntries(Object.entries(parts(n)).map(([part, [right]]) => [part, right])),
-  );
-  const project = await watched(t, Object.assign({}, ...choices.map((c, n) => render(n, c))));
+async function assertIncrementalIsCold(t, model, seed, steps) {
+  const story = new Story(t, model, generator(seed));
+  const { project, told } = story;
   const undo = [];
-  const story = [];
 
-  function choose(n, part, text) {
-    story.push(`${part} ${n} = ${text}`);
-    choices[n][part] = text;
-    for (const [file, content] of Object.entries(render(n, choices[n]))) {
-      if (fs.existsSync(project.path(file))) project.saveByRename(file, content);
-    }
-  }
-
-  function move(from, to) {
-    story.push(`${from} to ${to}`);
-    fs.renameSync(project.path(from), project.path(to));
-  }
-
-  function change() {
-    const n = random(COUNT);
-    const file = Object.keys(render(n, choices[n]))[random(3)];
-    if (random(5) === 0 && fs.existsSync(project.path(file))) {
-      const from = random(4) === 0 ? path.dirname(file) : file;
-      const to = random(2) === 0 ? `${from}.${story.length}.js` : `../deleted${story.length}`;
-      move(from, to);
-      undo.push(() => move(to, from));
-      return;
-    }
-    const [part, texts] = Object.entries(parts(n))[random(Object.keys(parts(n)).length)];
-    const old = choices[n][part];
-    choose(n, part, texts[1 + random(texts.length - 1)]);
-    undo.push(() => choose(n, part, old));
-  }
-
+  await project.json('watch');
   await project.json('status', '--wait');
   for (let step = 0; step < steps; step++) {
-    if (undo.length > 0 && random(2) === 0) undo.pop()();
-    else change();
+    if (undo.length > 0 && story.random(2) === 0) undo.pop()();
+    else undo.push((await story[story.pick(CHANGES)]()) ?? (() => {}));
     const incremental = await project.json('status', '--wait');
 
     const cold = project.user.workspace({}, { packages: false });
@@ -99,8 +133,8 @@ async function assertIncrementalIsCold(t, seed, steps) {
     await cold.json('watch');
     const expected = await cold.json('status', '--wait');
     await cold.json('unwatch');
-    assert.deepEqual({ story, ...gist(incremental) }, { story, ...gist(expected) });
+    assert.deepEqual({ told, ...gist(incremental) }, { told, ...gist(expected) });
   }
 }
 
-module.exports = { assertIncrementalIsCold };
+module.exports = { assertIncrementalIsCold, generator };

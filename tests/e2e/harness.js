@@ -31,7 +31,7 @@ const PROTOCOL = 1;
 const DEADLINE_MS = 120_000;
 
 /** In the standard error of a program, or in the daemon's log. */
-const FAULT = /(Address|Leak|UndefinedBehavior)Sanitizer|: runtime error: |-CRITICAL \*\*/;
+const FAULT = /(Address|Leak|Thread|UndefinedBehavior)Sanitizer|: runtime error: |-CRITICAL \*\*/;
 
 /** Settles as `promise` does, or rejects at the deadline. */
 function within(promise, what) {
@@ -193,6 +193,7 @@ class User {
       // GCC's UBSan ignores log_path beside ASan, so it aborts and ASan reports that.
       ASAN_OPTIONS: `${reports}:handle_abort=1`,
       UBSAN_OPTIONS: `${reports}:abort_on_error=1:print_stacktrace=1`,
+      TSAN_OPTIONS: reports,
       G_DEBUG: 'fatal-criticals',
       G_SLICE: 'always-malloc',
       GIT_CONFIG_NOSYSTEM: '1',

@@ -5,6 +5,7 @@ const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const { test } = require('node:test');
 const { assertIncrementalIsCold } = require('./edits');
+const { JavaScript } = require('./models');
 const { PACKAGES, User } = require('./harness');
 const { AGE, ASSERT, BUG, settled, watched } = require('./projects');
 
@@ -173,7 +174,8 @@ test('an edit to a test file reruns those that import it', async (t) => {
   assert.equal((await settled(project, 'red', ['b'])).tests.ran, 2);
 });
 
-test('the incremental report equals a cold one', (t) => assertIncrementalIsCold(t, 2024, 6));
+test('the incremental report equals a cold one', (t) =>
+  assertIncrementalIsCold(t, JavaScript, 2024, 6));
 
 test('an unrelated save repeats no candidate', async (t) => {
   const project = new User(t).workspace({
