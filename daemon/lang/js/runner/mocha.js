@@ -146,7 +146,7 @@ function create(start) {
       return MochaSuite.open(Mocha, mocha, [__filename], new Map());
     },
 
-    async load(files) {
+    async load(files, sources) {
       if (!fresh) modules.forget();
       fresh = false;
       /** @type {Map<string, unknown>} */
@@ -158,7 +158,7 @@ function create(start) {
         for (const file of files) errors.set(file, error);
       }
       const mocha = new Mocha({ ...options, ...plugins });
-      for (const file of errors.size === 0 ? files : []) {
+      for (const file of errors.size === 0 && !sources ? files : []) {
         await loadFile(mocha, file).catch((error) => errors.set(file, error));
       }
       return MochaSuite.open(Mocha, mocha, files, errors);
