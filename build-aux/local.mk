@@ -33,6 +33,7 @@ EXTRA_DIST += \
 	.prettierrc.json \
 	build-aux/common.sh \
 	build-aux/demo \
+	build-aux/lint/checkstyle.xml \
 	build-aux/lint/eslint.config.js \
 	build-aux/lint/layers.awk \
 	build-aux/lint/package-lock.json \

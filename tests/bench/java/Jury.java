@@ -41,19 +41,37 @@ import org.junit.runner.Request;
  * <p>Its argument is a file with a claim on each line, and it prints a verdict for each.
  */
 public final class Jury {
+
     private static final JavaCompiler JAVAC = ToolProvider.getSystemJavaCompiler();
     private static final Set<Tree.Kind> WIDER = Set.of(
-        Tree.Kind.CONDITIONAL_AND, Tree.Kind.CONDITIONAL_OR, Tree.Kind.CONDITIONAL_EXPRESSION);
+        Tree.Kind.CONDITIONAL_AND,
+        Tree.Kind.CONDITIONAL_OR,
+        Tree.Kind.CONDITIONAL_EXPRESSION
+    );
     private static final Path PLAIN = Path.of("plain");
     private static final Path PROBED = Path.of("probed");
 
     /** A branch, as FILE:LINE:COLUMN:OUTCOME, and a test that is said to take it. */
-    private record Claim(Path source, long line, long column, String outcome, Path testFile,
-                         String testClass, String method) {
+    private record Claim(
+        Path source,
+        long line,
+        long column,
+        String outcome,
+        Path testFile,
+        String testClass,
+        String method
+    ) {
         static Claim of(String text) {
             String[] words = text.split("[:\t]");
-            return new Claim(Path.of(words[0]), Long.parseLong(words[1]), Long.parseLong(words[2]),
-                             words[3], Path.of(words[4]), words[5], words[6]);
+            return new Claim(
+                Path.of(words[0]),
+                Long.parseLong(words[1]),
+                Long.parseLong(words[2]),
+                words[3],
+                Path.of(words[4]),
+                words[5],
+                words[6]
+            );
         }
 
         String mark(String way) {
@@ -64,13 +82,22 @@ public final class Jury {
     private Jury() {}
 
     public static void main(String[] arguments) throws Exception {
-        List<Claim> claims = Files.readAllLines(Path.of(arguments[0])).stream().map(Claim::of).toList();
+        List<Claim> claims = Files.readAllLines(Path.of(arguments[0]))
+            .stream()
+            .map(Claim::of)
+            .toList();
         IRuntime runtime = new SystemPropertiesRuntime();
         RuntimeData data = new RuntimeData();
         PrintStream out = System.out;
 
         for (Path source : claims.stream().map(Claim::source).distinct().toList()) {
-            mark(source, claims.stream().filter(claim -> claim.source.equals(source)).toList());
+            mark(
+                source,
+                claims
+                    .stream()
+                    .filter(claim -> claim.source.equals(source))
+                    .toList()
+            );
         }
         if (!compile(filesIn(Path.of("src"), ".java"), PLAIN)) {
             throw new IllegalStateException("the project does not compile with its marks");
@@ -97,34 +124,62 @@ public final class Jury {
     /** Debian's JaCoCo is older than Java 17. */
     private static boolean compile(List<Path> files, Path output) {
         List<String> words = new ArrayList<>(
-            List.of("-nowarn", "-proc:none", "-encoding", "UTF-8", "-source", "11", "-target", "11",
-                    "-cp", PLAIN + ":" + System.getProperty("java.class.path"), "-d", output.toString()));
+            List.of(
+                "-nowarn",
+                "-proc:none",
+                "-encoding",
+                "UTF-8",
+                "-source",
+                "11",
+                "-target",
+                "11",
+                "-cp",
+                PLAIN + ":" + System.getProperty("java.class.path"),
+                "-d",
+                output.toString()
+            )
+        );
         files.forEach(file -> words.add(file.toString()));
         return JAVAC.run(null, null, null, words.toArray(new String[0])) == 0;
     }
 
     private static void mark(Path source, List<Claim> claims) throws IOException {
         JavacTask task = (JavacTask) JAVAC.getTask(
-            null, null, null, List.of("-encoding", "UTF-8"), null,
-            JAVAC.getStandardFileManager(null, null, null).getJavaFileObjects(source));
+            null,
+            null,
+            null,
+            List.of("-encoding", "UTF-8"),
+            null,
+            JAVAC.getStandardFileManager(null, null, null).getJavaFileObjects(source)
+        );
         CompilationUnitTree unit = task.parse().iterator().next();
         SourcePositions positions = Trees.instance(task).getSourcePositions();
         Map<Long, Claim> open = new TreeMap<>();
         TreeMap<Long, String> insertions = new TreeMap<>();
 
-        claims.forEach(it -> open.put(unit.getLineMap().getStartPosition(it.line) + it.column - 1, it));
+        claims.forEach(it ->
+            open.put(unit.getLineMap().getStartPosition(it.line) + it.column - 1, it)
+        );
         new TreeScanner<Void, Void>() {
             @Override
             public Void scan(Tree tree, Void none) {
                 long start = positions.getStartPosition(unit, tree);
-                if (tree instanceof ExpressionTree && !WIDER.contains(tree.getKind())
-                    && open.containsKey(start)) {
+                if (
+                    tree instanceof ExpressionTree &&
+                    !WIDER.contains(tree.getKind()) &&
+                    open.containsKey(start)
+                ) {
                     Claim claim = open.remove(start);
                     insertions.put(start, "(");
-                    insertions.merge(positions.getEndPosition(unit, tree),
-                                     "\n? Boolean.parseBoolean(\"true\")" + claim.mark("true")
-                                         + "\n: Boolean.parseBoolean(\"\")" + claim.mark("false") + "\n)",
-                                     (outer, inner) -> inner + outer);
+                    insertions.merge(
+                        positions.getEndPosition(unit, tree),
+                        "\n? Boolean.parseBoolean(\"true\")" +
+                            claim.mark("true") +
+                            "\n: Boolean.parseBoolean(\"\")" +
+                            claim.mark("false") +
+                            "\n)",
+                        (outer, inner) -> inner + outer
+                    );
                 }
                 return super.scan(tree, none);
             }
@@ -144,7 +199,12 @@ public final class Jury {
             return "does not compile";
         }
         data.reset();
-        try (URLClassLoader loader = new URLClassLoader(new URL[] {classes.toUri().toURL(), PROBED.toUri().toURL()})) {
+        try (
+            URLClassLoader loader = new URLClassLoader(new URL[] {
+                classes.toUri().toURL(),
+                PROBED.toUri().toURL(),
+            })
+        ) {
             Request test = Request.method(loader.loadClass(claim.testClass), claim.method);
             if (!new JUnitCore().run(test).wasSuccessful()) {
                 return "fails";
@@ -154,10 +214,21 @@ public final class Jury {
         new Analyzer(store, coverage).analyzeAll(PLAIN.toFile());
 
         List<String> lines = Files.readAllLines(claim.source);
-        int line = 1 + lines.stream().map(it -> it.contains(claim.mark(claim.outcome))).toList().indexOf(true);
-        return coverage.getSourceFiles().stream().anyMatch(
-                   file -> claim.source.endsWith(file.getPackageName() + "/" + file.getName())
-                       && file.getLine(line).getInstructionCounter().getCoveredCount() > 0)
+        int line =
+            1 +
+            lines
+                .stream()
+                .map(it -> it.contains(claim.mark(claim.outcome)))
+                .toList()
+                .indexOf(true);
+        return coverage
+            .getSourceFiles()
+            .stream()
+            .anyMatch(
+                file ->
+                    claim.source.endsWith(file.getPackageName() + "/" + file.getName()) &&
+                    file.getLine(line).getInstructionCounter().getCoveredCount() > 0
+            )
             ? "takes it"
             : "does not take it";
     }

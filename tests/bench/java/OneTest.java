@@ -3,6 +3,7 @@ import org.junit.runner.Request;
 
 /** Runs the test that a class's name and a method's name give, and exits with 1 if it fails. */
 public final class OneTest {
+
     private OneTest() {}
 
     public static void main(String[] arguments) throws ClassNotFoundException {

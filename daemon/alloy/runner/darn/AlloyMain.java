@@ -7,6 +7,7 @@ import java.util.List;
 
 /** The Alloy runner: lends the daemon the Analyzer's parser and solver. See proto/alloy.md. */
 public final class AlloyMain {
+
     private final Path root = Path.of(System.getenv("DARN_ROOT"));
     private final Channel channel;
     private final Timer timer;
@@ -29,9 +30,13 @@ public final class AlloyMain {
             } catch (StackOverflowError error) {
                 channel.send(Refusal.broken("the model is nested too deeply", List.of()).event());
             } catch (LinkageError error) {
-                channel.send(Refusal.missing("the jar is not the Alloy Analyzer 6.2 (" + error
-                                             + "); point `[alloy] jar` or ALLOY_JAR at one that is")
-                                 .event());
+                channel.send(
+                    Refusal.missing(
+                        "the jar is not the Alloy Analyzer 6.2 (" +
+                            error +
+                            "); point `[alloy] jar` or ALLOY_JAR at one that is"
+                    ).event()
+                );
             }
         }
     }
@@ -57,9 +62,11 @@ public final class AlloyMain {
     private Refusal refuse(Err error) {
         Path file = Path.of(error.pos.filename);
         Message frame = new Message().with("line", error.pos.y).with("column", error.pos.x);
-        return Refusal.broken(error.msg.strip(),
-                              file.startsWith(root)
-                                  ? List.of(frame.with("file", root.relativize(file).toString()))
-                                  : List.of());
+        return Refusal.broken(
+            error.msg.strip(),
+            file.startsWith(root)
+                ? List.of(frame.with("file", root.relativize(file).toString()))
+                : List.of()
+        );
     }
 }

@@ -17,6 +17,7 @@ import java.util.List;
 
 /** Answers `describe`. */
 final class Description {
+
     private final Model model;
     private final Path root;
     private final Trees trees;
@@ -70,10 +71,20 @@ final class Description {
         StringBuilder schema = new StringBuilder();
         for (Sig sig : model.module.getAllReachableSigs()) {
             Sig parent = sig instanceof Sig.PrimSig prim ? prim.parent : null;
-            schema.append(sig).append('<').append(parent).append(sig.isVariable != null ? "' " : " ");
-            sig.getFields().forEach(field -> schema.append(field.label).append(field.isVariable != null ? "' " : " "));
+            schema
+                .append(sig)
+                .append('<')
+                .append(parent)
+                .append(sig.isVariable != null ? "' " : " ");
+            sig.getFields().forEach(field ->
+                schema.append(field.label).append(field.isVariable != null ? "' " : " ")
+            );
         }
-        model.goals.stream().limit(1).filter(goal -> goal.command != null).forEach(goal -> schema.append(goal.command.additionalExactScopes));
+        model.goals
+            .stream()
+            .limit(1)
+            .filter(goal -> goal.command != null)
+            .forEach(goal -> schema.append(goal.command.additionalExactScopes));
         return schema.toString();
     }
 
@@ -105,7 +116,10 @@ final class Description {
         Sig sig = relation instanceof Sig.Field field ? field.sig : (Sig) relation;
         Message message;
         if (relation instanceof Sig.Field field) {
-            message = newRelation("field", label, field.label, field).with("parent", trees.numberOf(sig));
+            message = newRelation("field", label, field.label, field).with(
+                "parent",
+                trees.numberOf(sig)
+            );
             message.with("variable", field.isVariable != null);
         } else {
             boolean subset = sig instanceof Sig.SubsetSig;
@@ -124,15 +138,18 @@ final class Description {
         decls.forEach(decl -> parameters.add(trees.declare(decl)));
         Message paragraph = new Message().with("kind", kind).with("name", Util.tailThis(name));
         paragraphs.add(paragraph);
-        return paragraph.with("parameters", parameters)
+        return paragraph
+            .with("parameters", parameters)
             .with("at", trees.position(body.span()))
             .with("body", trees.of(body));
     }
 
     private void addFunc(Func func) {
         boolean foreign = func.isPrivate != null && !model.owns(func.pos);
-        addParagraph(func.isPred ? "pred" : "fun", func.label, func.decls, func.getBody())
-            .with("hidden", foreign || Model.isAnonymous(func));
+        addParagraph(func.isPred ? "pred" : "fun", func.label, func.decls, func.getBody()).with(
+            "hidden",
+            foreign || Model.isAnonymous(func)
+        );
     }
 
     private void addConstraints(Sig sig) {
@@ -140,7 +157,10 @@ final class Description {
             return;
         }
         for (Expr fact : sig.getFacts()) {
-            addParagraph("appended", sig.label, List.of(sig.decl), fact).with("sig", trees.numberOf(sig));
+            addParagraph("appended", sig.label, List.of(sig.decl), fact).with(
+                "sig",
+                trees.numberOf(sig)
+            );
         }
         List<Expr> implied = new ArrayList<>();
         addImplied(sig, implied);
@@ -164,7 +184,9 @@ final class Description {
             implied.add(sig.some());
         }
         if (sig instanceof Sig.SubsetSig subset) {
-            implied.add(subset.exact ? sig.equal(union(subset.parents)) : sig.in(union(subset.parents)));
+            implied.add(
+                subset.exact ? sig.equal(union(subset.parents)) : sig.in(union(subset.parents))
+            );
         } else if (sig.isAbstract != null && !((Sig.PrimSig) sig).children().isEmpty()) {
             implied.add(sig.in(union(((Sig.PrimSig) sig).children())));
         }
@@ -194,8 +216,12 @@ final class Description {
         List<Object> bounds = new ArrayList<>();
         for (Goal.Witness witness : goal.witnesses) {
             trees.number(witness.variable(), relations.size());
-            newRelation("witness", Goal.label(bounds.size()), witness.variable().label, witness.variable())
-                .with("parent", number);
+            newRelation(
+                "witness",
+                Goal.label(bounds.size()),
+                witness.variable().label,
+                witness.variable()
+            ).with("parent", number);
             bounds.add(trees.of(witness.variable().in(witness.bound())));
         }
 
@@ -204,7 +230,8 @@ final class Description {
         if (command == null) {
             return message.with("subject", trees.numberOfFunc(goal.subject));
         }
-        return message.with("name", command.label)
+        return message
+            .with("name", command.label)
             .with("check", command.check)
             .with("satisfiable", command.expects < 0 ? !command.check : command.expects > 0)
             .with("at", trees.position(command.pos))
@@ -231,7 +258,8 @@ final class Description {
             boolean free = true;
             for (CommandScope scope : command.scope) {
                 room = scope.sig == sig ? scope.endingScope : room;
-                free &= !scope.sig.isSameOrDescendentOf(sig) || scope.sig == sig && !scope.isExact;
+                free &=
+                    !scope.sig.isSameOrDescendentOf(sig) || (scope.sig == sig && !scope.isExact);
             }
             for (Sig exact : command.additionalExactScopes) {
                 free &= !exact.isSameOrDescendentOf(sig);

@@ -17,6 +17,7 @@ import java.util.List;
  * witnesses, whose values are part of each instance.
  */
 final class Goal {
+
     record Witness(ExprVar variable, Expr bound) {}
 
     /** Null for a guard. */
@@ -39,14 +40,19 @@ final class Goal {
         if (bare instanceof ExprUnary not && not.op == ExprUnary.Op.NOT) {
             return strip(not.sub, !negated);
         }
-        if (bare instanceof ExprQt binder
-            && (negated ? binder.op == ExprQt.Op.ALL || binder.op == ExprQt.Op.NO
-                        : binder.op == ExprQt.Op.SOME)
-            && binder.desugar() instanceof ExprQt plain) {
+        if (
+            bare instanceof ExprQt binder &&
+            (negated
+                ? binder.op == ExprQt.Op.ALL || binder.op == ExprQt.Op.NO
+                : binder.op == ExprQt.Op.SOME) &&
+            binder.desugar() instanceof ExprQt plain
+        ) {
             for (Decl decl : plain.decls) {
                 boolean scalar = decl.expr.mult == 0 && decl.expr.type().arity() == 1;
                 for (ExprHasName name : decl.names) {
-                    witnesses.add(new Witness((ExprVar) name, scalar ? decl.expr.oneOf() : decl.expr));
+                    witnesses.add(
+                        new Witness((ExprVar) name, scalar ? decl.expr.oneOf() : decl.expr)
+                    );
                 }
             }
             return strip(plain.sub, plain.op == ExprQt.Op.ALL);
@@ -64,8 +70,9 @@ final class Goal {
         for (int i = witnesses.size() - 1; i >= 0; i--) {
             Witness witness = witnesses.get(i);
             ExprVar alias = ExprVar.make(null, label(i), witness.variable.type());
-            formula = ExprLet.make(null, witness.variable, alias, formula)
-                          .forSome(new Decl(null, null, null, null, List.of(alias), witness.bound));
+            formula = ExprLet.make(null, witness.variable, alias, formula).forSome(
+                new Decl(null, null, null, null, List.of(alias), witness.bound)
+            );
         }
         return formula;
     }

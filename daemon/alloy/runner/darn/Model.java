@@ -22,6 +22,7 @@ import java.util.Map;
 
 /** One text of a model, parsed and type-checked, with the goals that can be solved in it. */
 final class Model {
+
     final CompModule module;
     final List<Goal> goals = new ArrayList<>();
 
@@ -36,16 +37,22 @@ final class Model {
         this.file = file;
         this.text = text;
         filename = Util.canon(file.toString());
-        module = CompUtil.parseEverything_fromFile(A4Reporter.NOP,
-                                                   new HashMap<>(Map.of(filename, text)), filename);
+        module = CompUtil.parseEverything_fromFile(
+            A4Reporter.NOP,
+            new HashMap<>(Map.of(filename, text)),
+            filename
+        );
         for (Sig sig : module.getAllReachableSigs()) {
             if (sig != Sig.UNIV && sig != Sig.NONE) {
                 relations.put(sig.label, sig);
-                sig.getFields().forEach(field -> relations.put(sig.label + " <: " + field.label, field));
+                sig.getFields().forEach(field ->
+                    relations.put(sig.label + " <: " + field.label, field)
+                );
             }
         }
         for (Command command : module.getAllCommands()) {
-            if (owns(command.pos)) { // the Analyzer makes one up for a model that has none
+            if (owns(command.pos)) {
+                // the Analyzer makes one up for a model that has none
                 goals.add(new Goal(command, null, formulaOf(command)));
             }
         }

@@ -17,6 +17,7 @@ import java.util.List;
 
 /** Answers `solve`. */
 final class Solver {
+
     private static final int DEFAULT_SCOPE = 3;
 
     private final Model model;
@@ -42,11 +43,23 @@ final class Solver {
             scopes.add(fixed ? scope : new CommandScope(sig, scope.isExact, scope.endingScope + 1));
         }
         int overall = overall(command);
-        return new Command(command.pos, command.nameExpr, command.label, command.check,
-                           overall < 0 ? overall : overall + 1, command.bitwidth, command.maxseq,
-                           command.minprefix, command.maxprefix, command.expects, scopes,
-                           command.additionalExactScopes, command.commandKeyword, command.formula,
-                           command.parent);
+        return new Command(
+            command.pos,
+            command.nameExpr,
+            command.label,
+            command.check,
+            overall < 0 ? overall : overall + 1,
+            command.bitwidth,
+            command.maxseq,
+            command.minprefix,
+            command.maxprefix,
+            command.expects,
+            scopes,
+            command.additionalExactScopes,
+            command.commandKeyword,
+            command.formula,
+            command.parent
+        );
     }
 
     Message solve() {
@@ -55,8 +68,11 @@ final class Solver {
             command = command.change(model.module.getAllReachableFacts().and(goal.formula()));
         }
         A4Solution solution = TranslateAlloyToKodkod.execute_command(
-            A4Reporter.NOP, model.module.getAllReachableSigs(),
-            request.flag("larger") ? enlarge(command) : command, new A4Options());
+            A4Reporter.NOP,
+            model.module.getAllReachableSigs(),
+            request.flag("larger") ? enlarge(command) : command,
+            new A4Options()
+        );
         return new Message().with("instance", solution.satisfiable() ? instance(solution) : null);
     }
 

@@ -9,6 +9,7 @@ import java.util.function.Supplier;
  * over is answered for, and the runner ends.
  */
 final class Timer {
+
     private static final long LOOK_EVERY_MS = 100;
 
     private final Channel channel;
@@ -55,8 +56,11 @@ final class Timer {
             for (;;) {
                 long watched = request;
                 wait(limitMs == 0 ? 0 : LOOK_EVERY_MS);
-                for (long from = request == watched ? spentMs() : 0; request == watched && limitMs > 0;
-                     wait(LOOK_EVERY_MS)) {
+                for (
+                    long from = request == watched ? spentMs() : 0;
+                    request == watched && limitMs > 0;
+                    wait(LOOK_EVERY_MS)
+                ) {
                     if (spentMs() - from > limitMs) {
                         channel.send(late());
                         Runtime.getRuntime().halt(0);

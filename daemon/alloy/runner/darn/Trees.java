@@ -22,6 +22,7 @@ import java.util.Map;
 
 /** Spells typed trees as lists: an operator, a position, a value, then the operands. */
 final class Trees {
+
     /** The names of the variables that have been declared, by number. */
     final List<String> variables = new ArrayList<>();
 
@@ -65,8 +66,12 @@ final class Trees {
     List<Object> declare(Pos pos, List<? extends ExprHasName> names, boolean disjoint, Expr bound) {
         boolean scalar = bound.deNOP() instanceof ExprUnary unary && unary.op == ExprUnary.Op.ONEOF;
         Object tree = of(scalar ? ((ExprUnary) bound.deNOP()).sub : bound);
-        List<Object> node =
-            node("DECL", pos, List.of(variables.size(), names.size(), disjoint), List.of());
+        List<Object> node = node(
+            "DECL",
+            pos,
+            List.of(variables.size(), names.size(), disjoint),
+            List.of()
+        );
         node.add(tree);
         for (ExprHasName name : names) {
             relations.remove(name);
@@ -100,8 +105,12 @@ final class Trees {
             return node("CALL", pos, funcs.get(call.fun), call.args);
         } else if (expr instanceof ExprConstant constant) {
             boolean isString = constant.op == ExprConstant.Op.STRING;
-            return node(constant.op.name(), use != null ? use : pos,
-                        isString ? constant.string : constant.num, List.of());
+            return node(
+                constant.op.name(),
+                use != null ? use : pos,
+                isString ? constant.string : constant.num,
+                List.of()
+            );
         } else if (expr instanceof ExprLet let) {
             List<Object> node = node("LET", let.var.pos, 0, List.of());
             node.add(declare(let.var.pos, List.of(let.var), false, let.expr));
@@ -124,9 +133,9 @@ final class Trees {
     private List<Object> unary(ExprUnary unary) {
         return switch (unary.op) {
             case NOOP -> of(unary.sub, unary.pos);
-            case CAST2INT ->
-                unary.pos.equals(unary.sub.span()) ? of(unary.sub)
-                                                   : node("TOTAL", unary.pos, 0, List.of(unary.sub));
+            case CAST2INT -> unary.pos.equals(unary.sub.span())
+                ? of(unary.sub)
+                : node("TOTAL", unary.pos, 0, List.of(unary.sub));
             case CAST2SIGINT -> of(unary.sub);
             default -> node(unary.op.name(), unary.pos, 0, List.of(unary.sub));
         };

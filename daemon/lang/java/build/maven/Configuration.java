@@ -22,112 +22,117 @@ import org.codehaus.plexus.util.xml.Xpp3Dom;
  * plugin need not be loaded, and evaluated late, since earlier steps may set properties.
  */
 final class Configuration {
-  private static final Pattern PLACEHOLDER = Pattern.compile("[$@]\\{([^}]+)}");
-  private static final Pattern WORD = Pattern.compile("(?:\"[^\"]*\"|'[^']*'|\\S)+");
 
-  private final MavenSession session;
-  private Xpp3Dom parameters = new Xpp3Dom("configuration");
-  private boolean runs;
+    private static final Pattern PLACEHOLDER = Pattern.compile("[$@]\\{([^}]+)}");
+    private static final Pattern WORD = Pattern.compile("(?:\"[^\"]*\"|'[^']*'|\\S)+");
 
-  /** Takes the goal's first execution that `mvn test` would run and not skip. */
-  Configuration(MavenSession session, MavenProject project, String artifact, String goal) {
-    this.session = session;
-    session.setCurrentProject(project);
-    Plugin plugin = project.getPlugin("org.apache.maven.plugins:" + artifact);
-    if (plugin == null) {
-      return;
+    private final MavenSession session;
+    private Xpp3Dom parameters = new Xpp3Dom("configuration");
+    private boolean runs;
+
+    /** Takes the goal's first execution that `mvn test` would run and not skip. */
+    Configuration(MavenSession session, MavenProject project, String artifact, String goal) {
+        this.session = session;
+        session.setCurrentProject(project);
+        Plugin plugin = project.getPlugin("org.apache.maven.plugins:" + artifact);
+        if (plugin == null) {
+            return;
+        }
+        for (PluginExecution execution : plugin.getExecutions()) {
+            if (!runs && execution.getGoals().contains(goal) && isUpToTest(execution.getPhase())) {
+                Object own = execution.getConfiguration();
+                parameters = own != null ? (Xpp3Dom) own : new Xpp3Dom("configuration");
+                runs = !isOn("skip", null) && !isOn("skipTests", null);
+            }
+        }
     }
-    for (PluginExecution execution : plugin.getExecutions()) {
-      if (!runs && execution.getGoals().contains(goal) && isUpToTest(execution.getPhase())) {
-        Object own = execution.getConfiguration();
-        parameters = own != null ? (Xpp3Dom) own : new Xpp3Dom("configuration");
-        runs = !isOn("skip", null) && !isOn("skipTests", null);
-      }
+
+    private static boolean isUpToTest(String phase) {
+        return phase == null || phase.matches("(test-)?compile|(generate|process)-.*|test");
     }
-  }
 
-  private static boolean isUpToTest(String phase) {
-    return phase == null || phase.matches("(test-)?compile|(generate|process)-.*|test");
-  }
-
-  boolean runs() {
-    return runs;
-  }
-
-  /** A parameter, or else the property that stands in for it, or else null. */
-  String text(String name, String property) {
-    String value = valueOf(parameters.getChild(name));
-    if (value.isEmpty() && property != null) {
-      value = expand("${" + property + "}");
+    boolean runs() {
+        return runs;
     }
-    return value.isEmpty() ? null : value;
-  }
 
-  boolean isOn(String name, String property) {
-    return Boolean.parseBoolean(text(name, property));
-  }
-
-  List<Xpp3Dom> children(String name) {
-    Xpp3Dom parameter = parameters.getChild(name);
-    return Arrays.asList(parameter != null ? parameter.getChildren() : new Xpp3Dom[0]);
-  }
-
-  /** The items of a list, which may also be written as one text with commas. */
-  List<String> list(String name) {
-    List<String> items = new ArrayList<>();
-    children(name).forEach(child -> items.add(valueOf(child)));
-    if (items.isEmpty()) {
-      items.addAll(Arrays.asList(valueOf(parameters.getChild(name)).split("\\s*,\\s*")));
+    /** A parameter, or else the property that stands in for it, or else null. */
+    String text(String name, String property) {
+        String value = valueOf(parameters.getChild(name));
+        if (value.isEmpty() && property != null) {
+            value = expand("${" + property + "}");
+        }
+        return value.isEmpty() ? null : value;
     }
-    items.removeIf(String::isEmpty);
-    return items;
-  }
 
-  /** Entries written as elements, or each as a `property` with a `name` and a `value`. */
-  Map<String, String> map(String name) {
-    Map<String, String> entries = new LinkedHashMap<>();
-    for (Xpp3Dom child : children(name)) {
-      Xpp3Dom key = child.getChild("name");
-      entries.put(
-          key != null ? valueOf(key) : child.getName(),
-          valueOf(key != null ? child.getChild("value") : child));
+    boolean isOn(String name, String property) {
+        return Boolean.parseBoolean(text(name, property));
     }
-    return entries;
-  }
 
-  /** A parameter that is part of a command line. */
-  List<String> words(String name, String property) {
-    List<String> words = new ArrayList<>();
-    String line = text(name, property);
-    for (Matcher word = WORD.matcher(line != null ? line : ""); word.find(); ) {
-      words.add(word.group().replaceAll("\"([^\"]*)\"|'([^']*)'", "$1$2"));
+    List<Xpp3Dom> children(String name) {
+        Xpp3Dom parameter = parameters.getChild(name);
+        return Arrays.asList(parameter != null ? parameter.getChildren() : new Xpp3Dom[0]);
     }
-    return words;
-  }
 
-  String valueOf(Xpp3Dom element) {
-    return element != null && element.getValue() != null ? expand(element.getValue()).trim() : "";
-  }
-
-  /** What nothing has set comes out empty, as the agent of a coverage tool that has not run. */
-  private String expand(String text) {
-    StringBuffer expanded = new StringBuffer();
-    Matcher placeholder = PLACEHOLDER.matcher(text);
-    while (placeholder.find()) {
-      String value = evaluate(placeholder.group(1));
-      placeholder.appendReplacement(expanded, Matcher.quoteReplacement(value));
+    /** The items of a list, which may also be written as one text with commas. */
+    List<String> list(String name) {
+        List<String> items = new ArrayList<>();
+        children(name).forEach(child -> items.add(valueOf(child)));
+        if (items.isEmpty()) {
+            items.addAll(Arrays.asList(valueOf(parameters.getChild(name)).split("\\s*,\\s*")));
+        }
+        items.removeIf(String::isEmpty);
+        return items;
     }
-    return PLACEHOLDER.matcher(placeholder.appendTail(expanded)).replaceAll("");
-  }
 
-  private String evaluate(String name) {
-    try {
-      MojoExecution none = new MojoExecution(new MojoDescriptor());
-      Object value =
-          new PluginParameterExpressionEvaluator(session, none).evaluate("${" + name + "}");
-      return value != null ? value.toString() : "";
-    } catch (ExpressionEvaluationException e) {
-      throw new IllegalArgumentException("cannot evaluate ${" + name + "}", e);
+    /** Entries written as elements, or each as a `property` with a `name` and a `value`. */
+    Map<String, String> map(String name) {
+        Map<String, String> entries = new LinkedHashMap<>();
+        for (Xpp3Dom child : children(name)) {
+            Xpp3Dom key = child.getChild("name");
+            entries.put(
+                key != null ? valueOf(key) : child.getName(),
+                valueOf(key != null ? child.getChild("value") : child)
+            );
+        }
+        return entries;
     }
-  }
+
+    /** A parameter that is part of a command line. */
+    List<String> words(String name, String property) {
+        List<String> words = new ArrayList<>();
+        String line = text(name, property);
+        for (Matcher word = WORD.matcher(line != null ? line : ""); word.find(); ) {
+            words.add(word.group().replaceAll("\"([^\"]*)\"|'([^']*)'", "$1$2"));
+        }
+        return words;
+    }
+
+    String valueOf(Xpp3Dom element) {
+        return element != null && element.getValue() != null
+            ? expand(element.getValue()).trim()
+            : "";
+    }
+
+    /** What nothing has set comes out empty, as the agent of a coverage tool that has not run. */
+    private String expand(String text) {
+        StringBuffer expanded = new StringBuffer();
+        Matcher placeholder = PLACEHOLDER.matcher(text);
+        while (placeholder.find()) {
+            String value = evaluate(placeholder.group(1));
+            placeholder.appendReplacement(expanded, Matcher.quoteReplacement(value));
+        }
+        return PLACEHOLDER.matcher(placeholder.appendTail(expanded)).replaceAll("");
+    }
+
+    private String evaluate(String name) {
+        try {
+            MojoExecution none = new MojoExecution(new MojoDescriptor());
+            Object value = new PluginParameterExpressionEvaluator(session, none).evaluate(
+                "${" + name + "}"
+            );
+            return value != null ? value.toString() : "";
+        } catch (ExpressionEvaluationException e) {
+            throw new IllegalArgumentException("cannot evaluate ${" + name + "}", e);
+        }
+    }
 }

@@ -18,6 +18,7 @@ import javax.tools.JavaFileObject.Kind;
  * changes, or the signature of a file that it uses does.
  */
 final class Build {
+
     private static final long PROGRESS_NANOS = 1_000_000_000;
 
     private final Channel channel;
@@ -153,7 +154,9 @@ final class Build {
 
     /** The paths of the sources that used this one when they were last compiled. */
     synchronized List<String> usersOf(String path) {
-        return sources.all().stream()
+        return sources
+            .all()
+            .stream()
             .filter(source -> unitOf(source) != null && unitOf(source).uses.containsKey(path))
             .map(Source::path)
             .toList();
@@ -188,8 +191,10 @@ final class Build {
 
     private Unit unitOf(Source source) {
         if (!units.containsKey(source)) {
-            put(source,
-                schemata.containsKey(source) ? null : store.load(source.path(), keyOf(source)));
+            put(
+                source,
+                schemata.containsKey(source) ? null : store.load(source.path(), keyOf(source))
+            );
         }
         return units.get(source);
     }
@@ -229,11 +234,17 @@ final class Build {
 
     private MemoryFile sourceFile(String inPackage, Source source, boolean lean) {
         Schemata switched = schemata.get(source);
-        Supplier<String> text = switched == null ? source::text
-            : lean ? () -> Switched.lean(switched.text()) : switched::text;
-        return MemoryFile.ofSource(inPackage.isEmpty() ? source.stem()
-                                                       : inPackage + "." + source.stem(),
-                                   source.path(), text);
+        Supplier<String> text =
+            switched == null
+                ? source::text
+                : lean
+                  ? () -> Switched.lean(switched.text())
+                  : switched::text;
+        return MemoryFile.ofSource(
+            inPackage.isEmpty() ? source.stem() : inPackage + "." + source.stem(),
+            source.path(),
+            text
+        );
     }
 
     /** A package as the compiler sees it: class files where there are any, and else sources. */
@@ -248,7 +259,8 @@ final class Build {
         byClass.forEach((className, unit) -> {
             if (className.lastIndexOf('.') == dot && className.startsWith(name)) {
                 files.add(
-                    new MemoryFile(className, Kind.CLASS, unit.path, unit.classes.get(className)));
+                    new MemoryFile(className, Kind.CLASS, unit.path, unit.classes.get(className))
+                );
             }
         });
         return files;

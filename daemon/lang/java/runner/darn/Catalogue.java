@@ -26,6 +26,7 @@ import javax.lang.model.util.Types;
 
 /** The types and members that an `observe` request has met, as proto/runner.md has them. */
 final class Catalogue {
+
     /** The bits of KIND_* in language.h. */
     private static final int NUMBER = 1;
     private static final int STRING = 2;
@@ -34,13 +35,34 @@ final class Catalogue {
     private static final int OBJECT = 16;
     private static final int NOTHING = 64;
 
-    private static final List<String> WIDENINGS = List.of("byte", "short", "int", "long", "float", "double");
-    private static final Set<String> BOXES =
-        Set.of("Byte", "Short", "Integer", "Long", "Float", "Double", "Character", "Boolean");
+    private static final List<String> WIDENINGS = List.of(
+        "byte",
+        "short",
+        "int",
+        "long",
+        "float",
+        "double"
+    );
+    private static final Set<String> BOXES = Set.of(
+        "Byte",
+        "Short",
+        "Integer",
+        "Long",
+        "Float",
+        "Double",
+        "Character",
+        "Boolean"
+    );
 
     /** Every object has these, and no fix calls for one. */
-    private static final Set<String> UNIVERSAL_METHODS =
-        Set.of("wait", "notify", "notifyAll", "finalize", "getClass", "hashCode");
+    private static final Set<String> UNIVERSAL_METHODS = Set.of(
+        "wait",
+        "notify",
+        "notifyAll",
+        "finalize",
+        "getClass",
+        "hashCode"
+    );
 
     private final Types types;
     private final Elements elements;
@@ -59,8 +81,13 @@ final class Catalogue {
 
     /** A type and the number of its members; or nothing, for an expression that does not compile. */
     List<Object> answer(TypeMirror type, TypeElement viewer) {
-        if (type == null || type.getKind() == TypeKind.ERROR || type.getKind() == TypeKind.NONE
-            || type.getKind() == TypeKind.PACKAGE || type.getKind() == TypeKind.EXECUTABLE) {
+        if (
+            type == null ||
+            type.getKind() == TypeKind.ERROR ||
+            type.getKind() == TypeKind.NONE ||
+            type.getKind() == TypeKind.PACKAGE ||
+            type.getKind() == TypeKind.EXECUTABLE
+        ) {
             return List.of();
         }
         return List.of(nameOf(type), shapeOf(type, viewer));
@@ -74,9 +101,12 @@ final class Catalogue {
             return name;
         }
         TypeMirror type = types.erasure(given);
-        String name = type instanceof DeclaredType declared ? elements.getBinaryName((TypeElement) declared.asElement()).toString()
-            : type instanceof ArrayType array ? nameOf(array.getComponentType()) + "[]"
-            : type.getKind().name().toLowerCase(Locale.ROOT);
+        String name =
+            type instanceof DeclaredType declared
+                ? elements.getBinaryName((TypeElement) declared.asElement()).toString()
+                : type instanceof ArrayType array
+                  ? nameOf(array.getComponentType()) + "[]"
+                  : type.getKind().name().toLowerCase(Locale.ROOT);
         if (!described.containsKey(name)) {
             Message description = new Message();
             described.put(name, description);
@@ -97,10 +127,22 @@ final class Catalogue {
             description.with("width", rank + 1).with("primitive", type.getKind().isPrimitive());
             flag(description, "fractional", rank >= WIDENINGS.indexOf("float"));
         }
-        addSupertypes(type.getKind().isPrimitive() ? types.boxedClass(primitive).asType() : type, supertypes);
-        description.with("kinds", primitive != null ? (primitive.getKind() == TypeKind.BOOLEAN ? BOOLEAN : NUMBER)
-                                  : name.equals("java.lang.String") ? STRING
-                                  : type.getKind() == TypeKind.ARRAY ? LIST : OBJECT);
+        addSupertypes(
+            type.getKind().isPrimitive() ? types.boxedClass(primitive).asType() : type,
+            supertypes
+        );
+        description.with(
+            "kinds",
+            primitive != null
+                ? primitive.getKind() == TypeKind.BOOLEAN
+                    ? BOOLEAN
+                    : NUMBER
+                : name.equals("java.lang.String")
+                  ? STRING
+                  : type.getKind() == TypeKind.ARRAY
+                    ? LIST
+                    : OBJECT
+        );
         description.with("is", supertypes).with("written", written(type));
         flag(description, "library", name.startsWith("java."));
         flag(description, "universal", name.equals("java.lang.Object"));
@@ -111,9 +153,11 @@ final class Catalogue {
 
     /** Without its package, which the code that meets a type has mostly imported. */
     private static String written(TypeMirror type) {
-        return type instanceof DeclaredType declared ? declared.asElement().getSimpleName().toString()
-            : type instanceof ArrayType array ? written(array.getComponentType()) + "[]"
-            : type.getKind().name().toLowerCase(Locale.ROOT);
+        return type instanceof DeclaredType declared
+            ? declared.asElement().getSimpleName().toString()
+            : type instanceof ArrayType array
+              ? written(array.getComponentType()) + "[]"
+              : type.getKind().name().toLowerCase(Locale.ROOT);
     }
 
     private PrimitiveType primitiveOf(TypeMirror type) {
@@ -126,7 +170,10 @@ final class Catalogue {
     }
 
     private void addSupertypes(TypeMirror type, Set<String> names) {
-        if (type instanceof DeclaredType declared && names.add(elements.getBinaryName((TypeElement) declared.asElement()).toString())) {
+        if (
+            type instanceof DeclaredType declared &&
+            names.add(elements.getBinaryName((TypeElement) declared.asElement()).toString())
+        ) {
             for (TypeMirror supertype : types.directSupertypes(type)) {
                 addSupertypes(supertype, names);
             }
@@ -140,9 +187,17 @@ final class Catalogue {
         while (type instanceof TypeVariable variable) {
             type = variable.getUpperBound();
         }
-        String name = type instanceof DeclaredType ? type.toString() : type.getKind() == TypeKind.ARRAY ? "[]" : "";
+        String name =
+            type instanceof DeclaredType
+                ? type.toString()
+                : type.getKind() == TypeKind.ARRAY
+                  ? "[]"
+                  : "";
         // The JDK's classes look the same from everywhere.
-        String key = name.startsWith("java.") || !(type instanceof DeclaredType) ? name : name + " " + viewer;
+        String key =
+            name.startsWith("java.") || !(type instanceof DeclaredType)
+                ? name
+                : name + " " + viewer;
         if (!shapeNumbers.containsKey(key)) {
             shapeNumbers.put(key, shapes.size());
             shapes.add(membersOf(type, viewer));
@@ -153,17 +208,26 @@ final class Catalogue {
     private List<Message> membersOf(TypeMirror type, TypeElement viewer) {
         List<Message> members = new ArrayList<>();
         if (type.getKind() == TypeKind.ARRAY) {
-            members.add(new Message().with("name", "length").with("constant", true)
-                            .with("type", nameOf(types.getPrimitiveType(TypeKind.INT))));
+            members.add(
+                new Message()
+                    .with("name", "length")
+                    .with("constant", true)
+                    .with("type", nameOf(types.getPrimitiveType(TypeKind.INT)))
+            );
         } else if (type.getKind() == TypeKind.DECLARED) {
             DeclaredType declared = (DeclaredType) type;
             TypeElement owner = (TypeElement) declared.asElement();
-            Set<Element> all = new LinkedHashSet<>(ElementFilter.constructorsIn(owner.getEnclosedElements()));
+            Set<Element> all = new LinkedHashSet<>(
+                ElementFilter.constructorsIn(owner.getEnclosedElements())
+            );
 
             all.addAll(elements.getAllMembers(owner));
             for (Element member : all) {
-                if (!(member instanceof TypeElement) && isAccessible(member, owner, viewer)
-                    && !UNIVERSAL_METHODS.contains(member.getSimpleName().toString())) {
+                if (
+                    !(member instanceof TypeElement) &&
+                    isAccessible(member, owner, viewer) &&
+                    !UNIVERSAL_METHODS.contains(member.getSimpleName().toString())
+                ) {
                     members.add(describeMember(declared, member));
                 }
             }
@@ -183,7 +247,9 @@ final class Catalogue {
             }
             boolean makes = member.getKind() == ElementKind.CONSTRUCTOR;
             flag(description, "variadic", method.isVarArgs());
-            return description.with("name", makes ? "" : null).with("takes", parameters)
+            return description
+                .with("name", makes ? "" : null)
+                .with("takes", parameters)
                 .with("type", nameOf(makes ? owner : ((ExecutableType) type).getReturnType()));
         }
         flag(description, "constant", member.getModifiers().contains(Modifier.FINAL));
@@ -199,9 +265,11 @@ final class Catalogue {
         if (modifiers.contains(Modifier.PRIVATE)) {
             return outermost(member).equals(outermost(viewer));
         }
-        return modifiers.contains(Modifier.PUBLIC)
-            || elements.getPackageOf(member).equals(elements.getPackageOf(viewer))
-            || (modifiers.contains(Modifier.PROTECTED) && outermost(owner).equals(outermost(viewer)));
+        return (
+            modifiers.contains(Modifier.PUBLIC) ||
+            elements.getPackageOf(member).equals(elements.getPackageOf(viewer)) ||
+            (modifiers.contains(Modifier.PROTECTED) && outermost(owner).equals(outermost(viewer)))
+        );
     }
 
     private static Element outermost(Element element) {

@@ -13,6 +13,7 @@ import java.lang.reflect.Constructor;
 
 /** The runner's end of proto/runner.md. Any thread may send. */
 final class Channel {
+
     private static final int DESCRIPTOR = 3;
 
     private final BufferedReader in;

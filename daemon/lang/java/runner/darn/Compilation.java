@@ -23,6 +23,7 @@ import javax.tools.JavaFileObject;
 
 /** One run of the compiler. It also compiles any source that its inputs turn out to need. */
 final class Compilation implements TaskListener {
+
     /** An error. `file` is null if it is in none of ours; `position` counts characters. */
     record Problem(MemoryFile file, int position, String code, String message) {}
 
@@ -42,8 +43,13 @@ final class Compilation implements TaskListener {
     private final Runnable progress;
 
     /** `workspace` lists a package, and `progress` is called as each class is done. */
-    Compilation(Javac javac, List<MemoryFile> inputs, Function<String, List<MemoryFile>> workspace,
-                boolean switched, Runnable progress) {
+    Compilation(
+        Javac javac,
+        List<MemoryFile> inputs,
+        Function<String, List<MemoryFile>> workspace,
+        boolean switched,
+        Runnable progress
+    ) {
         this.switched = switched;
         this.progress = progress;
         files = javac.files(workspace);
@@ -73,10 +79,18 @@ final class Compilation implements TaskListener {
     private void report(Diagnostic<? extends JavaFileObject> diagnostic) {
         if (diagnostic.getKind() == Diagnostic.Kind.ERROR) {
             // Most errors in switched text only rule a candidate out, and are never read.
-            String message = switched && !problems.isEmpty() ? diagnostic.getCode()
-                                                             : diagnostic.getMessage(Locale.ROOT);
-            problems.add(new Problem(files.unwrap(diagnostic.getSource()),
-                                     (int) diagnostic.getPosition(), diagnostic.getCode(), message));
+            String message =
+                switched && !problems.isEmpty()
+                    ? diagnostic.getCode()
+                    : diagnostic.getMessage(Locale.ROOT);
+            problems.add(
+                new Problem(
+                    files.unwrap(diagnostic.getSource()),
+                    (int) diagnostic.getPosition(),
+                    diagnostic.getCode(),
+                    message
+                )
+            );
         }
     }
 
@@ -103,8 +117,12 @@ final class Compilation implements TaskListener {
         new TreeScanner<Void, Void>() {
             @Override
             public Void visitMethod(MethodTree method, Void unused) {
-                spans.add(new Span((int) positions.getStartPosition(unit, method),
-                                   (int) positions.getEndPosition(unit, method)));
+                spans.add(
+                    new Span(
+                        (int) positions.getStartPosition(unit, method),
+                        (int) positions.getEndPosition(unit, method)
+                    )
+                );
                 return null;
             }
         }.scan(unit, null);

@@ -7,6 +7,7 @@ import java.util.Arrays;
  * are evaluated beside it, and stay for as long as they agree.
  */
 public final class Convoy {
+
     /** Past this many evaluations in a run, following costs more than running again. */
     private static final int MOST_EVALUATIONS = 300_000;
 
@@ -39,6 +40,7 @@ public final class Convoy {
 
     /** One arrival at the lens: a cursor over the members. */
     public final class Visit {
+
         private int at = -1;
         private boolean value;
         private RuntimeException thrown;

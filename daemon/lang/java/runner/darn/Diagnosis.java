@@ -10,6 +10,7 @@ import java.util.regex.Pattern;
 
 /** Says why a compilation failed. */
 final class Diagnosis {
+
     private static final Pattern NO_CLASS = Pattern.compile("symbol: +(?:class|variable) (\\w+)");
     private static final Pattern NO_PACKAGE = Pattern.compile("^package (\\S+) does not exist");
 
@@ -20,7 +21,8 @@ final class Diagnosis {
         Map.entry("junit.framework", "junit4"),
         Map.entry("org.hamcrest", "libhamcrest-java"),
         Map.entry("org.mockito", "libmockito-java"),
-        Map.entry("org.assertj", "libassertj-core-java"));
+        Map.entry("org.assertj", "libassertj-core-java")
+    );
 
     private Diagnosis() {}
 
@@ -32,8 +34,9 @@ final class Diagnosis {
             if (!missing.find() || problem.file() == null || problem.file().origin == null) {
                 continue;
             }
-            Pattern declaration =
-                Pattern.compile("(?m)^[a-z ]*(class|interface|enum|record) " + missing.group(1));
+            Pattern declaration = Pattern.compile(
+                "(?m)^[a-z ]*(class|interface|enum|record) " + missing.group(1)
+            );
             for (Source source : sources.beside(sources.at(problem.file().origin))) {
                 if (declaration.matcher(source.text()).find()) {
                     found.add(source);
@@ -52,7 +55,9 @@ final class Diagnosis {
         String message = first.message() + advice(first.message());
         if (first.file() == null || first.file().origin == null || first.position() < 0) {
             return Refusal.broken(
-                first.file() == null ? message : first.file().name + ": " + message, List.of());
+                first.file() == null ? message : first.file().name + ": " + message,
+                List.of()
+            );
         }
         return Refusal.broken(message, List.of(frameOf(first)));
     }
@@ -62,8 +67,11 @@ final class Diagnosis {
         if (missing.find()) {
             for (Map.Entry<String, String> library : LIBRARIES) {
                 if (missing.group(1).startsWith(library.getKey())) {
-                    return "; add its jar to the build or to `[java] classpath` (apt install "
-                        + library.getValue() + " puts it in /usr/share/java)";
+                    return (
+                        "; add its jar to the build or to `[java] classpath` (apt install " +
+                        library.getValue() +
+                        " puts it in /usr/share/java)"
+                    );
                 }
             }
         }
@@ -77,7 +85,13 @@ final class Diagnosis {
             String before = text.substring(0, Math.min(problem.position(), text.length()));
             return new Message()
                 .with("file", problem.file().origin)
-                .with("line", before.chars().filter(c -> c == '\n').count() + 1)
+                .with(
+                    "line",
+                    before
+                        .chars()
+                        .filter(c -> c == '\n')
+                        .count() + 1
+                )
                 .with("column", before.length() - before.lastIndexOf('\n'));
         } catch (IOException impossible) {
             throw new UncheckedIOException(impossible);

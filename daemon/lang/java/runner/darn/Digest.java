@@ -6,6 +6,7 @@ import java.util.zip.CRC32C;
 
 /** A 64-bit hash, from two checksums that are quick even in a JVM that has just started. */
 final class Digest {
+
     private final CRC32 low = new CRC32();
     private final CRC32C high = new CRC32C();
 
@@ -20,6 +21,6 @@ final class Digest {
     }
 
     long value() {
-        return high.getValue() << Integer.SIZE | low.getValue();
+        return (high.getValue() << Integer.SIZE) | low.getValue();
     }
 }

@@ -6,6 +6,7 @@ import java.util.Arrays;
 
 /** Makes System.exit() fail the test that calls it, and not end the runner. */
 final class Exit {
+
     private static final int POOL_COUNT = 8;
     private static final byte UTF8 = 1;
     private static final byte LONG = 5;
@@ -14,7 +15,29 @@ final class Exit {
     private static final byte METHOD = 10;
 
     /** The size of each kind of constant after its tag; see section 4.4 of the JVM's specification. */
-    private static final int[] SIZES = {0, 2, 0, 4, 4, 8, 8, 2, 2, 4, 4, 4, 4, 0, 0, 3, 2, 4, 4, 2, 2};
+    private static final int[] SIZES = {
+        0,
+        2,
+        0,
+        4,
+        4,
+        8,
+        8,
+        2,
+        2,
+        4,
+        4,
+        4,
+        4,
+        0,
+        0,
+        3,
+        2,
+        4,
+        4,
+        2,
+        2,
+    };
 
     private static volatile Error attempted;
 
@@ -52,10 +75,15 @@ final class Exit {
             i += tag == LONG || tag == DOUBLE ? 1 : 0;
         }
         for (int at : offsets) {
-            if (at > 0 && classFile[at - 1] == METHOD
-                && isNamed(file, offsets, file.getChar(at + 2), "exit")
-                && isNamed(file, offsets, file.getChar(at), "java/lang/System")) {
-                return withHooks(classFile, count, end).putChar(at, (char) (count + 1)).array();
+            if (
+                at > 0 &&
+                classFile[at - 1] == METHOD &&
+                isNamed(file, offsets, file.getChar(at + 2), "exit") &&
+                isNamed(file, offsets, file.getChar(at), "java/lang/System")
+            ) {
+                return withHooks(classFile, count, end)
+                    .putChar(at, (char) (count + 1))
+                    .array();
             }
         }
         return classFile;
@@ -64,9 +92,17 @@ final class Exit {
     /** A class, and a name with a type, both start with the index of their name. */
     private static boolean isNamed(ByteBuffer file, int[] offsets, int index, String name) {
         int text = offsets[file.getChar(offsets[index])] + 2;
-        return file.getChar(text - 2) == name.length()
-            && Arrays.equals(file.array(), text, text + name.length(),
-                             name.getBytes(StandardCharsets.US_ASCII), 0, name.length());
+        return (
+            file.getChar(text - 2) == name.length() &&
+            Arrays.equals(
+                file.array(),
+                text,
+                text + name.length(),
+                name.getBytes(StandardCharsets.US_ASCII),
+                0,
+                name.length()
+            )
+        );
     }
 
     /** With two more constants: the name of Hooks, and then the class. */
@@ -74,8 +110,11 @@ final class Exit {
         byte[] name = Hooks.class.getName().replace('.', '/').getBytes(StandardCharsets.US_ASCII);
         return ByteBuffer.allocate(classFile.length + name.length + 6)
             .put(classFile, 0, poolEnd)
-            .put(UTF8).putChar((char) name.length).put(name)
-            .put(CLASS).putChar((char) count)
+            .put(UTF8)
+            .putChar((char) name.length)
+            .put(name)
+            .put(CLASS)
+            .putChar((char) count)
             .put(classFile, poolEnd, classFile.length - poolEnd)
             .putChar(POOL_COUNT, (char) (count + 2));
     }

@@ -11,12 +11,15 @@ import java.util.regex.Pattern;
 
 /** Reads what a test threw. */
 final class Failure {
+
     private static final int MOST_FRAMES = 32;
     private static final int MOST_CAUSES = 8;
     private static final int LONGEST_MESSAGE = 8000;
 
-    private static final Pattern COMPARISON =
-        Pattern.compile("expected: ?<(.*)> but was: ?<(.*)>", Pattern.DOTALL);
+    private static final Pattern COMPARISON = Pattern.compile(
+        "expected: ?<(.*)> but was: ?<(.*)>",
+        Pattern.DOTALL
+    );
     private static final Pattern READ_ONLY = Pattern.compile("^(.*?)(?::| \\() ?Read-only file");
     private static final Pattern ADDRESS = Pattern.compile("([\\w.-]+:\\d{2,5})\\b");
 
@@ -25,8 +28,11 @@ final class Failure {
 
     Failure(Throwable thrown, Build build) {
         this.build = build;
-        for (Throwable cause = thrown; cause != null && chain.size() < MOST_CAUSES;
-             cause = cause.getCause()) {
+        for (
+            Throwable cause = thrown;
+            cause != null && chain.size() < MOST_CAUSES;
+            cause = cause.getCause()
+        ) {
             if (!(cause instanceof InvocationTargetException) || cause.getCause() == null) {
                 chain.add(cause);
             }
@@ -36,8 +42,10 @@ final class Failure {
     /** JUnit 4 and 5 give up on a test that is past its limit, and leave its thread running. */
     static boolean isTimeout(Throwable thrown) {
         String name = thrown.getClass().getName();
-        return name.equals("org.junit.runners.model.TestTimedOutException")
-            || (name.startsWith("org.opentest4j.") && textOf(thrown).contains("timed out after"));
+        return (
+            name.equals("org.junit.runners.model.TestTimedOutException") ||
+            (name.startsWith("org.opentest4j.") && textOf(thrown).contains("timed out after"))
+        );
     }
 
     /** The project's own exceptions may fail at making their message. */
@@ -52,11 +60,15 @@ final class Failure {
 
     private static String title(Throwable thrown) {
         String text = textOf(thrown);
-        boolean plain = thrown instanceof AssertionError || thrown instanceof Fuel.Exhausted
-                        || thrown.getClass() == Error.class;
-        return text.isEmpty() ? thrown.getClass().getName()
-            : plain           ? text
-                              : thrown.getClass().getName() + ": " + text;
+        boolean plain =
+            thrown instanceof AssertionError ||
+            thrown instanceof Fuel.Exhausted ||
+            thrown.getClass() == Error.class;
+        return text.isEmpty()
+            ? thrown.getClass().getName()
+            : plain
+              ? text
+              : thrown.getClass().getName() + ": " + text;
     }
 
     /** Adds the members that a failure has in a `test` event. */
@@ -97,9 +109,11 @@ final class Failure {
                 own.subList(MOST_FRAMES - 1, own.size() - 1).clear();
             }
             for (StackTraceElement frame : own) {
-                frames.add(new Message()
-                               .with("file", build.pathOf(frame.getClassName()))
-                               .with("line", frame.getLineNumber()));
+                frames.add(
+                    new Message()
+                        .with("file", build.pathOf(frame.getClassName()))
+                        .with("line", frame.getLineNumber())
+                );
             }
         }
         return frames;
@@ -120,8 +134,10 @@ final class Failure {
         StackTraceElement[] frames = chain.get(0).getStackTrace();
         for (int i = frames.length - 1; i >= 0; i--) {
             // JUnit 3 tests may wrap the framework's own calls.
-            if (build.pathOf(frames[i].getClassName()) != null
-                && !frames[i].getMethodName().matches("run(Bare|Test)?|evaluate")) {
+            if (
+                build.pathOf(frames[i].getClassName()) != null &&
+                !frames[i].getMethodName().matches("run(Bare|Test)?|evaluate")
+            ) {
                 return frames[i].getLineNumber();
             }
         }

@@ -13,6 +13,7 @@ import java.util.function.Predicate;
 
 /** The frameworks on the class path. An adapter is compiled when a class first calls for it. */
 final class Frameworks {
+
     private final Javac javac;
     private final Layout layout;
     private final UnitStore store = new UnitStore();
@@ -54,14 +55,19 @@ final class Frameworks {
     }
 
     private void requirePlatform() {
-        String missing = !hasLauncher ? "junit-platform-launcher"
+        String missing = !hasLauncher
+            ? "junit-platform-launcher"
             : hasJupiter && !exists("org.junit.jupiter.engine.JupiterTestEngine")
-            ? "junit-jupiter-engine"
-            : null;
+              ? "junit-jupiter-engine"
+              : null;
         if (missing != null) {
-            throw Refusal.missing("JUnit 5 tests need " + missing + ", which is not on the class "
-                                  + "path; add it to the build or to `[java] classpath` "
-                                  + "(apt install junit5 puts it in /usr/share/java)");
+            throw Refusal.missing(
+                "JUnit 5 tests need " +
+                    missing +
+                    ", which is not on the class " +
+                    "path; add it to the build or to `[java] classpath` " +
+                    "(apt install junit5 puts it in /usr/share/java)"
+            );
         }
     }
 
@@ -91,11 +97,18 @@ final class Frameworks {
             return unit;
         }
         MemoryFile source = MemoryFile.ofSource(path.replace(".java", ""), null, () -> read(path));
-        Compilation compilation =
-            new Compilation(javac, List.of(source), name -> List.of(), true, () -> {});
+        Compilation compilation = new Compilation(
+            javac,
+            List.of(source),
+            name -> List.of(),
+            true,
+            () -> {}
+        );
         if (!compilation.run()) {
-            throw Refusal.missing("darn cannot drive this version of JUnit; use 3.8, 4.11 or later: "
-                                  + Diagnosis.refusal(compilation).getMessage());
+            throw Refusal.missing(
+                "darn cannot drive this version of JUnit; use 3.8, 4.11 or later: " +
+                    Diagnosis.refusal(compilation).getMessage()
+            );
         }
         unit = new Unit("/" + path, javac.hash());
         for (MemoryFile file : compilation.files.classes.keySet()) {

@@ -2,8 +2,10 @@ package darn;
 
 /** The tank that probes draw on. Threads may race on it, which only makes the count less exact. */
 final class Fuel {
+
     /** What a probe throws. It has no stack trace, which would cost more than most tests. */
     static final class Exhausted extends Error {
+
         private static final long serialVersionUID = 1;
 
         Exhausted() {

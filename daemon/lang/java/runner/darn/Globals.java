@@ -10,6 +10,7 @@ import java.util.TimeZone;
 
 /** The JVM's own settings, which tests change and a new class loader does not put back. */
 final class Globals {
+
     private final InputStream in = System.in;
     private final PrintStream out = System.out;
     private final PrintStream err = System.err;

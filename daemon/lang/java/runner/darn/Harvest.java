@@ -12,6 +12,7 @@ import java.util.function.ToLongFunction;
 
 /** Sorts what a successful compilation wrote into units, one for each of the workspace's files. */
 final class Harvest {
+
     /** What instrumented text ends with, before the number of its file's probe. */
     private static final String PROBE_MARK = "\n//darn:";
 

@@ -2,6 +2,7 @@ package darn;
 
 /** What instrumented code calls, as java.c spells it. proto/runner.md says what each call does. */
 public final class Hooks {
+
     static final int MOST_SITES = 1 << 16;
 
     /** The choice in force at each site, and how often each has been reached. */

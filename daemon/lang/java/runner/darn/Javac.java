@@ -21,13 +21,21 @@ import javax.tools.ToolProvider;
 
 /** The JDK's compiler, set up for the module. Its libraries are opened once. */
 final class Javac {
+
     /** Switches, and a few generated classes, nest far deeper than people's code does. */
     private static final long STACK_BYTES = 256L << 20;
 
     private static final int OLDEST_RELEASE = 8;
-    private static final List<String> OPTIONS =
-        List.of("-g", "-nowarn", "-Xlint:none", "-Xmaxerrs", "100000", "-implicit:class",
-                "-XDshould-stop.ifError=FLOW", "-XDstringConcat=inline");
+    private static final List<String> OPTIONS = List.of(
+        "-g",
+        "-nowarn",
+        "-Xlint:none",
+        "-Xmaxerrs",
+        "100000",
+        "-implicit:class",
+        "-XDshould-stop.ifError=FLOW",
+        "-XDstringConcat=inline"
+    );
 
     private final Layout layout;
     private final JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
@@ -38,8 +46,11 @@ final class Javac {
     Javac(Layout layout) {
         this.layout = layout;
         if (compiler == null) {
-            throw Refusal.missing(System.getProperty("java.home") + " has no compiler; install a "
-                                  + "JDK (apt install default-jdk-headless), or set JAVA_HOME");
+            throw Refusal.missing(
+                System.getProperty("java.home") +
+                    " has no compiler; install a " +
+                    "JDK (apt install default-jdk-headless), or set JAVA_HOME"
+            );
         }
         libraries = compiler.getStandardFileManager(diagnostic -> {}, Locale.ROOT, null);
 
@@ -71,14 +82,18 @@ final class Javac {
             return false;
         }
         if (!layout.processorPath().isEmpty()) {
-            libraries.setLocationFromPaths(StandardLocation.ANNOTATION_PROCESSOR_PATH,
-                                           layout.processorPath());
+            libraries.setLocationFromPaths(
+                StandardLocation.ANNOTATION_PROCESSOR_PATH,
+                layout.processorPath()
+            );
             return true;
         }
         // The compiler's own index of a jar has only the folders that could be packages.
         String services = "META-INF/services/javax.annotation.processing.Processor";
-        return layout.compilerOptions().contains("-processor")
-            || ClassLoader.getSystemResource(services) != null;
+        return (
+            layout.compilerOptions().contains("-processor") ||
+            ClassLoader.getSystemResource(services) != null
+        );
     }
 
     /** Whether annotation processors run. They see only the files that a task is given. */
@@ -97,9 +112,15 @@ final class Javac {
         int release = layout.release() == 0 ? own : Math.max(layout.release(), OLDEST_RELEASE);
 
         if (release > own) {
-            throw Refusal.missing("the project needs Java " + release + ", and "
-                                  + System.getProperty("java.home") + " is Java " + own
-                                  + "; install that JDK and set JAVA_HOME to it");
+            throw Refusal.missing(
+                "the project needs Java " +
+                    release +
+                    ", and " +
+                    System.getProperty("java.home") +
+                    " is Java " +
+                    own +
+                    "; install that JDK and set JAVA_HOME to it"
+            );
         }
         for (String option : layout.compilerOptions()) {
             // A warning about a probe must not fail the build, nor plug-ins judge it.
@@ -111,7 +132,8 @@ final class Javac {
             options.addAll(List.of("-source", String.valueOf(own)));
         } else if (release < own && !switched && !options.toString().contains("--add-exports")) {
             options.addAll(
-                List.of(layout.limitsApi() ? "--release" : "-source", String.valueOf(release)));
+                List.of(layout.limitsApi() ? "--release" : "-source", String.valueOf(release))
+            );
         }
         if (!processes) {
             options.add("-proc:none");
@@ -126,11 +148,21 @@ final class Javac {
     }
 
     /** Text that is `switched` needs switch expressions, whatever release the module is for. */
-    JavacTask task(MemoryFiles files, List<MemoryFile> inputs, boolean switched,
-                   DiagnosticListener<JavaFileObject> listener) {
+    JavacTask task(
+        MemoryFiles files,
+        List<MemoryFile> inputs,
+        boolean switched,
+        DiagnosticListener<JavaFileObject> listener
+    ) {
         try {
-            return (JavacTask) compiler.getTask(Writer.nullWriter(), files, listener,
-                                                options(switched), null, inputs);
+            return (JavacTask) compiler.getTask(
+                Writer.nullWriter(),
+                files,
+                listener,
+                options(switched),
+                null,
+                inputs
+            );
         } catch (IllegalArgumentException e) {
             throw Refusal.broken("javac refuses its options: " + e.getMessage(), List.of());
         }
@@ -158,8 +190,9 @@ final class Javac {
             cause = cause.getCause();
         }
         if (cause instanceof OutOfMemoryError) {
-            return Refusal.missing("javac ran out of memory; raise `[sandbox] memory` in your "
-                                   + "own darn.conf");
+            return Refusal.missing(
+                "javac ran out of memory; raise `[sandbox] memory` in your " + "own darn.conf"
+            );
         }
         return cause instanceof Refusal refusal
             ? refusal

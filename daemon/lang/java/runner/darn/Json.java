@@ -9,6 +9,7 @@ import java.util.Map;
  * is read comes from the daemon, and is taken to be well formed.
  */
 final class Json {
+
     private static final String ESCAPES = "\"\\/bfnrt";
     private static final String ESCAPED = "\"\\/\b\f\n\r\t";
 
@@ -84,8 +85,9 @@ final class Json {
         return switch (word) {
             case "true", "false" -> Boolean.valueOf(word);
             case "null" -> null;
-            default -> word.indexOf('.') < 0 && word.indexOf('e') < 0 ? (Object) Long.valueOf(word)
-                                                                      : Double.valueOf(word);
+            default -> word.indexOf('.') < 0 && word.indexOf('e') < 0
+                ? (Object) Long.valueOf(word)
+                : Double.valueOf(word);
         };
     }
 

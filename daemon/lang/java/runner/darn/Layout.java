@@ -13,6 +13,7 @@ import java.util.Set;
  * describes them, and the test files.
  */
 final class Layout {
+
     /** A folder of packages. Files under a generated one are not part of the user's version. */
     record Root(String folder, Charset encoding, boolean generated) {}
 
@@ -48,8 +49,9 @@ final class Layout {
     List<Root> roots() {
         List<Root> roots = new ArrayList<>();
         for (Message module : modules) {
-            List<String> kinds = lendsTests(module) ? List.of("tests", "sources", "generated")
-                                                    : List.of("sources", "generated");
+            List<String> kinds = lendsTests(module)
+                ? List.of("tests", "sources", "generated")
+                : List.of("sources", "generated");
             for (String kind : kinds) {
                 for (String folder : module.texts(kind)) {
                     roots.add(new Root(folder, encodingOf(module), kind.equals("generated")));
@@ -60,8 +62,10 @@ final class Layout {
     }
 
     private boolean lendsTests(Message module) {
-        return module == modules.get(0)
-            || modules.get(0).texts("borrows").contains(module.text("folder"));
+        return (
+            module == modules.get(0) ||
+            modules.get(0).texts("borrows").contains(module.text("folder"))
+        );
     }
 
     /** Whether a source lies in a root that holds test code alone. */
@@ -86,8 +90,11 @@ final class Layout {
         try {
             return name.isEmpty() ? StandardCharsets.UTF_8 : Charset.forName(name);
         } catch (IllegalArgumentException unknown) {
-            throw Refusal.missing("Java knows no encoding `" + name
-                                  + "`; set `[java] encoding` in darn.conf to one such as UTF-8");
+            throw Refusal.missing(
+                "Java knows no encoding `" +
+                    name +
+                    "`; set `[java] encoding` in darn.conf to one such as UTF-8"
+            );
         }
     }
 

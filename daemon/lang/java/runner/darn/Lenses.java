@@ -9,6 +9,7 @@ import java.util.Map;
  * so a lens's expressions are compiled in its place, as one boolean expression.
  */
 final class Lenses {
+
     private final Map<Integer, String> texts = new HashMap<>();
 
     /** For screening: the code evaluates whichever variants its Convoy asks for. */
@@ -24,10 +25,17 @@ final class Lenses {
             }
         }
         Lenses lenses = new Lenses();
-        arms.forEach((lens, cases) -> lenses.put(lens,
-            "darn.Convoy.Visit $v=darn.Hooks.visit();"
-            + "while($v.next())try{$v.tell(switch($v.variant()){" + cases + "default->false;});}"
-            + "catch(java.lang.RuntimeException $e){$v.threw($e);}", "$v.value()"));
+        arms.forEach((lens, cases) ->
+            lenses.put(
+                lens,
+                "darn.Convoy.Visit $v=darn.Hooks.visit();" +
+                    "while($v.next())try{$v.tell(switch($v.variant()){" +
+                    cases +
+                    "default->false;});}" +
+                    "catch(java.lang.RuntimeException $e){$v.threw($e);}",
+                "$v.value()"
+            )
+        );
         return lenses;
     }
 
@@ -36,13 +44,20 @@ final class Lenses {
         Lenses lenses = new Lenses();
         for (int lens = 0; lens < asked.size(); lens++) {
             String expressions = String.join("\n,", asked.get(lens).texts("expressions"));
-            lenses.put(lens, "darn.Hooks.ask(" + lens + ",new Object[]{" + expressions + "\n});", "false");
+            lenses.put(
+                lens,
+                "darn.Hooks.ask(" + lens + ",new Object[]{" + expressions + "\n});",
+                "false"
+            );
         }
         return lenses;
     }
 
     private void put(int lens, String statements, String value) {
-        texts.put(lens, "darn.Hooks.give(switch(0){default->{" + statements + "yield " + value + ";}})");
+        texts.put(
+            lens,
+            "darn.Hooks.give(switch(0){default->{" + statements + "yield " + value + ";}})"
+        );
     }
 
     String text(int lens) {

@@ -20,6 +20,7 @@ import java.util.function.BiFunction;
  * static state. Libraries are loaded once, by its parent.
  */
 final class Loader extends ClassLoader {
+
     private final Build build;
     private final BiFunction<Unit, byte[], byte[]> rewrite;
     private final Set<Unit> marked = new HashSet<>();

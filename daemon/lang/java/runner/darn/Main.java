@@ -7,6 +7,7 @@ import java.util.Map;
 
 /** The Java runner: answers the daemon's requests, one at a time. See proto/runner.md. */
 public final class Main {
+
     private static final Map<String, Request> REQUESTS = Map.ofEntries(
         Map.entry("discover", new DiscoverRequest()),
         Map.entry("observe", new ObserveRequest()),
@@ -15,7 +16,8 @@ public final class Main {
         Map.entry("run", new RunRequest()),
         Map.entry("screen", new ScreenRequest()),
         Map.entry("survey", new SurveyRequest()),
-        Map.entry("warm", new WarmRequest()));
+        Map.entry("warm", new WarmRequest())
+    );
 
     private final Channel channel;
     private Session session;

@@ -9,6 +9,7 @@ import java.util.Set;
 
 /** The signs by which frameworks know their classes, by name, since the runner links to none. */
 final class Marks {
+
     private final Set<Class<?>> visited = new HashSet<>();
     private final Set<String> supertypes = new HashSet<>();
     private final Set<String> annotations = new HashSet<>();
@@ -32,8 +33,10 @@ final class Marks {
         for (Method method : type.getDeclaredMethods()) {
             note(method);
             hasTestMethod |= method.getName().startsWith("test");
-            hasSuite |= Modifier.isStatic(method.getModifiers()) && method.getName().equals("suite")
-                        && method.getReturnType().getName().startsWith("junit.framework.");
+            hasSuite |=
+                Modifier.isStatic(method.getModifiers()) &&
+                method.getName().equals("suite") &&
+                method.getReturnType().getName().startsWith("junit.framework.");
         }
         visit(type.getSuperclass());
         for (Class<?> implemented : type.getInterfaces()) {
@@ -60,7 +63,9 @@ final class Marks {
 
     /** Whether an engine of the JUnit Platform may want it. */
     boolean isTestable() {
-        return has("org.junit.platform.commons.annotation.Testable")
-            || has("org.junit.jupiter.api.Nested");
+        return (
+            has("org.junit.platform.commons.annotation.Testable") ||
+            has("org.junit.jupiter.api.Nested")
+        );
     }
 }

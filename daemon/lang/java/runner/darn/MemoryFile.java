@@ -16,6 +16,7 @@ import javax.tools.SimpleJavaFileObject;
 
 /** A file that the compiler reads or writes, and that is never on a disk. */
 final class MemoryFile extends SimpleJavaFileObject {
+
     /** A class's binary name, or a resource's path. */
     final String name;
 
@@ -53,8 +54,9 @@ final class MemoryFile extends SimpleJavaFileObject {
 
     @Override
     public String getCharContent(boolean ignoreEncodingErrors) throws IOException {
-        return text != null ? text.get()
-                            : new String(openInputStream().readAllBytes(), StandardCharsets.UTF_8);
+        return text != null
+            ? text.get()
+            : new String(openInputStream().readAllBytes(), StandardCharsets.UTF_8);
     }
 
     @Override

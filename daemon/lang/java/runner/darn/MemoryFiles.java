@@ -18,6 +18,7 @@ import javax.tools.StandardLocation;
 
 /** Shows the compiler the workspace ahead of the class path, and catches all that it writes. */
 final class MemoryFiles extends ForwardingJavaFileManager<StandardJavaFileManager> {
+
     /** From each class file that was written to the source file that it was compiled from. */
     final Map<MemoryFile, FileObject> classes = new IdentityHashMap<>();
 
@@ -43,8 +44,12 @@ final class MemoryFiles extends ForwardingJavaFileManager<StandardJavaFileManage
     }
 
     @Override
-    public Iterable<JavaFileObject> list(Location location, String name, Set<Kind> kinds,
-                                         boolean recurse) throws IOException {
+    public Iterable<JavaFileObject> list(
+        Location location,
+        String name,
+        Set<Kind> kinds,
+        boolean recurse
+    ) throws IOException {
         if (location != StandardLocation.CLASS_PATH) {
             return super.list(location, name, kinds, recurse);
         }
@@ -74,8 +79,12 @@ final class MemoryFiles extends ForwardingJavaFileManager<StandardJavaFileManage
     }
 
     @Override
-    public JavaFileObject getJavaFileForOutput(Location location, String name, Kind kind,
-                                               FileObject sibling) {
+    public JavaFileObject getJavaFileForOutput(
+        Location location,
+        String name,
+        Kind kind,
+        FileObject sibling
+    ) {
         MemoryFile file = new MemoryFile(name, kind, null, null);
         if (kind == Kind.CLASS) {
             classes.put(file, sibling);
@@ -84,8 +93,12 @@ final class MemoryFiles extends ForwardingJavaFileManager<StandardJavaFileManage
     }
 
     @Override
-    public FileObject getFileForOutput(Location location, String inPackage, String name,
-                                       FileObject sibling) {
+    public FileObject getFileForOutput(
+        Location location,
+        String inPackage,
+        String name,
+        FileObject sibling
+    ) {
         String path = inPackage.isEmpty() ? name : inPackage.replace('.', '/') + "/" + name;
         MemoryFile file = new MemoryFile(path, Kind.OTHER, null, null);
         if (location == StandardLocation.CLASS_OUTPUT) {

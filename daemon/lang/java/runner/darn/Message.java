@@ -7,6 +7,7 @@ import java.util.Map;
 
 /** A JSON object. A member that is missing reads as empty, zero or false. */
 final class Message {
+
     private final Map<String, Object> members = new LinkedHashMap<>();
 
     static Message event(String name) {

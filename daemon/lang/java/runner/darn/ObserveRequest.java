@@ -23,6 +23,7 @@ import javax.lang.model.type.TypeMirror;
 
 /** `observe`, which runs nothing: the compiler knows each expression's type, and its members. */
 final class ObserveRequest implements Request {
+
     @Override
     public Message answer(Session session, Message request) {
         List<Message> lenses = request.objects("lenses");
@@ -40,12 +41,16 @@ final class ObserveRequest implements Request {
             for (CompilationUnitTree unit : units) {
                 reader.scan(unit, null);
             }
-            return reader.catalogue.toMessage().with("values", reader.values).with("places", reader.places);
+            return reader.catalogue
+                .toMessage()
+                .with("values", reader.values)
+                .with("places", reader.places);
         });
     }
 
     /** Finds the calls of Hooks.ask() in attributed trees. */
     private static final class Reader extends TreePathScanner<Void, Void> {
+
         final List<List<List<Object>>> values = new ArrayList<>();
         final List<Message> places = new ArrayList<>();
         final Catalogue catalogue;
@@ -66,10 +71,12 @@ final class ObserveRequest implements Request {
 
         @Override
         public Void visitMethodInvocation(MethodInvocationTree call, Void unused) {
-            if (!(call.getMethodSelect() instanceof MemberSelectTree callee)
-                || !callee.getIdentifier().contentEquals("ask")
-                || !callee.getExpression().toString().equals(Hooks.class.getName())
-                || call.getArguments().size() != 2) {
+            if (
+                !(call.getMethodSelect() instanceof MemberSelectTree callee) ||
+                !callee.getIdentifier().contentEquals("ask") ||
+                !callee.getExpression().toString().equals(Hooks.class.getName()) ||
+                call.getArguments().size() != 2
+            ) {
                 return super.visitMethodInvocation(call, unused);
             }
             int lens = (Integer) ((LiteralTree) call.getArguments().get(0)).getValue();
@@ -93,8 +100,12 @@ final class ObserveRequest implements Request {
             MemoryFile file = compilation.files.unwrap(unit.getSourceFile());
 
             for (Compilation.Problem problem : compilation.problems) {
-                if (problem.file() == file && start <= problem.position() && problem.position() < end
-                    && !problem.code().endsWith("initialized")) {
+                if (
+                    problem.file() == file &&
+                    start <= problem.position() &&
+                    problem.position() < end &&
+                    !problem.code().endsWith("initialized")
+                ) {
                     return false;
                 }
             }
@@ -117,12 +128,18 @@ final class ObserveRequest implements Request {
 
             for (TreePath path = getCurrentPath(); path != null; path = path.getParentPath()) {
                 Tree tree = path.getLeaf();
-                Element element = tree instanceof ClassTree || tree instanceof MethodTree ? trees.getElement(path) : null;
+                Element element =
+                    tree instanceof ClassTree || tree instanceof MethodTree
+                        ? trees.getElement(path)
+                        : null;
                 if (element instanceof ExecutableElement method && !inFunction) {
                     place.with("returns", catalogue.nameOf(method.getReturnType()));
                 } else if (element instanceof TypeElement type) {
-                    around.add(new Message().with("shared", isStatic)
-                                   .with("members", catalogue.shapeOf(type.asType(), viewer())));
+                    around.add(
+                        new Message()
+                            .with("shared", isStatic)
+                            .with("members", catalogue.shapeOf(type.asType(), viewer()))
+                    );
                 }
                 inFunction |= tree instanceof MethodTree || tree instanceof LambdaExpressionTree;
                 isStatic |= element != null && element.getModifiers().contains(Modifier.STATIC);

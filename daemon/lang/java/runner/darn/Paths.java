@@ -8,7 +8,9 @@ import java.util.TreeMap;
 
 /** Compares the blocks that each variant reaches on passing trials with the original's. */
 final class Paths {
+
     private static final class Tally {
+
         final BitSet usual = new BitSet();
         final BitSet taken = new BitSet();
         int changed;
@@ -36,8 +38,12 @@ final class Paths {
         tallies.forEach((variant, tally) -> {
             tally.usual.andNot(tally.taken);
             if (!out.get(variant)) {
-                summary.add(new Message().with("variant", variant).with("changed", tally.changed)
-                                .with("deadens", !tally.usual.isEmpty()));
+                summary.add(
+                    new Message()
+                        .with("variant", variant)
+                        .with("changed", tally.changed)
+                        .with("deadens", !tally.usual.isEmpty())
+                );
             }
         });
         return summary;

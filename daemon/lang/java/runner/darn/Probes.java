@@ -7,6 +7,7 @@ import java.util.BitSet;
 
 /** Which probes have been hit. */
 final class Probes {
+
     /** For the quick check. A million lines of code need about an eighth of it. */
     static final boolean[] SEEN = new boolean[1 << 23];
 
@@ -79,7 +80,7 @@ final class Probes {
         long[] words = probes.toLongArray();
         ByteBuffer pairs = ByteBuffer.allocate(16 * words.length).order(ByteOrder.nativeOrder());
         for (int index = 0; index < 2 * words.length; index++) {
-            int bits = (int) (words[index / 2] >>> (index % 2 * Integer.SIZE));
+            int bits = (int) (words[index / 2] >>> ((index % 2) * Integer.SIZE));
             if (bits != 0) {
                 pairs.putInt(index).putInt(bits);
             }

@@ -9,6 +9,7 @@ import java.util.Set;
 
 /** Runs one file's tests for a verdict. Each is given its own coverage, and that of the set-up. */
 final class Recorder implements Framework.Listener {
+
     /** Compiled code spends the daemon's fuel in milliseconds, and honest tests often need more. */
     private static final long FIRST_GRACE_MS = 1500;
     private static final long LEAST_GRACE_MS = 100;
@@ -61,7 +62,9 @@ final class Recorder implements Framework.Listener {
         if (ended.isEmpty()) {
             rest.or(setUp);
         }
-        channel.queue(Message.event("loaded").with("files", List.of(file)).with("hits", Probes.encode(rest)));
+        channel.queue(
+            Message.event("loaded").with("files", List.of(file)).with("hits", Probes.encode(rest))
+        );
         for (int i = 0; repeats && i < Math.min(failures.size(), MOST_REPEATED); i++) {
             repeat(failures.get(i));
         }
@@ -128,8 +131,11 @@ final class Recorder implements Framework.Listener {
 
     private void repeat(Message failed) {
         String name = failed.text("test");
-        if (name.isEmpty() || !failed.text("status").equals("failed")
-            || failed.number("ms") > SLOWEST_REPEATED_MS) {
+        if (
+            name.isEmpty() ||
+            !failed.text("status").equals("failed") ||
+            failed.number("ms") > SLOWEST_REPEATED_MS
+        ) {
             return;
         }
         int passes = 0;
@@ -138,9 +144,17 @@ final class Recorder implements Framework.Listener {
             channel.send(Message.event("trying"));
             Fuel.fill(fuel, graceMs);
             passes += new Stage(session).attempt(file, name, false).passed() ? 1 : 0;
-        } while (++runs < REPEATS && passes == runs && failed.number("ms") < SLOWEST_REPEATED_MS / REPEATS);
+        } while (
+            ++runs < REPEATS &&
+            passes == runs &&
+            failed.number("ms") < SLOWEST_REPEATED_MS / REPEATS
+        );
 
-        channel.queue(event("alone").with("test", name).with("passes", passes)
-                          .with("failures", runs - passes));
+        channel.queue(
+            event("alone")
+                .with("test", name)
+                .with("passes", passes)
+                .with("failures", runs - passes)
+        );
     }
 }

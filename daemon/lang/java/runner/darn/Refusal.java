@@ -4,6 +4,7 @@ import java.util.List;
 
 /** Ends a request with an `error` event. */
 final class Refusal extends RuntimeException {
+
     private static final long serialVersionUID = 1;
 
     private final transient Message event;

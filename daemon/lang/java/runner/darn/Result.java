@@ -12,7 +12,8 @@ record Result(Throwable thrown, boolean looped, long fuel) {
             session.noteTimeout();
         }
         // With probes it may only be that they slowed the test, which a plain run will tell.
-        boolean looped = Fuel.ranDry() || thrown instanceof OutOfMemoryError || (late && Fuel.spent() == 0);
+        boolean looped =
+            Fuel.ranDry() || thrown instanceof OutOfMemoryError || (late && Fuel.spent() == 0);
         return new Result(thrown, looped, Fuel.spent());
     }
 

@@ -7,13 +7,16 @@ import java.util.List;
 
 /** `run`: runs each file's tests once, on a stage of its own, and reports each with its coverage. */
 final class RunRequest implements Request {
+
     @Override
     public Message answer(Session session, Message request) {
         session.build().focus(new Lenses());
         session.build().update();
         for (Message pick : request.objects("files")) {
             Recorder recorder = new Recorder(session, request, pick.text("file"));
-            boolean passed = recorder.run(pick.has("tests") ? new HashSet<>(pick.texts("tests")) : null);
+            boolean passed = recorder.run(
+                pick.has("tests") ? new HashSet<>(pick.texts("tests")) : null
+            );
             if (!passed && request.flag("bail")) {
                 break;
             }

@@ -25,6 +25,7 @@ import java.util.regex.Pattern;
  * number: `s` for statements, `v` for a value, `e` for a lens's expression.
  */
 final class Schemata {
+
     private static final String LENS = "darn.Hooks.lens(";
     private static final int MOST_ATTEMPTS = 8;
     private static final int MOST_TRUSTED = 40;
@@ -118,8 +119,15 @@ final class Schemata {
                 int head = open.pop();
                 int start = text.indexOf("*/", head);
                 String[] words = text.substring(head, start).split(" ");
-                choices.add(new Choice(words[0].charAt(0), Integer.parseInt(words[1]),
-                                       Integer.parseInt(words[2]), start + 2, at));
+                choices.add(
+                    new Choice(
+                        words[0].charAt(0),
+                        Integer.parseInt(words[1]),
+                        Integer.parseInt(words[2]),
+                        start + 2,
+                        at
+                    )
+                );
             }
         }
     }
@@ -142,8 +150,10 @@ final class Schemata {
                 cuts.put(culprit.start, culprit);
             } else if (problem.code().equals("compiler.err.missing.ret.stmt")) {
                 // Some choice lets the method run off its end. Confirmation would refuse that one.
-                cuts.put(problem.position(),
-                         new Choice('t', -1, -1, problem.position(), problem.position()));
+                cuts.put(
+                    problem.position(),
+                    new Choice('t', -1, -1, problem.position(), problem.position())
+                );
             } else {
                 for (Choice suspect : suspects(problem)) {
                     cuts.put(suspect.start, suspect);
@@ -173,10 +183,20 @@ final class Schemata {
             return List.of();
         }
         Matcher name = NAME.matcher(text);
-        boolean named = name.find(problem.position() + (text.charAt(problem.position()) == '.' ? 1 : 0));
+        boolean named = name.find(
+            problem.position() + (text.charAt(problem.position()) == '.' ? 1 : 0)
+        );
         String variable = named ? Pattern.quote(name.group()) : "[\\w$]+";
-        List<Choice> assigning = differing(method, Pattern.compile(
-            "\\b" + variable + "\\s*([-+*/%&|^]?=(?!=)|\\+\\+|--)|(\\+\\+|--)" + variable + "\\b"));
+        List<Choice> assigning = differing(
+            method,
+            Pattern.compile(
+                "\\b" +
+                    variable +
+                    "\\s*([-+*/%&|^]?=(?!=)|\\+\\+|--)|(\\+\\+|--)" +
+                    variable +
+                    "\\b"
+            )
+        );
         List<Choice> found = assigning.isEmpty() ? differing(method, JUMP) : assigning;
         return found.isEmpty() ? differing(method, ANYTHING) : found;
     }
@@ -191,8 +211,10 @@ final class Schemata {
             long count = pattern.matcher(text).region(choice.start, choice.end).results().count();
             if (choice.kind != 'e' && choice.number == 0) {
                 originals.put(choice.site, withoutNested(choice, pattern, count));
-            } else if (count != originals.getOrDefault(choice.site, 0L)
-                       && !isInvalid(choice.site, choice.number)) {
+            } else if (
+                count != originals.getOrDefault(choice.site, 0L) &&
+                !isInvalid(choice.site, choice.number)
+            ) {
                 found.add(choice);
             }
         }
@@ -238,8 +260,10 @@ final class Schemata {
         for (Choice choice : choices) {
             if (choice.site == site && choice.number == 0) {
                 Span method = methodAround(choice.start);
-                return PROBE.matcher(text).region(method.start(), method.end()).results().anyMatch(
-                    probe -> probes.get(Integer.parseInt(probe.group(1))));
+                return PROBE.matcher(text)
+                    .region(method.start(), method.end())
+                    .results()
+                    .anyMatch(probe -> probes.get(Integer.parseInt(probe.group(1))));
             }
         }
         return false;

@@ -5,6 +5,7 @@ import java.util.List;
 
 /** `screen`: runs trials on variants that are switched in without compiling again. */
 final class ScreenRequest implements Request {
+
     /** What earlier requests for the same schemata found; see Screening. */
     private final BitSet sticky = new BitSet();
 
@@ -16,8 +17,12 @@ final class ScreenRequest implements Request {
         if (!request.texts("changed").isEmpty()) {
             sticky.clear();
         }
-        Screening screening = new Screening(session, request.objects("variants"), sticky,
-                                            build.focus(Lenses.ofVariants(request.objects("variants"))));
+        Screening screening = new Screening(
+            session,
+            request.objects("variants"),
+            sticky,
+            build.focus(Lenses.ofVariants(request.objects("variants")))
+        );
         build.update();
         Probes.take();
         for (int at = 0; at < trials.size(); at++) {

@@ -21,6 +21,7 @@ import java.util.stream.IntStream;
  * is run every so often: if it has changed, the variants since the last time run again, more warily.
  */
 final class Screening {
+
     private static final int PATIENCE = 50;
     private static final int RUNS_BETWEEN_CONTROLS = 48;
     private static final int MOST_OWN_STAGES = 32;
@@ -52,13 +53,20 @@ final class Screening {
 
     private record Run(Result result, BitSet hits, int line, double ms, boolean late) {
         boolean isLike(Run other) {
-            return result.passed() ? other.result.passed()
-                : !other.result.passed() && line == other.line
-                    && result.thrown().getClass() == other.result.thrown().getClass();
+            return result.passed()
+                ? other.result.passed()
+                : !other.result.passed() &&
+                      line == other.line &&
+                      result.thrown().getClass() == other.result.thrown().getClass();
         }
     }
 
-    Screening(Session session, List<Message> variants, BitSet sticky, Collection<Schemata> schemata) {
+    Screening(
+        Session session,
+        List<Message> variants,
+        BitSet sticky,
+        Collection<Schemata> schemata
+    ) {
         this.session = session;
         this.variants = variants;
         this.sticky = sticky;
@@ -66,8 +74,11 @@ final class Screening {
     }
 
     Message summary() {
-        return new Message().with("runs", runs).with("hits", Probes.encode(reached))
-            .with("steady", true).with("paths", paths.summarize(out));
+        return new Message()
+            .with("runs", runs)
+            .with("hits", Probes.encode(reached))
+            .with("steady", true)
+            .with("paths", paths.summarize(out));
     }
 
     /** Runs a trial's variants. */
@@ -95,22 +106,35 @@ final class Screening {
     /** Sorts the trial's variants into the sets that could share a run, in the order given. */
     private Deque<int[]> gather() {
         Map<Object, List<Integer>> sets = new LinkedHashMap<>();
-        for (int index : trial.members().has("variants") ? trial.members().numbers("variants")
-                                                         : IntStream.range(0, variants.size()).toArray()) {
+        for (int index : trial.members().has("variants")
+            ? trial.members().numbers("variants")
+            : IntStream.range(0, variants.size()).toArray()) {
             Message variant = variants.get(index);
             if (out.get(index) || (trial.fails() && unrepaired.get(index))) {
                 continue;
             }
             if (isInvalid(index)) {
-                report(new int[] {index}, "invalid");
+                report(new int[] { index }, "invalid");
             } else {
-                Object key = !variant.flag("pure") ? index
-                    : List.of(variant.members().get("sites"), variant.flag("patient"), variant.flag("reload"));
+                Object key = !variant.flag("pure")
+                    ? index
+                    : List.of(
+                          variant.members().get("sites"),
+                          variant.flag("patient"),
+                          variant.flag("reload")
+                      );
                 sets.computeIfAbsent(key, any -> new ArrayList<>()).add(index);
             }
         }
         Deque<int[]> convoys = new ArrayDeque<>();
-        sets.values().forEach(set -> convoys.add(set.stream().mapToInt(index -> index).toArray()));
+        sets.values().forEach(set ->
+            convoys.add(
+                set
+                    .stream()
+                    .mapToInt(index -> index)
+                    .toArray()
+            )
+        );
         return convoys;
     }
 
@@ -157,8 +181,12 @@ final class Screening {
         boolean repeatable = control.isLike(second);
         for (int site = 0; site < first.length && second != control; site++) {
             int at = site;
-            if (first[site] > 0 && (!repeatable || first[site] != Hooks.VISITS[site]
-                    || schemata.stream().anyMatch(file -> file.isNear(at, once)))) {
+            if (
+                first[site] > 0 &&
+                (!repeatable ||
+                    first[site] != Hooks.VISITS[site] ||
+                    schemata.stream().anyMatch(file -> file.isNear(at, once)))
+            ) {
                 sticky.set(site);
             }
         }
@@ -202,7 +230,9 @@ final class Screening {
         int[] sites = variant.numbers("sites");
         Convoy convoy = new Convoy(members);
 
-        Message trying = Message.event("trying").with("variant", members[0]).with("trial", trial.index());
+        Message trying = Message.event("trying")
+            .with("variant", members[0])
+            .with("trial", trial.index());
         session.channel().queue(trying);
         // The clock here is the watchdog's. The daemon's is ten times slower after this event.
         session.channel().send(Message.event("loading"));
@@ -228,7 +258,11 @@ final class Screening {
         if (settled.length < members.length) {
             BitSet gone = new BitSet();
             Arrays.stream(settled).forEach(gone::set);
-            convoys.push(Arrays.stream(members).filter(index -> !gone.get(index)).toArray());
+            convoys.push(
+                Arrays.stream(members)
+                    .filter(index -> !gone.get(index))
+                    .toArray()
+            );
         }
         return settled;
     }
@@ -244,7 +278,9 @@ final class Screening {
             session.watchdog().arm(20 * ms + 50 * GRACE_MS);
         } else {
             Fuel.fill(patience * fuel + (loading > 0 ? loading * control.result.fuel() : 0), 0);
-            session.watchdog().arm(Math.min(patience, 3) * 2 * ms + GRACE_MS + (long) (2 * loading * control.ms));
+            session
+                .watchdog()
+                .arm(Math.min(patience, 3) * 2 * ms + GRACE_MS + (long) (2 * loading * control.ms));
         }
         long started = System.nanoTime();
         Result result = stage.attempt(trial.file(), trial.test(), limits.flag("after"));
@@ -253,7 +289,10 @@ final class Screening {
         BitSet hits = Probes.take();
 
         reached.or(hits);
-        int line = result.passed() || !trial.fails() ? 0 : new Failure(result.thrown(), session.build()).line();
+        int line =
+            result.passed() || !trial.fails()
+                ? 0
+                : new Failure(result.thrown(), session.build()).line();
         return new Run(result, hits, line, took, late);
     }
 
@@ -271,10 +310,19 @@ final class Screening {
     }
 
     private void report(int[] settled, String outcome) {
-        session.channel().queue(Message.event("verdict").with("trial", trial.index()).with("outcome", outcome)
-                                    .with("variants", Arrays.stream(settled).boxed().toList()));
+        session
+            .channel()
+            .queue(
+                Message.event("verdict")
+                    .with("trial", trial.index())
+                    .with("outcome", outcome)
+                    .with("variants", Arrays.stream(settled).boxed().toList())
+            );
         for (int index : settled) {
-            (trial.fails() && !outcome.equals("invalid") ? unrepaired : out).set(index, !outcome.equals("passed"));
+            (trial.fails() && !outcome.equals("invalid") ? unrepaired : out).set(
+                index,
+                !outcome.equals("passed")
+            );
         }
     }
 

@@ -5,6 +5,7 @@ import java.util.Set;
 
 /** What the runner keeps from one request to the next. */
 final class Session {
+
     private final Channel channel;
     private final Layout layout;
     private final Set<String> testFiles;

@@ -8,6 +8,7 @@ import java.util.List;
 
 /** A source file of the view. It is read when first needed, and again after forget(). */
 final class Source {
+
     private final String path;
     private final Path file;
     private final Layout.Root root;
@@ -62,9 +63,13 @@ final class Source {
     /** A byte order mark, which javac would refuse, is left out. */
     String text() {
         byte[] all = bytes();
-        boolean marked = all.length >= 3 && all[0] == (byte) 0xEF && all[1] == (byte) 0xBB
-                         && all[2] == (byte) 0xBF;
-        return marked ? new String(all, 3, all.length - 3, StandardCharsets.UTF_8)
-                      : new String(all, root.encoding());
+        boolean marked =
+            all.length >= 3 &&
+            all[0] == (byte) 0xEF &&
+            all[1] == (byte) 0xBB &&
+            all[2] == (byte) 0xBF;
+        return marked
+            ? new String(all, 3, all.length - 3, StandardCharsets.UTF_8)
+            : new String(all, root.encoding());
     }
 }

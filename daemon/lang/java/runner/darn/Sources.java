@@ -20,6 +20,7 @@ import java.util.regex.Pattern;
  * darn has written comes and goes.
  */
 final class Sources {
+
     private record Folder(List<Source> sources, long hash) {}
 
     private static final int DEEPEST = 64;
@@ -63,7 +64,8 @@ final class Sources {
             folders.put(source, new Folder(here, listing.value()));
         }
         if (!here.isEmpty()) {
-            byPackage.computeIfAbsent(packageOf(here.get(0)), key -> new ArrayList<>())
+            byPackage
+                .computeIfAbsent(packageOf(here.get(0)), key -> new ArrayList<>())
                 .addAll(here);
         }
     }
@@ -88,9 +90,15 @@ final class Sources {
             byPath.remove(path);
             byPackage.values().forEach(members -> members.remove(source));
             added.remove(path);
-        } else if (source == null && isCompiled(file.getFileName().toString()) && Files.exists(file)) {
-            layout.roots().stream().filter(root -> file.startsWith(layout.resolve(root.folder())))
-                .findFirst().ifPresent(root -> add(new Source(path, file, root)));
+        } else if (
+            source == null && isCompiled(file.getFileName().toString()) && Files.exists(file)
+        ) {
+            layout
+                .roots()
+                .stream()
+                .filter(root -> file.startsWith(layout.resolve(root.folder())))
+                .findFirst()
+                .ifPresent(root -> add(new Source(path, file, root)));
         }
         return source != null ? source : byPath.get(path);
     }

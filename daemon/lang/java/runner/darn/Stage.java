@@ -9,6 +9,7 @@ import java.util.Set;
 
 /** One loading of the workspace, with static state of its own, in which tests can be run. */
 final class Stage {
+
     private final Session session;
     private final Loader loader;
     private final Map<String, List<Framework.Suite>> suites = new HashMap<>();
@@ -34,8 +35,11 @@ final class Stage {
             Unit unit = session.build().unitAt(file);
             for (String name : unit == null ? Set.<String>of() : unit.classes.keySet()) {
                 if (name.indexOf('$') < 0) {
-                    found.addAll(session.frameworks().open(
-                        loader.loadClass(name), other -> runsItself(other, file)));
+                    found.addAll(
+                        session
+                            .frameworks()
+                            .open(loader.loadClass(name), other -> runsItself(other, file))
+                    );
                 }
             }
             suites.put(file, found);
@@ -90,6 +94,7 @@ final class Stage {
 
     /** Listens for the first end of one test. */
     private final class Attempt implements Framework.Listener {
+
         private final String test;
         private Result result;
 

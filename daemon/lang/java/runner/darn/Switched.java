@@ -6,6 +6,7 @@ import java.util.Deque;
 
 /** Rewrites text that the daemon has given switches, as java.c spells them, without parsing it. */
 final class Switched {
+
     /** Around each choice. The opening one goes on with its kind, its site and its number. */
     static final String OPEN = "/*darn<";
     static final String CLOSE = "/*darn>*/";
@@ -79,8 +80,11 @@ final class Switched {
         int copied = 0;
         for (int at = 0; at < choice.length(); at = skip(choice, at)) {
             int word = choice.startsWith("for", at) ? 3 : choice.startsWith("while", at) ? 5 : 0;
-            if (word > 0 && (at == 0 || !Character.isJavaIdentifierPart(choice.charAt(at - 1)))
-                && choice.startsWith("(", nextToken(choice, at + word))) {
+            if (
+                word > 0 &&
+                (at == 0 || !Character.isJavaIdentifierPart(choice.charAt(at - 1))) &&
+                choice.startsWith("(", nextToken(choice, at + word))
+            ) {
                 headEnds.push(closing(choice, nextToken(choice, at + word), ')'));
             } else if (!headEnds.isEmpty() && headEnds.peek() == at) {
                 headEnds.pop();
@@ -108,8 +112,12 @@ final class Switched {
             if (c == '{' && isCode(text, nextToken(text, at + 1))) {
                 int end = closing(text, at, '}');
                 int mark = text.indexOf(OPEN, at);
-                if (hasParameters && !hasValue && (mark < 0 || mark > end)
-                    && text.startsWith(PROBE, nextToken(text, at + 1))) {
+                if (
+                    hasParameters &&
+                    !hasValue &&
+                    (mark < 0 || mark > end) &&
+                    text.startsWith(PROBE, nextToken(text, at + 1))
+                ) {
                     Arrays.fill(out, at + 1, end, ' ');
                     STUB.getChars(0, STUB.length(), out, at + 1);
                 }
@@ -125,7 +133,10 @@ final class Switched {
 
     /** Whether a block that starts so holds statements, and not a class's members. */
     private static boolean isCode(String text, int first) {
-        return text.startsWith(PROBE, first) || text.startsWith("this", first)
-            || text.startsWith("super", first);
+        return (
+            text.startsWith(PROBE, first) ||
+            text.startsWith("this", first) ||
+            text.startsWith("super", first)
+        );
     }
 }

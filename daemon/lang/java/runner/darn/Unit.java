@@ -8,6 +8,7 @@ import java.util.Set;
 
 /** What one source file compiled to, and what that rests on. */
 final class Unit {
+
     final String path;
 
     /** Of the text and the options that it was compiled from. */

@@ -20,6 +20,7 @@ import java.util.concurrent.ThreadLocalRandom;
  * its last few. A file that is damaged or cannot be written only costs a compilation.
  */
 final class UnitStore {
+
     private static final int KEPT = 12;
 
     private final File home = new File(System.getenv("DARN_SCRATCH"), "java");
@@ -69,7 +70,11 @@ final class UnitStore {
         }
         TreeMap<Long, File> byAge = new TreeMap<>();
         Arrays.stream(files).forEach(file -> byAge.put(file.lastModified(), file));
-        byAge.values().stream().limit(files.length - KEPT + 1L).forEach(File::delete);
+        byAge
+            .values()
+            .stream()
+            .limit(files.length - KEPT + 1L)
+            .forEach(File::delete);
     }
 
     private static void write(Unit unit, OutputStream stream) throws IOException {

@@ -24,6 +24,7 @@ import javax.lang.model.util.Elements;
 
 /** Learns from a file's attributed trees which classes it depends on, and what it shows others. */
 final class Usage extends TreePathScanner<Void, Void> {
+
     /** Binary names. A class brings its supertypes, whose members it has. */
     final Set<String> classes = new HashSet<>();
 
@@ -51,10 +52,11 @@ final class Usage extends TreePathScanner<Void, Void> {
 
     @Override
     public Void visitVariable(VariableTree tree, Void unused) {
-        stateful |= trees.getElement(getCurrentPath()) instanceof VariableElement variable
-                    && variable.getKind().isField()
-                    && variable.getModifiers().contains(Modifier.STATIC)
-                    && variable.getConstantValue() == null;
+        stateful |=
+            trees.getElement(getCurrentPath()) instanceof VariableElement variable &&
+            variable.getKind().isField() &&
+            variable.getModifiers().contains(Modifier.STATIC) &&
+            variable.getConstantValue() == null;
         return super.visitVariable(tree, unused);
     }
 
@@ -65,9 +67,12 @@ final class Usage extends TreePathScanner<Void, Void> {
         }
         TreePath path = new TreePath(getCurrentPath(), tree);
         note(trees.getTypeMirror(path));
-        if ((tree.getKind() == Tree.Kind.IDENTIFIER || tree.getKind() == Tree.Kind.MEMBER_SELECT)
-            && trees.getElement(path) instanceof VariableElement variable
-            && variable.getEnclosingElement() instanceof TypeElement owner && seen.add(variable)) {
+        if (
+            (tree.getKind() == Tree.Kind.IDENTIFIER || tree.getKind() == Tree.Kind.MEMBER_SELECT) &&
+            trees.getElement(path) instanceof VariableElement variable &&
+            variable.getEnclosingElement() instanceof TypeElement owner &&
+            seen.add(variable)
+        ) {
             note(owner.asType());
             if (variable.getConstantValue() != null) {
                 constants.add(elements.getBinaryName(owner).toString());
@@ -87,7 +92,8 @@ final class Usage extends TreePathScanner<Void, Void> {
                 noteAll(((ExecutableType) type).getParameterTypes());
                 noteAll(((ExecutableType) type).getThrownTypes());
             }
-            default -> { }
+            default -> {
+            }
         }
     }
 
@@ -135,8 +141,9 @@ final class Usage extends TreePathScanner<Void, Void> {
 
     private static void describeAll(List<? extends Element> elements, StringBuilder text) {
         for (Element element : elements) {
-            if (element instanceof TypeElement
-                || !element.getModifiers().contains(Modifier.PRIVATE)) {
+            if (
+                element instanceof TypeElement || !element.getModifiers().contains(Modifier.PRIVATE)
+            ) {
                 describe(element, text);
             }
         }

@@ -4,6 +4,7 @@ import java.util.List;
 
 /** `warm`: compiles what is not in the store, loads the frameworks, and exercises the compiler. */
 final class WarmRequest implements Request {
+
     private static final int MOST_LOADED = 3;
 
     @Override

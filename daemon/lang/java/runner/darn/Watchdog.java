@@ -7,6 +7,7 @@ import java.util.concurrent.locks.LockSupport;
  * in a library. If that fails, the daemon ends the runner.
  */
 final class Watchdog {
+
     private static final long TICK_NANOS = 20_000_000;
 
     private Thread thread;

@@ -21,12 +21,14 @@ import junit.framework.TestSuite;
 
 /** Subclasses of TestCase, and classes with a `suite` method. */
 public final class JUnit3 implements Framework {
+
     @Override
     public Suite open(Class<?> type, Predicate<String> runsItself) throws Exception {
         return Modifier.isPublic(type.getModifiers()) ? new Cases(type, runsItself) : null;
     }
 
     private static final class Cases implements Suite {
+
         private final Class<?> type;
         private final Predicate<String> runsItself;
         private final Method factory;
@@ -59,7 +61,9 @@ public final class JUnit3 implements Framework {
             TestSuite suite = new TestSuite();
             for (String name : names) {
                 if (wanted.contains(name)) {
-                    suite.addTest(TestSuite.createTest(type, name.substring(name.lastIndexOf('.') + 1)));
+                    suite.addTest(
+                        TestSuite.createTest(type, name.substring(name.lastIndexOf('.') + 1))
+                    );
                 }
             }
             return suite;
@@ -113,6 +117,7 @@ public final class JUnit3 implements Framework {
 
     /** Runs only the chosen cases, wherever in a tree of suites and decorators they are. */
     private static final class Hearing extends TestResult {
+
         private final Map<Test, String> chosen;
         private final Map<String, Throwable> thrown;
         private final Listener listener;

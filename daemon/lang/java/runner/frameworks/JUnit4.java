@@ -26,6 +26,7 @@ import org.junit.runners.BlockJUnit4ClassRunner;
 
 /** Classes with `@Test` methods or a `@RunWith`. */
 public final class JUnit4 implements Framework {
+
     private List<String> included;
     private List<String> excluded;
 
@@ -36,21 +37,28 @@ public final class JUnit4 implements Framework {
     }
 
     private boolean isSelected(Description test) {
-        return (included.isEmpty() || isIn(test, included))
-            && (excluded.isEmpty() || !isIn(test, excluded));
+        return (
+            (included.isEmpty() || isIn(test, included)) &&
+            (excluded.isEmpty() || !isIn(test, excluded))
+        );
     }
 
     private static boolean isIn(Description test, List<String> categories) {
         Class<?> type = test.getTestClass();
-        return Stream.of(test.getAnnotation(Category.class),
-                         type != null ? type.getAnnotation(Category.class) : null)
-            .anyMatch(mark -> mark != null && isAnyOf(Stream.of(mark.value()), categories));
+        return Stream.of(
+            test.getAnnotation(Category.class),
+            type != null ? type.getAnnotation(Category.class) : null
+        ).anyMatch(mark -> mark != null && isAnyOf(Stream.of(mark.value()), categories));
     }
 
     private static boolean isAnyOf(Stream<Class<?>> types, List<String> categories) {
-        return types.anyMatch(type -> type != null && (categories.contains(type.getName())
-                                  || isAnyOf(Stream.of(type.getInterfaces()), categories)
-                                  || isAnyOf(Stream.of(type.getSuperclass()), categories)));
+        return types.anyMatch(
+            type ->
+                type != null &&
+                (categories.contains(type.getName()) ||
+                    isAnyOf(Stream.of(type.getInterfaces()), categories) ||
+                    isAnyOf(Stream.of(type.getSuperclass()), categories))
+        );
     }
 
     @Override
@@ -68,6 +76,7 @@ public final class JUnit4 implements Framework {
     }
 
     private final class Methods implements Suite {
+
         private final Class<?> type;
         private final Map<Description, String> names = new LinkedHashMap<>();
 
@@ -81,19 +90,37 @@ public final class JUnit4 implements Framework {
         }
 
         /** Parameters are numbered, because their own text may differ from one run to the next. */
-        private void name(Description test, Predicate<String> runsItself, Map<String, Integer> counts) {
+        private void name(
+            Description test,
+            Predicate<String> runsItself,
+            Map<String, Integer> counts
+        ) {
             for (Description child : test.getChildren()) {
                 name(child, runsItself, counts);
             }
-            if (test.getMethodName() == null || !test.isTest() || runsItself.test(test.getClassName())
-                || !isSelected(test)) {
+            if (
+                test.getMethodName() == null ||
+                !test.isTest() ||
+                runsItself.test(test.getClassName()) ||
+                !isSelected(test)
+            ) {
                 return;
             }
             String method = test.getMethodName();
             int bracket = method.indexOf('[');
-            String title = Framework.simpleName(test.getClassName()) + "." + (bracket < 0 ? method : method.substring(0, bracket));
+            String title =
+                Framework.simpleName(test.getClassName()) +
+                "." +
+                (bracket < 0 ? method : method.substring(0, bracket));
             int count = counts.merge(title, 1, Integer::sum);
-            names.putIfAbsent(test, bracket >= 0 ? title + "[" + (count - 1) + "]" : count > 1 ? title + " (" + count + ")" : title);
+            names.putIfAbsent(
+                test,
+                bracket >= 0
+                    ? title + "[" + (count - 1) + "]"
+                    : count > 1
+                      ? title + " (" + count + ")"
+                      : title
+            );
         }
 
         @Override
@@ -124,7 +151,10 @@ public final class JUnit4 implements Framework {
         }
 
         private static boolean isReusable(Runner runner) {
-            return runner.getClass() == BlockJUnit4ClassRunner.class || runner.getClass() == org.junit.runners.JUnit4.class;
+            return (
+                runner.getClass() == BlockJUnit4ClassRunner.class ||
+                runner.getClass() == org.junit.runners.JUnit4.class
+            );
         }
 
         /** A new runner may describe its parameters in other words. */
@@ -139,8 +169,9 @@ public final class JUnit4 implements Framework {
             Filter filter = new Filter() {
                 @Override
                 public boolean shouldRun(Description test) {
-                    return names.containsKey(test) ? wanted == null || wanted.contains(names.get(test))
-                                                   : test.getChildren().stream().anyMatch(this::shouldRun);
+                    return names.containsKey(test)
+                        ? wanted == null || wanted.contains(names.get(test))
+                        : test.getChildren().stream().anyMatch(this::shouldRun);
                 }
 
                 @Override
@@ -158,6 +189,7 @@ public final class JUnit4 implements Framework {
     }
 
     private static final class Hearing extends RunListener {
+
         /** The tests that have yet to end. */
         private final Map<Description, String> open;
         private final Listener listener;

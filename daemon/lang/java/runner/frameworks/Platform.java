@@ -27,6 +27,7 @@ import org.junit.platform.launcher.core.LauncherFactory;
 
 /** JUnit 5, and any other engine of the JUnit Platform. */
 public final class Platform implements Framework {
+
     private final Launcher launcher = LauncherFactory.create();
     private final List<PostDiscoveryFilter> tags = new ArrayList<>();
 
@@ -57,6 +58,7 @@ public final class Platform implements Framework {
     }
 
     private final class Plan implements Suite {
+
         private final Class<?> type;
 
         /** The unique id of each test or template that is known before any runs, and the reverse. */
@@ -65,7 +67,9 @@ public final class Platform implements Framework {
 
         Plan(Class<?> type) {
             this.type = type;
-            TestPlan plan = launcher.discover(request(List.of(DiscoverySelectors.selectClass(type))));
+            TestPlan plan = launcher.discover(
+                request(List.of(DiscoverySelectors.selectClass(type)))
+            );
             for (TestIdentifier root : plan.getRoots()) {
                 for (TestIdentifier test : plan.getDescendants(root)) {
                     if (test.isTest() || test.getSource().orElse(null) instanceof MethodSource) {
@@ -76,9 +80,10 @@ public final class Platform implements Framework {
         }
 
         private void name(TestIdentifier test) {
-            String title = test.getSource().orElse(null) instanceof MethodSource method
-                ? Framework.simpleName(method.getClassName()) + "." + method.getMethodName()
-                : Framework.simpleName(type.getName()) + "." + test.getDisplayName();
+            String title =
+                test.getSource().orElse(null) instanceof MethodSource method
+                    ? Framework.simpleName(method.getClassName()) + "." + method.getMethodName()
+                    : Framework.simpleName(type.getName()) + "." + test.getDisplayName();
             String name = title;
             for (int i = 2; ids.putIfAbsent(name, test.getUniqueId()) != null; i++) {
                 name = title + " (" + i + ")";
@@ -116,13 +121,25 @@ public final class Platform implements Framework {
             }
             int bracket = name.lastIndexOf('[');
             UniqueId parent = bracket < 0 ? null : idOf(name.substring(0, bracket));
-            boolean template = parent != null && ids.containsKey(name.substring(0, bracket))
-                && parent.getSegments().get(parent.getSegments().size() - 1).getType().equals("test-template");
-            return template ? parent.append("test-template-invocation", "#" + name.substring(bracket + 1, name.length() - 1)) : parent;
+            boolean template =
+                parent != null &&
+                ids.containsKey(name.substring(0, bracket)) &&
+                parent
+                    .getSegments()
+                    .get(parent.getSegments().size() - 1)
+                    .getType()
+                    .equals("test-template");
+            return template
+                ? parent.append(
+                      "test-template-invocation",
+                      "#" + name.substring(bracket + 1, name.length() - 1)
+                  )
+                : parent;
         }
     }
 
     private static final class Hearing implements TestExecutionListener {
+
         private final Map<String, String> names;
         private final Set<String> wanted;
         private final Listener listener;
@@ -162,8 +179,15 @@ public final class Platform implements Framework {
                 listener.declared(parent, names.get(id));
             } else if (test.getSource().orElse(null) instanceof MethodSource method) {
                 // A method of a parameterized class.
-                names.put(id, Framework.simpleName(method.getClassName()) + "." + method.getMethodName()
-                          + "[" + index.replaceFirst("].*", "") + "]");
+                names.put(
+                    id,
+                    Framework.simpleName(method.getClassName()) +
+                        "." +
+                        method.getMethodName() +
+                        "[" +
+                        index.replaceFirst("].*", "") +
+                        "]"
+                );
             }
         }
 
@@ -199,7 +223,11 @@ public final class Platform implements Framework {
             tests.add(group);
             for (TestIdentifier test : tests) {
                 String name = nameOf(test);
-                if (name == null || (test != group && !plan.getChildren(test).isEmpty()) || !ended.add(name)) {
+                if (
+                    name == null ||
+                    (test != group && !plan.getChildren(test).isEmpty()) ||
+                    !ended.add(name)
+                ) {
                     continue;
                 }
                 any = true;

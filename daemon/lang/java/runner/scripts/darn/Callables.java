@@ -14,6 +14,7 @@ import java.util.Set;
 
 /** What some classes offer to be called, and what can make the objects that those calls take. */
 final class Callables {
+
     private static final int MOST_WANTED = 40;
     private static final int MOST_MAKERS = 12;
     private static final int MOST_USERS = 60;
@@ -87,7 +88,9 @@ final class Callables {
                 try {
                     Class<?> type = Types.named(words.get(0), ClassLoader.getSystemClassLoader());
                     String name = words.get(1).equals("new") ? "" : words.get(1);
-                    standard.add(new Maker(type, Callee.find(type, name, words.subList(2, words.size()))));
+                    standard.add(
+                        new Maker(type, Callee.find(type, name, words.subList(2, words.size())))
+                    );
                 } catch (ClassNotFoundException impossible) {
                     throw new IllegalStateException(impossible);
                 }
@@ -98,7 +101,9 @@ final class Callables {
 
     /** Whether STANDARD can make one. */
     static boolean canMake(Class<?> type) {
-        return standardMakers().stream().anyMatch(it -> type.isAssignableFrom(it.callee.result()));
+        return standardMakers()
+            .stream()
+            .anyMatch(it -> type.isAssignableFrom(it.callee.result()));
     }
 
     /** Those that need an object of this type. */
@@ -143,8 +148,12 @@ final class Callables {
         for (Class<?> near : isStandard(type) ? Set.<Class<?>>of() : neighboursOf(type)) {
             for (Callee callee : Callee.allOf(near)) {
                 boolean isOwnMethod = callee.needsReceiver() && type.isAssignableFrom(near);
-                if (listed.size() < before + MOST_MAKERS && callee.owner() == near && !isOwnMethod
-                    && type.isAssignableFrom(callee.result())) {
+                if (
+                    listed.size() < before + MOST_MAKERS &&
+                    callee.owner() == near &&
+                    !isOwnMethod &&
+                    type.isAssignableFrom(callee.result())
+                ) {
                     add(near, callee);
                 }
             }
@@ -167,11 +176,19 @@ final class Callables {
 
         if (path != null) {
             near.addAll(venue.classesOf(path));
-            boolean needsOthers = Modifier.isAbstract(type.getModifiers())
-                || Callee.allOf(type).stream().noneMatch(it -> !it.needsReceiver()
-                                   && it.result() == type && it.isVisible(samples.home));
+            boolean needsOthers =
+                Modifier.isAbstract(type.getModifiers()) ||
+                Callee.allOf(type)
+                    .stream()
+                    .noneMatch(
+                        it ->
+                            !it.needsReceiver() && it.result() == type && it.isVisible(samples.home)
+                    );
             List<String> users = needsOthers ? build.usersOf(path) : List.of();
-            users.stream().filter(user -> !venue.session.isTestCode(user)).limit(MOST_USERS)
+            users
+                .stream()
+                .filter(user -> !venue.session.isTestCode(user))
+                .limit(MOST_USERS)
                 .forEach(user -> near.addAll(venue.classesOf(user)));
         }
         return near;
@@ -179,30 +196,51 @@ final class Callables {
 
     private boolean canExtend(Class<?> type) {
         List<Method> open = StandIns.openMethodsOf(type);
-        return !type.isSealed() && !type.isEnum() && open.size() <= MOST_OPEN_METHODS
-            && (type.isInterface() || Venue.isOwn(type))
-            && open.stream().allMatch(method -> Types.isVisible(method.getReturnType(), samples.home));
+        return (
+            !type.isSealed() &&
+            !type.isEnum() &&
+            open.size() <= MOST_OPEN_METHODS &&
+            (type.isInterface() || Venue.isOwn(type)) &&
+            open.stream().allMatch(method -> Types.isVisible(method.getReturnType(), samples.home))
+        );
     }
 
     private void add(Class<?> through, Callee callee) {
         boolean isOpen = callee.constructs() && Modifier.isAbstract(through.getModifiers());
         boolean isEnumsOwn = through.isEnum() && callee.name().equals("values");
 
-        if (!Types.isVisible(through, samples.home) || !callee.isVisible(samples.home) || isEnumsOwn
-            || (isOpen && !canExtend(through)) || !seen.add(new Maker(through, callee))) {
+        if (
+            !Types.isVisible(through, samples.home) ||
+            !callee.isVisible(samples.home) ||
+            isEnumsOwn ||
+            (isOpen && !canExtend(through)) ||
+            !seen.add(new Maker(through, callee))
+        ) {
             return;
         }
-        Message callable =
-            describe(callee.step(through), callee.result(), callee.genericParameters(), callee.owner());
+        Message callable = describe(
+            callee.step(through),
+            callee.result(),
+            callee.genericParameters(),
+            callee.owner()
+        );
 
         if (callee.needsReceiver()) {
             addReceiver(callable, through);
         }
         if (!(callee.member instanceof Field)) {
             String name = callee.constructs() ? "<init>" : callee.name();
-            MethodType signature =
-                MethodType.methodType(callee.constructs() ? void.class : callee.result(), callee.parameters);
-            callable.with("probe", venue.outlineOf(callee.owner()).probes().get(name + signature.toMethodDescriptorString()));
+            MethodType signature = MethodType.methodType(
+                callee.constructs() ? void.class : callee.result(),
+                callee.parameters
+            );
+            callable.with(
+                "probe",
+                venue
+                    .outlineOf(callee.owner())
+                    .probes()
+                    .get(name + signature.toMethodDescriptorString())
+            );
         }
         listed.add(isOpen ? withAbstracts(callable, through) : callable);
     }
@@ -219,8 +257,11 @@ final class Callables {
         }
         Set<Class<?>> gives = Types.lineage(result);
         gives.remove(Object.class);
-        return new Message().with("step", step).with("called", result.getSimpleName())
-            .with("gives", Types.namesOf(gives)).with("parameters", described);
+        return new Message()
+            .with("step", step)
+            .with("called", result.getSimpleName())
+            .with("gives", Types.namesOf(gives))
+            .with("parameters", described);
     }
 
     /** An override's head is erased, and its result must fit that. */
@@ -232,9 +273,12 @@ final class Callables {
     private Message withAbstracts(Message callable, Class<?> type) {
         Message abstracts = new Message();
         for (Method method : StandIns.openMethodsOf(type)) {
-            abstracts.with(StandIns.headOf(method), method.getReturnType() == void.class
-                               ? List.of(Values.of("void"))
-                               : samples.of(resultOf(method), Object.class));
+            abstracts.with(
+                StandIns.headOf(method),
+                method.getReturnType() == void.class
+                    ? List.of(Values.of("void"))
+                    : samples.of(resultOf(method), Object.class)
+            );
         }
         callable.object("step").with("with", new Message());
         return callable.with("abstracts", abstracts);

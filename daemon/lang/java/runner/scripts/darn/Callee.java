@@ -19,6 +19,7 @@ import java.util.TreeMap;
 
 /** A constructor, method or field that a step can use. */
 final class Callee {
+
     private static final ClassValue<Map<String, Callee>> MEMBERS = new ClassValue<>() {
         @Override
         protected Map<String, Callee> computeValue(Class<?> type) {
@@ -59,8 +60,10 @@ final class Callee {
                     Callee callee = new Callee(member);
                     if (member.isSynthetic()) {
                         bridged.add(callee.key());
-                    } else if (!Modifier.isPrivate(member.getModifiers())
-                               && ((AccessibleObject) member).trySetAccessible()) {
+                    } else if (
+                        !Modifier.isPrivate(member.getModifiers()) &&
+                        ((AccessibleObject) member).trySetAccessible()
+                    ) {
                         callee.specialized = bridged.contains(callee.key()) && callee.isGeneric();
                         own.put(callee.key(), callee);
                     }
@@ -74,8 +77,11 @@ final class Callee {
     /** Nothing, if it mentions a class of an optional library that is missing. */
     private static List<Member[]> declaredBy(Class<?> owner, boolean withConstructors) {
         try {
-            return List.of(withConstructors ? owner.getDeclaredConstructors() : new Member[0],
-                           owner.getDeclaredMethods(), owner.getDeclaredFields());
+            return List.of(
+                withConstructors ? owner.getDeclaredConstructors() : new Member[0],
+                owner.getDeclaredMethods(),
+                owner.getDeclaredFields()
+            );
         } catch (LinkageError incomplete) {
             return List.of();
         }
@@ -116,9 +122,12 @@ final class Callee {
     /** Whether source code in a package could use it. With null, whether all code could. */
     boolean isVisible(String from) {
         boolean isInner = owner().isMemberClass() && !Modifier.isStatic(owner().getModifiers());
-        return !specialized && Types.allows(member.getModifiers(), owner(), from)
-            && !(constructs() && isInner)
-            && parameters.stream().allMatch(type -> Types.isVisible(type, from));
+        return (
+            !specialized &&
+            Types.allows(member.getModifiers(), owner(), from) &&
+            !(constructs() && isInner) &&
+            parameters.stream().allMatch(type -> Types.isVisible(type, from))
+        );
     }
 
     /** Those that the compiler adds to some constructors have no generic type. */
@@ -129,15 +138,19 @@ final class Callee {
     }
 
     Type genericResult() {
-        return member instanceof Method method ? method.getGenericReturnType()
-            : member instanceof Field field    ? field.getGenericType()
-                                               : owner();
+        return member instanceof Method method
+            ? method.getGenericReturnType()
+            : member instanceof Field field
+              ? field.getGenericType()
+              : owner();
     }
 
     Class<?> result() {
-        return member instanceof Method method ? method.getReturnType()
-            : member instanceof Field field    ? field.getType()
-                                               : owner();
+        return member instanceof Method method
+            ? method.getReturnType()
+            : member instanceof Field field
+              ? field.getType()
+              : owner();
     }
 
     /** A step without arguments. One that needs no receiver is on the class `through`. */
@@ -159,7 +172,8 @@ final class Callee {
             field.set(receiver, arguments[0]);
             return null;
         }
-        return member instanceof Method method ? method.invoke(receiver, arguments)
-                                               : ((Constructor<?>) member).newInstance(arguments);
+        return member instanceof Method method
+            ? method.invoke(receiver, arguments)
+            : ((Constructor<?>) member).newInstance(arguments);
     }
 }

@@ -12,6 +12,7 @@ import java.util.Set;
 
 /** Turns Java's plain data into the values of proto/scripts.md. Subclasses say what the rest is. */
 abstract class Describer {
+
     static final int LONGEST_LIST = 100;
     private static final int DEEPEST = 6;
 
@@ -31,7 +32,9 @@ abstract class Describer {
 
     /** What JSON can carry to the daemon. */
     static boolean isSound(String text) {
-        return text.codePoints().noneMatch(c -> c == 0 || Character.getType(c) == Character.SURROGATE);
+        return text
+            .codePoints()
+            .noneMatch(c -> c == 0 || Character.getType(c) == Character.SURROGATE);
     }
 
     static Message opaque(String text) {
@@ -39,8 +42,13 @@ abstract class Describer {
     }
 
     static boolean isScalar(Object value) {
-        return value == null || value instanceof String || value instanceof Enum
-            || value instanceof Class || Types.unboxed(value.getClass()).isPrimitive();
+        return (
+            value == null ||
+            value instanceof String ||
+            value instanceof Enum ||
+            value instanceof Class ||
+            Types.unboxed(value.getClass()).isPrimitive()
+        );
     }
 
     /** A number, character or boolean. */
@@ -48,14 +56,16 @@ abstract class Describer {
         String kind = Types.unboxed(value.getClass()).getName();
 
         if (value instanceof Character unit) {
-            return isSound(unit.toString()) ? Values.of(kind, unit.toString())
-                                            : Values.of("unit", (int) unit);
+            return isSound(unit.toString())
+                ? Values.of(kind, unit.toString())
+                : Values.of("unit", (int) unit);
         }
         if (value instanceof Number number && !Double.isFinite(number.doubleValue())) {
             double size = number.doubleValue();
-            return Types.export(value.getClass(), size > 0   ? "POSITIVE_INFINITY"
-                                                  : size < 0 ? "NEGATIVE_INFINITY"
-                                                             : "NaN");
+            return Types.export(
+                value.getClass(),
+                size > 0 ? "POSITIVE_INFINITY" : size < 0 ? "NEGATIVE_INFINITY" : "NaN"
+            );
         }
         return value instanceof Boolean ? value : Values.of(kind, value);
     }
@@ -95,12 +105,15 @@ abstract class Describer {
         Class<?> component = value.getClass().getComponentType();
 
         if (component != null) {
-            return Values.of("array", items(elementsOf(value), component))
-                .with("type", Types.nameOf(component));
+            return Values.of("array", items(elementsOf(value), component)).with(
+                "type",
+                Types.nameOf(component)
+            );
         }
         if (value instanceof Optional<?> optional) {
-            return optional.isEmpty() ? Values.of("vacant")
-                                      : Values.of("optional", describe(optional.get(), Object.class));
+            return optional.isEmpty()
+                ? Values.of("vacant")
+                : Values.of("optional", describe(optional.get(), Object.class));
         }
         if (value instanceof Map<?, ?> map) {
             return map(map);

@@ -9,6 +9,7 @@ import java.util.List;
  * the type that the comparison would have promoted it to, or as it was.
  */
 public final class Gauges {
+
     private static final int MOST = 1024;
     private static final int LESS = 1;
     private static final int EQUAL = 2;
@@ -32,8 +33,11 @@ public final class Gauges {
             double left = CLOSEST[0][id];
             double right = CLOSEST[1][id];
             if (SIGNS[id] != 0) {
-                gauges.add(left == right ? List.of(id, SIGNS[id], 0)
-                                         : List.of(id, SIGNS[id], Math.abs(left - right), left, right));
+                gauges.add(
+                    left == right
+                        ? List.of(id, SIGNS[id], 0)
+                        : List.of(id, SIGNS[id], Math.abs(left - right), left, right)
+                );
             }
         }
         Arrays.fill(SIGNS, 0, limit, 0);
@@ -53,8 +57,11 @@ public final class Gauges {
 
         limit = Math.max(limit, id + 1);
         SIGNS[id] |= left == right ? EQUAL : left < right ? LESS : left > right ? GREATER : 0;
-        if (left != right && Math.abs(left) < FARTHEST
-            && Math.abs(left - right) < (least > 0 ? least : FARTHEST)) {
+        if (
+            left != right &&
+            Math.abs(left) < FARTHEST &&
+            Math.abs(left - right) < (least > 0 ? least : FARTHEST)
+        ) {
             CLOSEST[0][id] = left;
             CLOSEST[1][id] = right;
         }

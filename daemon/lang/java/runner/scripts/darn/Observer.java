@@ -19,6 +19,7 @@ import java.util.stream.BaseStream;
  * what its getters say. Private fields are no part of that, so they may be rearranged freely.
  */
 final class Observer extends Describer {
+
     private static final int LONGEST_STRING = 20_000;
     private static final int MOST_YIELDED = 30;
 
@@ -27,9 +28,11 @@ final class Observer extends Describer {
     private static final int MOST_OBJECTS = 40;
 
     private static final Pattern GETTER = Pattern.compile(
-        "(get|is|has)(?!And|Next|Or[A-Z]|Class$)([A-Z].*)?|size|length|count|peek|\\w+Value|toString");
-    private static final Pattern IDENTITY =
-        Pattern.compile("(\\$\\$Lambda[$/]\\S*|\\$StandIn\\d+|(?<=[A-Z][\\w$;]{0,80}))@[0-9a-f]{5,8}\\b");
+        "(get|is|has)(?!And|Next|Or[A-Z]|Class$)([A-Z].*)?|size|length|count|peek|\\w+Value|toString"
+    );
+    private static final Pattern IDENTITY = Pattern.compile(
+        "(\\$\\$Lambda[$/]\\S*|\\$StandIn\\d+|(?<=[A-Z][\\w$;]{0,80}))@[0-9a-f]{5,8}\\b"
+    );
 
     private static final ClassValue<List<Callee>> GETTERS = new ClassValue<>() {
         @Override
@@ -50,22 +53,33 @@ final class Observer extends Describer {
 
     static boolean isGetter(Callee callee) {
         Class<?> owner = callee.owner();
-        boolean isOpen = Modifier.isPublic(callee.member.getModifiers())
-            || (!Modifier.isPublic(owner.getModifiers()) && Venue.isOwn(owner));
+        boolean isOpen =
+            Modifier.isPublic(callee.member.getModifiers()) ||
+            (!Modifier.isPublic(owner.getModifiers()) && Venue.isOwn(owner));
 
-        if (!isOpen || !callee.needsReceiver() || !callee.parameters.isEmpty()
-            || callee.result() == void.class || owner == Object.class) {
+        if (
+            !isOpen ||
+            !callee.needsReceiver() ||
+            !callee.parameters.isEmpty() ||
+            callee.result() == void.class ||
+            owner == Object.class
+        ) {
             return false;
         }
         if (!Venue.isOwn(owner)) {
             return callee.name().matches("toString|getMessage");
         }
-        return callee.member instanceof Field || GETTER.matcher(callee.name()).matches()
-            || hasField(owner, callee.name());
+        return (
+            callee.member instanceof Field ||
+            GETTER.matcher(callee.name()).matches() ||
+            hasField(owner, callee.name())
+        );
     }
 
     private static boolean hasField(Class<?> type, String name) {
-        return List.of(type.getDeclaredFields()).stream().anyMatch(it -> it.getName().equals(name));
+        return List.of(type.getDeclaredFields())
+            .stream()
+            .anyMatch(it -> it.getName().equals(name));
     }
 
     /** A result or an argument. Outside a collection, a test must tell a box from its content. */
@@ -119,15 +133,19 @@ final class Observer extends Describer {
 
     @Override
     Object other(Object value, Class<?> seen) {
-        if (Proxy.isProxyClass(value.getClass())
-            && Proxy.getInvocationHandler(value) instanceof StandIns.Answerer answerer) {
+        if (
+            Proxy.isProxyClass(value.getClass()) &&
+            Proxy.getInvocationHandler(value) instanceof StandIns.Answerer answerer
+        ) {
             return Values.of("called", items(answerer.heard(), Object.class));
         }
         if (value instanceof Class || value instanceof Enum) {
             return opaque(value instanceof Enum<?> constant ? constant.name() : "a class");
         }
         if (value instanceof Iterator<?> || value instanceof BaseStream<?, ?>) {
-            return drain(value instanceof BaseStream<?, ?> all ? all.iterator() : (Iterator<?>) value);
+            return drain(
+                value instanceof BaseStream<?, ?> all ? all.iterator() : (Iterator<?>) value
+            );
         }
         if (Venue.isOwn(seen)) {
             return instance(value, seen);
@@ -161,8 +179,10 @@ final class Observer extends Describer {
         depth++;
         try {
             for (Callee getter : isNear ? GETTERS.get(view) : List.<Callee>of()) {
-                members.put(getter.name() + (getter.member instanceof Field ? "" : "()"),
-                            ask(getter, value));
+                members.put(
+                    getter.name() + (getter.member instanceof Field ? "" : "()"),
+                    ask(getter, value)
+                );
             }
             Callee printer = Callee.find(value.getClass(), "toString", List.of());
             if (printer.owner() != Object.class && !members.containsKey("toString()")) {

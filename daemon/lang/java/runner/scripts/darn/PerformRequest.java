@@ -8,6 +8,7 @@ import java.util.regex.Pattern;
 
 /** `perform`: runs call scripts, and says what each did. */
 final class PerformRequest implements Request {
+
     /** The daemon allows a script 1 s, and with more fuel 4 s. */
     private static final long USUAL_FUEL = 1_000_000;
     private static final long USUAL_MS = 700;
@@ -15,9 +16,10 @@ final class PerformRequest implements Request {
 
     /** What the JVM and its library say of a value that the code was not written for. */
     private static final Pattern FAULT = Pattern.compile(
-        "(NullPointer|ClassCast|Arithmetic)Exception: (null|Cannot .*|.* cannot be cast .*|/ by zero)"
-            + "|(\\w+IndexOutOfBounds|NegativeArraySize|ArrayStore)Exception: .*",
-        Pattern.DOTALL);
+        "(NullPointer|ClassCast|Arithmetic)Exception: (null|Cannot .*|.* cannot be cast .*|/ by zero)" +
+            "|(\\w+IndexOutOfBounds|NegativeArraySize|ArrayStore)Exception: .*",
+        Pattern.DOTALL
+    );
 
     @Override
     public Message answer(Session session, Message request) {
@@ -50,8 +52,9 @@ final class PerformRequest implements Request {
                 venue.session.build().provider(name);
             }
         } else {
-            for (Object inner : part instanceof Message value ? value.members().values()
-                                                              : Values.listOf(part)) {
+            for (Object inner : part instanceof Message value
+                ? value.members().values()
+                : Values.listOf(part)) {
                 compileAhead(venue, inner, seen);
             }
         }
@@ -72,10 +75,16 @@ final class PerformRequest implements Request {
             String ending = performance.run(script) ? endingOf(performance.thrown()) : "unfit";
             take.with("ending", ending).with("steps", performance.returned());
             take.with("fuel", Fuel.spent()).with("hits", Probes.encode(Probes.take()));
-            take.with("gauges", Gauges.take()).with("entangled", Exit.take() != null || World.hasWritten());
+            take.with("gauges", Gauges.take()).with(
+                "entangled",
+                Exit.take() != null || World.hasWritten()
+            );
             if (!ending.equals("unfit") && !request.flag("blind")) {
                 Message account = performance.account(fuel);
-                take.with("digest", Long.toString(new Digest().add(Describer.toJson(account)).value()));
+                take.with(
+                    "digest",
+                    Long.toString(new Digest().add(Describer.toJson(account)).value())
+                );
                 if (request.flag("describe")) {
                     take.with("account", account.with("typing", new Typing(performance).toList()));
                 }
@@ -108,6 +117,8 @@ final class PerformRequest implements Request {
             return thrown == null ? "returned" : "threw";
         }
         String summary = thrown.getClass().getSimpleName() + ": " + thrown.getMessage();
-        return thrown instanceof LinkageError || FAULT.matcher(summary).matches() ? "faulted" : "threw";
+        return thrown instanceof LinkageError || FAULT.matcher(summary).matches()
+            ? "faulted"
+            : "threw";
     }
 }

@@ -15,8 +15,10 @@ import java.util.Map;
 
 /** One run of a script, and the account of it. */
 final class Performance {
+
     /** A step that has begun. `callee` is null where it makes up an object of an interface. */
     static final class Act {
+
         Message step;
         Callee callee;
         Object[] arguments;
@@ -87,8 +89,13 @@ final class Performance {
     }
 
     private void touch(String label, Object object, Class<?> seen) {
-        if (!Describer.isScalar(object)
-            && touched.values().stream().noneMatch(known -> known.object == object)) {
+        if (
+            !Describer.isScalar(object) &&
+            touched
+                .values()
+                .stream()
+                .noneMatch(known -> known.object == object)
+        ) {
             touched.put(label, new Touched(object, seen));
         }
     }
@@ -103,13 +110,23 @@ final class Performance {
 
         act.step = step;
         if (!type.isInterface() || !step.has("with")) {
-            act.callee = Callee.find(type, step.text("name"), step.has("types") ? step.texts("types") : null);
+            act.callee = Callee.find(
+                type,
+                step.text("name"),
+                step.has("types") ? step.texts("types") : null
+            );
             if (act.callee == null) {
                 throw new NoSuchMethodException(step.text("name"));
             }
         }
-        act.arguments = argumentsOf(step, sets ? List.of(act.callee.result())
-                                          : act.callee != null ? act.callee.parameters : List.of());
+        act.arguments = argumentsOf(
+            step,
+            sets
+                ? List.of(act.callee.result())
+                : act.callee != null
+                  ? act.callee.parameters
+                  : List.of()
+        );
         act.declared = sets ? void.class : step.has("with") ? type : declaredResult(act, on);
         acts.add(act);
         act.result = step.has("with")
@@ -121,9 +138,14 @@ final class Performance {
     /** An override may promise more than the method that the receiver's variable has. */
     private Class<?> declaredResult(Act act, Message on) throws ReflectiveOperationException {
         if (act.callee.needsReceiver()) {
-            Class<?> seen = Values.is(on, "step") ? acts.get((int) on.number("index")).view
-                                                  : values.fieldOf(on).result();
-            Callee named = Callee.find(seen, act.callee.name(), act.step.has("types") ? act.step.texts("types") : null);
+            Class<?> seen = Values.is(on, "step")
+                ? acts.get((int) on.number("index")).view
+                : values.fieldOf(on).result();
+            Callee named = Callee.find(
+                seen,
+                act.callee.name(),
+                act.step.has("types") ? act.step.texts("types") : null
+            );
             act.callee = named != null ? named : act.callee;
         }
         return act.callee.result();
@@ -187,8 +209,9 @@ final class Performance {
                 }
             }
         }
-        return touched.containsKey(String.valueOf(index)) ? Observer.bare(act.view)
-                                                          : observer.observe(act.result, act.view);
+        return touched.containsKey(String.valueOf(index))
+            ? Observer.bare(act.view)
+            : observer.observe(act.result, act.view);
     }
 
     private Message describeThrown(Observer observer) {
@@ -196,7 +219,10 @@ final class Performance {
         while (!Types.isVisible(type, Venue.isOwn(type) ? type.getPackageName() : null)) {
             type = type.getSuperclass();
         }
-        Object message = observer.ask(Callee.find(Throwable.class, "getMessage", List.of()), thrown);
+        Object message = observer.ask(
+            Callee.find(Throwable.class, "getMessage", List.of()),
+            thrown
+        );
         return new Message().with("type", type.getCanonicalName()).with("message", message);
     }
 
@@ -221,8 +247,10 @@ final class Performance {
             out.writeObject(object);
             return null;
         } catch (NotSerializableException refused) {
-            return String.valueOf(refused.getMessage()).replaceAll("\\$\\$Lambda.*", "'s lambda")
-                + " is not serializable";
+            return (
+                String.valueOf(refused.getMessage()).replaceAll("\\$\\$Lambda.*", "'s lambda") +
+                " is not serializable"
+            );
         } catch (IOException | RuntimeException failed) {
             return "writing it throws " + failed.getClass().getSimpleName();
         } catch (Fuel.Exhausted | StackOverflowError | World.Lost large) {

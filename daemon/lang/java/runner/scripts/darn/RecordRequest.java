@@ -4,6 +4,7 @@ import java.util.HashSet;
 
 /** `record`: runs tests whose own code is tapped, and reports the calls that they make. */
 final class RecordRequest implements Request {
+
     /** A test that runs longer has made its interesting calls by then. */
     private static final long FUEL = 3_000_000;
     private static final long MOST_MS = 1000;
@@ -13,15 +14,19 @@ final class RecordRequest implements Request {
         session.build().focus(new Lenses());
         session.build().update();
 
-        Loader loader = new Loader(session.build(), (unit, classFile) -> session.isTestCode(unit.path)
-                                       ? Weaver.ASM.tap(classFile) : classFile);
+        Loader loader = new Loader(session.build(), (unit, classFile) ->
+            session.isTestCode(unit.path) ? Weaver.ASM.tap(classFile) : classFile
+        );
         Tape tape = new Tape(session, loader);
 
         try {
             Tape.insert(tape);
             Fuel.fill(0, 0);
-            new Stage(session, loader).run(request.text("file"), new HashSet<>(request.texts("tests")),
-                                           new Hearing(session, tape));
+            new Stage(session, loader).run(
+                request.text("file"),
+                new HashSet<>(request.texts("tests")),
+                new Hearing(session, tape)
+            );
         } catch (Refusal refusal) {
             throw refusal;
         } catch (Throwable thrown) {

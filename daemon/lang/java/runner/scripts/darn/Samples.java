@@ -19,16 +19,43 @@ import java.util.Set;
 
 /** A few values of each type, for the daemon to start from and vary. */
 final class Samples {
+
     private static final int DEEPEST = 2;
     private static final int MOST_CONSTANTS = 24;
     private static final int MOST_TESTED = 12;
 
-    private static final List<Object> LITERALS =
-        List.of("a", "", 1, 0, 5, 2L, 0L, 1.0, 0.5, 0.0, true, false, 'a', 1.5f, (short) 1, (byte) 1);
+    private static final List<Object> LITERALS = List.of(
+        "a",
+        "",
+        1,
+        0,
+        5,
+        2L,
+        0L,
+        1.0,
+        0.5,
+        0.0,
+        true,
+        false,
+        'a',
+        1.5f,
+        (short) 1,
+        (byte) 1
+    );
 
     private static final List<Class<?>> CLASSES = List.of(
-        String.class, Object.class, int.class, void.class, Integer.class, String[].class,
-        List.class, Map.Entry.class, Deprecated.class, Thread.State.class, RuntimeException.class);
+        String.class,
+        Object.class,
+        int.class,
+        void.class,
+        Integer.class,
+        String[].class,
+        List.class,
+        Map.Entry.class,
+        Deprecated.class,
+        Thread.State.class,
+        RuntimeException.class
+    );
 
     final String home;
 
@@ -77,7 +104,9 @@ final class Samples {
             if (isFunctional(raw) && depth < DEEPEST) {
                 addFunctions(samples, type, owner);
             }
-            if (!raw.isEnum() && (Venue.isOwn(raw) || samples.isEmpty() || Callables.canMake(raw))) {
+            if (
+                !raw.isEnum() && (Venue.isOwn(raw) || samples.isEmpty() || Callables.canMake(raw))
+            ) {
                 samples.add(want(raw));
             }
         }
@@ -120,7 +149,10 @@ final class Samples {
         if (types.remove(Enum.class)) {
             types.add(Thread.State.class);
         }
-        for (Class<?> type : types.stream().limit(depth < DEEPEST ? MOST_TESTED : 0).toList()) {
+        for (Class<?> type : types
+            .stream()
+            .limit(depth < DEEPEST ? MOST_TESTED : 0)
+            .toList()) {
             List<Object> more = within(type, Object.class, depth + 1);
             samples.addAll(more.subList(Math.max(more.size() - 2, 0), more.size()));
         }
@@ -154,14 +186,17 @@ final class Samples {
     }
 
     private void addConstants(List<Object> samples, Class<?> type) {
-        Class<?> holder = type == Charset.class
-            ? StandardCharsets.class
-            : type;
+        Class<?> holder = type == Charset.class ? StandardCharsets.class : type;
         List<Object> among = new ArrayList<>();
 
         for (Callee field : Callee.allOf(holder)) {
-            if (field.member instanceof Field && !field.needsReceiver() && field.isVisible(home)
-                && type.isAssignableFrom(field.result()) && among.size() < MOST_CONSTANTS) {
+            if (
+                field.member instanceof Field &&
+                !field.needsReceiver() &&
+                field.isVisible(home) &&
+                type.isAssignableFrom(field.result()) &&
+                among.size() < MOST_CONSTANTS
+            ) {
                 among.add(Types.export(holder, field.name()));
             }
         }
@@ -178,31 +213,42 @@ final class Samples {
         }
         if (!items.isEmpty()) {
             lists.add(List.of(items.get(0), items.get(1 % items.size())));
-            lists.add(List.of(items.get(1 % items.size()), items.get(0), items.get(2 % items.size())));
+            lists.add(
+                List.of(items.get(1 % items.size()), items.get(0), items.get(2 % items.size()))
+            );
         }
         return lists;
     }
 
     private boolean addContainers(List<Object> samples, Type type, Class<?> owner, int depth) {
         Class<?> raw = Types.erase(type);
-        boolean isList = raw.isAssignableFrom(ArrayList.class) && Iterable.class.isAssignableFrom(raw);
-        boolean isSet = !isList && raw.isAssignableFrom(LinkedHashSet.class) && Set.class.isAssignableFrom(raw);
-        boolean isMap = raw.isAssignableFrom(LinkedHashMap.class) && Map.class.isAssignableFrom(raw);
+        boolean isList =
+            raw.isAssignableFrom(ArrayList.class) && Iterable.class.isAssignableFrom(raw);
+        boolean isSet =
+            !isList && raw.isAssignableFrom(LinkedHashSet.class) && Set.class.isAssignableFrom(raw);
+        boolean isMap =
+            raw.isAssignableFrom(LinkedHashMap.class) && Map.class.isAssignableFrom(raw);
 
         if (!raw.isArray() && !isList && !isSet && !isMap && raw != Optional.class) {
             return false;
         }
         for (List<Object> items : listsOf(Types.argument(type, isMap ? 1 : 0), owner, depth)) {
             if (raw.isArray()) {
-                samples.add(Values.of("array", items).with("type", Types.nameOf(raw.getComponentType())));
+                samples.add(
+                    Values.of("array", items).with("type", Types.nameOf(raw.getComponentType()))
+                );
             } else if (isMap) {
                 samples.add(mapOf(type, within(Types.argument(type, 0), owner, DEEPEST), items));
             } else if (isList) {
-                samples.add(items.size() == 1 && raw.isInterface() ? items : Values.of("growing", items));
+                samples.add(
+                    items.size() == 1 && raw.isInterface() ? items : Values.of("growing", items)
+                );
             } else if (isSet) {
                 samples.add(Values.of("set", items));
             } else if (items.size() <= 1) {
-                samples.add(items.isEmpty() ? Values.of("vacant") : Values.of("optional", items.get(0)));
+                samples.add(
+                    items.isEmpty() ? Values.of("vacant") : Values.of("optional", items.get(0))
+                );
             }
         }
         return true;
@@ -220,15 +266,21 @@ final class Samples {
     static String argumentsOfMap(Type type) {
         List<String> names = new ArrayList<>();
         for (Type argument : List.of(Types.argument(type, 0), Types.argument(type, 1))) {
-            names.add(argument instanceof TypeVariable ? "String" : Types.nameOf(Types.erase(argument)));
+            names.add(
+                argument instanceof TypeVariable ? "String" : Types.nameOf(Types.erase(argument))
+            );
         }
         return String.join(", ", names);
     }
 
     private static boolean isFunctional(Class<?> type) {
         List<Method> open = type.isInterface() ? StandIns.openMethodsOf(type) : List.of();
-        return open.size() == 1 && open.get(0).getTypeParameters().length == 0
-            && !type.isAnnotation() && !type.isSealed();
+        return (
+            open.size() == 1 &&
+            open.get(0).getTypeParameters().length == 0 &&
+            !type.isAnnotation() &&
+            !type.isSealed()
+        );
     }
 
     private void addFunctions(List<Object> samples, Type type, Class<?> owner) {
@@ -241,16 +293,22 @@ final class Samples {
             names.add("p" + (names.size() + 1));
         }
         String head = "(" + String.join(", ", names) + ")";
-        result = variables.contains(result) ? Types.argument(type, variables.indexOf(result)) : result;
+        result = variables.contains(result)
+            ? Types.argument(type, variables.indexOf(result))
+            : result;
         if (result == void.class) {
             samples.add(Values.of("procedure").with("type", head));
         }
         for (Object value : result != void.class ? within(result, owner, DEEPEST) : List.of()) {
             samples.add(Values.of("function", value).with("type", head));
         }
-        if (!names.isEmpty() && result != void.class
-            && (result instanceof TypeVariable || method.getGenericParameterTypes()[0].equals(method.getGenericReturnType())
-                || (variables.size() == 2 && Types.argument(type, 0).equals(result)))) {
+        if (
+            !names.isEmpty() &&
+            result != void.class &&
+            (result instanceof TypeVariable ||
+                method.getGenericParameterTypes()[0].equals(method.getGenericReturnType()) ||
+                (variables.size() == 2 && Types.argument(type, 0).equals(result)))
+        ) {
             samples.add(Values.of("echo").with("type", head));
         }
     }

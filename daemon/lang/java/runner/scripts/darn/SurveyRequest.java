@@ -5,6 +5,7 @@ import java.util.List;
 
 /** `survey`: what a test in the first module's package could call. */
 final class SurveyRequest implements Request {
+
     @Override
     public Message answer(Session session, Message request) {
         Venue venue = Venue.open(session, request);
@@ -14,7 +15,8 @@ final class SurveyRequest implements Request {
             classes.addAll(venue.classesOf(path));
         }
         venue.settleIn(classes.isEmpty() ? "" : classes.get(0).getPackageName());
-        return new Message().with("callables", new Callables(venue).survey(classes))
+        return new Message()
+            .with("callables", new Callables(venue).survey(classes))
             .with("errors", new Message());
     }
 }

@@ -14,6 +14,7 @@ import java.util.Optional;
 
 /** Turns what tapped tests do into steps. The public methods are what they call; see weaving/Taps. */
 public final class Tape {
+
     private static final int MOST_CALLS = 4000;
     private static final int MOST_FOR_EACH_TEST = 300;
 
@@ -29,6 +30,7 @@ public final class Tape {
 
     /** Says that no value of a script could stand for an object. */
     private static final class Unknown extends RuntimeException {
+
         private static final long serialVersionUID = 1;
 
         Unknown() {
@@ -125,7 +127,11 @@ public final class Tape {
             }
         } else if (isObject || callee.needsReceiver() || Venue.isOwn(callee.owner())) {
             Message sent = add(call).with("threw", false);
-            sent.with("inert", call.step.text("do").equals("get") || (!isObject && callee.result() != void.class && Observer.isGetter(callee)));
+            sent.with(
+                "inert",
+                call.step.text("do").equals("get") ||
+                    (!isObject && callee.result() != void.class && Observer.isGetter(callee))
+            );
             if (isObject) {
                 known.putIfAbsent(result, Values.ofStep((int) sent.number("index")));
             }
@@ -145,12 +151,18 @@ public final class Tape {
         try {
             Class<?> through = loader.loadClass(words[0]);
             List<String> types = words[2].startsWith("(")
-                ? Types.namesOf(MethodType.fromMethodDescriptorString(words[2], loader).parameterList())
+                ? Types.namesOf(
+                      MethodType.fromMethodDescriptorString(words[2], loader).parameterList()
+                  )
                 : null;
             Callee callee = Callee.find(through, words[1].equals("<init>") ? "" : words[1], types);
 
             callee = callee != null ? callee : Callee.find(Object.class, words[1], types);
-            if (callee == null || isOfTests(callee.owner()) || callee.name().matches("getClass|wait|notify.*")) {
+            if (
+                callee == null ||
+                isOfTests(callee.owner()) ||
+                callee.name().matches("getClass|wait|notify.*")
+            ) {
                 return Optional.empty();
             }
             return Optional.of(new Site(isOfTests(through) ? callee.owner() : through, callee));
@@ -169,11 +181,16 @@ public final class Tape {
         Message step = callee.step(site.through);
         int first = callee.needsReceiver() ? 1 : 0;
         boolean sets = callee.member instanceof Field && operands.length > first;
-        Type[] types = sets ? new Type[] {callee.genericResult()} : callee.genericParameters();
+        Type[] types = sets ? new Type[] { callee.genericResult() } : callee.genericParameters();
         List<Object> arguments = new ArrayList<>();
 
         if (callee.needsReceiver()) {
-            step.with("on", operands[0] instanceof Enum ? new Arguments().describe(operands[0], Object.class) : valueOf(operands[0]));
+            step.with(
+                "on",
+                operands[0] instanceof Enum
+                    ? new Arguments().describe(operands[0], Object.class)
+                    : valueOf(operands[0])
+            );
         }
         for (int i = first; i < operands.length; i++) {
             arguments.add(new Arguments().of(operands[i], types[i - first]));
@@ -190,21 +207,31 @@ public final class Tape {
 
     /** Plain data is spelled out where it can be, so that the daemon can vary it. */
     private final class Arguments extends Describer {
+
         Object of(Object value, Type type) {
             Class<?> raw = Types.erase(type);
             Message step = known.get(value);
             // What the project itself has made, it may be the only one to make right.
-            boolean isProduct = Values.is(step, "step")
-                && !calls.get((int) step.number("index")).text("hits").isEmpty();
+            boolean isProduct =
+                Values.is(step, "step") &&
+                !calls
+                    .get((int) step.number("index"))
+                    .text("hits")
+                    .isEmpty();
 
-            if (isProduct || (step != null && !raw.isInterface() && !raw.isArray() && raw != Object.class)) {
+            if (
+                isProduct ||
+                (step != null && !raw.isInterface() && !raw.isArray() && raw != Object.class)
+            ) {
                 return step;
             }
             try {
                 Object described = describe(value, raw);
-                return Values.is(described, "map") ? ((Message) described).with("type", Samples.argumentsOfMap(type))
-                    : value instanceof ArrayList ? Values.of("growing", described)
-                                                 : described;
+                return Values.is(described, "map")
+                    ? ((Message) described).with("type", Samples.argumentsOfMap(type))
+                    : value instanceof ArrayList
+                      ? Values.of("growing", described)
+                      : described;
             } catch (Unknown large) {
                 return valueOf(value);
             }
@@ -222,9 +249,12 @@ public final class Tape {
 
         @Override
         Object describe(Object value, Class<?> seen) {
-            Class<?> type = value instanceof Enum<?> constant ? constant.getDeclaringClass()
-                : value instanceof Class<?> named             ? named
-                                                              : Object.class;
+            Class<?> type =
+                value instanceof Enum<?> constant
+                    ? constant.getDeclaringClass()
+                    : value instanceof Class<?> named
+                      ? named
+                      : Object.class;
             return isOfTests(type) ? valueOf(value) : super.describe(value, seen);
         }
 

@@ -15,9 +15,17 @@ import java.util.Set;
 
 /** Types, and their names in scripts: `java.util/Map.Entry[]`. */
 final class Types {
-    private static final List<Class<?>> PRIMITIVES =
-        List.of(boolean.class, char.class, byte.class, short.class, int.class, long.class,
-                float.class, double.class);
+
+    private static final List<Class<?>> PRIMITIVES = List.of(
+        boolean.class,
+        char.class,
+        byte.class,
+        short.class,
+        int.class,
+        long.class,
+        float.class,
+        double.class
+    );
 
     private static final ClassValue<String> NAMES = new ClassValue<>() {
         @Override
@@ -56,18 +64,23 @@ final class Types {
                 return primitive;
             }
         }
-        return loader.loadClass((slash > 0 ? name.substring(0, slash) + "." : "")
-                                + name.substring(slash + 1).replace('.', '$'));
+        return loader.loadClass(
+            (slash > 0 ? name.substring(0, slash) + "." : "") +
+                name.substring(slash + 1).replace('.', '$')
+        );
     }
 
     /** The value that stands for a class, or for its static field if that is not null. */
     static Message export(Class<?> type, String field) {
-        List<String> path =
-            new ArrayList<>(List.of(Framework.simpleName(type.getName()).split("\\.")));
+        List<String> path = new ArrayList<>(
+            List.of(Framework.simpleName(type.getName()).split("\\."))
+        );
         if (field != null) {
             path.add(field);
         }
-        return Values.of("export").with("module", type.getPackageName()).with("path", path)
+        return Values.of("export")
+            .with("module", type.getPackageName())
+            .with("path", path)
             .with("field", field != null ? true : null);
     }
 
@@ -77,15 +90,21 @@ final class Types {
             return isVisible(type.getComponentType(), from);
         }
         Class<?> outer = type.getDeclaringClass();
-        return type.getCanonicalName() != null && allows(type.getModifiers(), type, from)
-            && (outer != null ? isVisible(outer, from)
-                              : type.getModule().isExported(type.getPackageName()));
+        return (
+            type.getCanonicalName() != null &&
+            allows(type.getModifiers(), type, from) &&
+            (outer != null
+                ? isVisible(outer, from)
+                : type.getModule().isExported(type.getPackageName()))
+        );
     }
 
     /** Whether code in a package may use what `owner` declares with these modifiers. */
     static boolean allows(int modifiers, Class<?> owner, String from) {
-        return Modifier.isPublic(modifiers)
-            || (!Modifier.isPrivate(modifiers) && owner.getPackageName().equals(from));
+        return (
+            Modifier.isPublic(modifiers) ||
+            (!Modifier.isPrivate(modifiers) && owner.getPackageName().equals(from))
+        );
     }
 
     static Class<?> erase(Type type) {
@@ -95,9 +114,11 @@ final class Types {
         if (type instanceof GenericArrayType array) {
             return erase(array.getGenericComponentType()).arrayType();
         }
-        return type instanceof TypeVariable<?> variable ? erase(variable.getBounds()[0])
-            : type instanceof WildcardType wildcard     ? erase(boundOf(wildcard))
-                                                        : (Class<?>) type;
+        return type instanceof TypeVariable<?> variable
+            ? erase(variable.getBounds()[0])
+            : type instanceof WildcardType wildcard
+              ? erase(boundOf(wildcard))
+              : (Class<?>) type;
     }
 
     static Type boundOf(WildcardType wildcard) {
@@ -112,9 +133,11 @@ final class Types {
             Type argument = arguments[Math.min(index, arguments.length - 1)];
             return argument instanceof WildcardType wildcard ? boundOf(wildcard) : argument;
         }
-        return type instanceof GenericArrayType array ? array.getGenericComponentType()
-            : erase(type).isArray()                   ? erase(type).getComponentType()
-                                                      : Object.class;
+        return type instanceof GenericArrayType array
+            ? array.getGenericComponentType()
+            : erase(type).isArray()
+              ? erase(type).getComponentType()
+              : Object.class;
     }
 
     /** A class, its superclasses, and then their interfaces. */

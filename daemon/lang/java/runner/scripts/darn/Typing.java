@@ -25,6 +25,7 @@ import java.util.StringJoiner;
  * for any of them. Where that is not within a variable's bounds, its class stays raw.
  */
 final class Typing {
+
     private final Performance performance;
     private final Class<?> element;
 
@@ -65,8 +66,9 @@ final class Typing {
 
     private Message describe(Act act) {
         Message on = act.step.object("on");
-        Map<Type, String> known =
-            Values.is(on, "step") ? bindings.get((int) on.number("index")) : Map.of();
+        Map<Type, String> known = Values.is(on, "step")
+            ? bindings.get((int) on.number("index"))
+            : Map.of();
         Map<Type, String> own = new HashMap<>();
         Class<?> view = act.view != void.class ? act.view : act.declared;
         Message typing = new Message();
@@ -79,8 +81,12 @@ final class Typing {
         } else {
             Type result = act.callee.genericResult();
             String spelled = spell(result, known, own);
-            typing.with("type", spelled != null && !spelled.startsWith("?") && !isOpen(result, known)
-                                    ? spelled : Types.nameOf(view));
+            typing.with(
+                "type",
+                spelled != null && !spelled.startsWith("?") && !isOpen(result, known)
+                    ? spelled
+                    : Types.nameOf(view)
+            );
         }
         bindings.add(own);
         if (act.callee != null && act.step.has("types")) {
@@ -110,8 +116,9 @@ final class Typing {
             return bind(Types.erase(type), generic.getActualTypeArguments(), known, bound);
         }
         if (type instanceof TypeVariable<?> variable) {
-            boolean fits = Arrays.stream(variable.getBounds())
-                               .allMatch(limit -> Types.erase(limit).isAssignableFrom(element));
+            boolean fits = Arrays.stream(variable.getBounds()).allMatch(limit ->
+                Types.erase(limit).isAssignableFrom(element)
+            );
             return known.getOrDefault(type, fits ? Types.nameOf(element) : null);
         }
         if (type instanceof WildcardType wildcard) {
@@ -125,12 +132,17 @@ final class Typing {
             return component != null ? component + "[]" : null;
         }
         Class<?> plain = (Class<?>) type;
-        return plain.getTypeParameters().length == 0 ? bind(plain, new Type[0], known, bound)
-                                                     : Types.nameOf(plain);
+        return plain.getTypeParameters().length == 0
+            ? bind(plain, new Type[0], known, bound)
+            : Types.nameOf(plain);
     }
 
-    private String bind(Class<?> raw, Type[] arguments, Map<Type, String> known,
-                        Map<Type, String> bound) {
+    private String bind(
+        Class<?> raw,
+        Type[] arguments,
+        Map<Type, String> known,
+        Map<Type, String> bound
+    ) {
         StringJoiner list = new StringJoiner(", ", "<", ">").setEmptyValue("");
         Map<Type, String> own = new HashMap<>();
 
@@ -154,10 +166,16 @@ final class Typing {
         Class<?> raw = Types.erase(parent);
         Map<Type, String> own = new HashMap<>();
 
-        for (int i = 0; parent instanceof ParameterizedType && i < raw.getTypeParameters().length; i++) {
+        for (
+            int i = 0;
+            parent instanceof ParameterizedType && i < raw.getTypeParameters().length;
+            i++
+        ) {
             Type argument = Types.argument(parent, i);
-            own.put(raw.getTypeParameters()[i],
-                    known.getOrDefault(argument, Types.nameOf(Types.erase(argument))));
+            own.put(
+                raw.getTypeParameters()[i],
+                known.getOrDefault(argument, Types.nameOf(Types.erase(argument)))
+            );
         }
         bound.putAll(own);
         parentsOf(raw).forEach(next -> inherit(next, own, bound));
@@ -187,8 +205,13 @@ final class Typing {
         boolean isContested = hasRival(act, types);
         for (int i = 0; i < given.size(); i++) {
             Class<?> parameter = act.callee.parameters.get(i);
-            boolean isLoneNull = types.get(i) == null && act.callee.isVariadic() && i == given.size() - 1;
-            casts.add((isContested || isLoneNull) && types.get(i) != parameter ? Types.nameOf(parameter) : "");
+            boolean isLoneNull =
+                types.get(i) == null && act.callee.isVariadic() && i == given.size() - 1;
+            casts.add(
+                (isContested || isLoneNull) && types.get(i) != parameter
+                    ? Types.nameOf(parameter)
+                    : ""
+            );
         }
         typing.with("casts", casts);
     }
@@ -199,12 +222,15 @@ final class Typing {
             return false;
         }
         List<Class<?>> spread = new ArrayList<>(types.subList(0, last));
-        List<?> items = Values.listOf(((Message) Values.chosen(given.get(last))).members().get("of"));
+        List<?> items = Values.listOf(
+            ((Message) Values.chosen(given.get(last))).members().get("of")
+        );
 
         for (int i = 0; i < items.size(); i++) {
             spread.add(typeOf(Values.chosen(items.get(i)), Array.get(act.arguments[last], i)));
         }
-        boolean passesForArray = items.size() == 1 && Types.fits(spread.get(last), act.callee.parameters.get(last));
+        boolean passesForArray =
+            items.size() == 1 && Types.fits(spread.get(last), act.callee.parameters.get(last));
         return !passesForArray && !hasRival(act, spread);
     }
 
@@ -221,10 +247,17 @@ final class Typing {
     private static boolean hasRival(Act act, List<Class<?>> types) {
         Callee chosen = act.callee;
         for (Callee rival : Callee.allOf(chosen.owner())) {
-            boolean yields = !chosen.isVariadic() && accepts(rival, chosen.parameters)
-                && !accepts(chosen, rival.parameters);
-            if (rival.name().equals(chosen.name()) && !rival.parameters.equals(chosen.parameters)
-                && !rival.isSpecialized() && accepts(rival, types) && !yields) {
+            boolean yields =
+                !chosen.isVariadic() &&
+                accepts(rival, chosen.parameters) &&
+                !accepts(chosen, rival.parameters);
+            if (
+                rival.name().equals(chosen.name()) &&
+                !rival.parameters.equals(chosen.parameters) &&
+                !rival.isSpecialized() &&
+                accepts(rival, types) &&
+                !yields
+            ) {
                 return true;
             }
         }
@@ -237,8 +270,9 @@ final class Typing {
 
         for (int i = 0; fits && i < types.size(); i++) {
             Class<?> parameter = callee.parameters.get(Math.min(i, fixed));
-            fits = Types.fits(types.get(i), parameter)
-                || (i >= fixed && Types.fits(types.get(i), parameter.getComponentType()));
+            fits =
+                Types.fits(types.get(i), parameter) ||
+                (i >= fixed && Types.fits(types.get(i), parameter.getComponentType()));
         }
         return fits;
     }

@@ -13,6 +13,7 @@ import java.util.function.IntFunction;
 
 /** Turns the values of proto/scripts.md into what their spelling in scripting.c would give. */
 final class Values {
+
     private final ClassLoader loader;
     private final IntFunction<Object> results;
 
@@ -100,8 +101,10 @@ final class Values {
     private Object map(List<Message> entries) throws ReflectiveOperationException {
         Map<Object, Object> map = new LinkedHashMap<>();
         for (Message entry : entries) {
-            map.put(build(entry.members().get("key"), Object.class),
-                    build(entry.members().get("of"), Object.class));
+            map.put(
+                build(entry.members().get("key"), Object.class),
+                build(entry.members().get("of"), Object.class)
+            );
         }
         return map;
     }

@@ -10,6 +10,7 @@ import java.util.WeakHashMap;
 
 /** One loading of the workspace for scripts, which lasts from one request to the next. */
 final class Venue {
+
     /** By the class file itself, which the build keeps for as long as it holds. */
     private static final Map<byte[], byte[]> CONFINED = new WeakHashMap<>();
     private static final Map<byte[], Weaver.Outline> OUTLINES = new WeakHashMap<>();
@@ -60,10 +61,16 @@ final class Venue {
 
     /** The narrowest of the workspace's types that users could hold a value by, or else `seen`. */
     static Class<?> viewOf(Object value, Class<?> seen) {
-        for (Class<?> type = value != null ? value.getClass() : seen;
-             isOwn(type) && seen.isAssignableFrom(type); type = type.getSuperclass()) {
-            if (!type.isSynthetic() && !Proxy.isProxyClass(type)
-                && Types.isVisible(type, seen.getPackageName())) {
+        for (
+            Class<?> type = value != null ? value.getClass() : seen;
+            isOwn(type) && seen.isAssignableFrom(type);
+            type = type.getSuperclass()
+        ) {
+            if (
+                !type.isSynthetic() &&
+                !Proxy.isProxyClass(type) &&
+                Types.isVisible(type, seen.getPackageName())
+            ) {
                 return type;
             }
             if (type.isInterface()) {
@@ -117,8 +124,13 @@ final class Venue {
         }
         if (introduced.add(type)) {
             List<Message> methods = home != null ? new Callables(this).methodsOf(type) : List.of();
-            session.channel().queue(
-                Message.event("type").with("name", Types.nameOf(type)).with("callables", methods));
+            session
+                .channel()
+                .queue(
+                    Message.event("type")
+                        .with("name", Types.nameOf(type))
+                        .with("callables", methods)
+                );
         }
         return Types.nameOf(type);
     }

@@ -27,8 +27,10 @@ import java.util.UUID;
  * public methods are what confined code calls; see weaving/Confinement.
  */
 public final class World {
+
     /** Ends a script in a way that says nothing about the code. */
     static final class Lost extends Error {
+
         private static final long serialVersionUID = 1;
 
         Lost() {
@@ -47,7 +49,7 @@ public final class World {
     private static final long INITIALIZER_FUEL = 1L << 32;
 
     /** The content of what is there but is not read, like a folder. */
-    private static final byte[] UNREAD = {0};
+    private static final byte[] UNREAD = { 0 };
 
     private static final Printed OUT = new Printed();
     private static final Printed ERR = new Printed();
@@ -66,6 +68,7 @@ public final class World {
     private static long fuelBefore;
 
     private static final class Printed extends ByteArrayOutputStream {
+
         private final PrintStream stream = new PrintStream(this, false, StandardCharsets.UTF_8);
 
         @Override
@@ -135,9 +138,12 @@ public final class World {
         for (Map.Entry<Path, byte[]> file : WRITTEN.descendingMap().entrySet()) {
             byte[] now = contentOf(file.getKey());
             if (!Arrays.equals(now, file.getValue())) {
-                Object content = now == null ? null
-                    : now == UNREAD          ? Boolean.TRUE
-                                             : new String(now, StandardCharsets.ISO_8859_1);
+                Object content =
+                    now == null
+                        ? null
+                        : now == UNREAD
+                          ? Boolean.TRUE
+                          : new String(now, StandardCharsets.ISO_8859_1);
                 String name = Path.of("").toAbsolutePath().relativize(file.getKey()).toString();
                 changes.add(0, Arrays.asList(name, content));
                 restore(file.getKey(), file.getValue());
@@ -149,10 +155,11 @@ public final class World {
 
     private static byte[] contentOf(Path path) {
         try {
-            return !Files.exists(path) ? null
+            return !Files.exists(path)
+                ? null
                 : Files.isRegularFile(path) && Files.size(path) <= LARGEST_FILE
-                ? Files.readAllBytes(path)
-                : UNREAD;
+                  ? Files.readAllBytes(path)
+                  : UNREAD;
         } catch (IOException unreadable) {
             return UNREAD;
         }
@@ -175,8 +182,11 @@ public final class World {
     /** These are the operands of a call that may change files. Only the first names one by text. */
     public static synchronized void write(Object[] operands) {
         for (Object operand : operands) {
-            if (operand instanceof Path || operand instanceof File
-                || (operand instanceof String && operand == operands[0])) {
+            if (
+                operand instanceof Path ||
+                operand instanceof File ||
+                (operand instanceof String && operand == operands[0])
+            ) {
                 note(operand.toString());
             }
         }

@@ -22,6 +22,7 @@ import org.objectweb.asm.tree.TypeInsnNode;
 
 /** The Weaver. No rewriting adds a jump, so the stack map frames stay as they are. */
 public final class Asm implements Weaver {
+
     /** The offset of the low byte of a class file's major version. */
     private static final int VERSION = 7;
 
@@ -75,12 +76,17 @@ public final class Asm implements Weaver {
         for (MethodNode method : read(classFile, codeOnly).methods) {
             for (AbstractInsnNode at : method.instructions) {
                 if (at.getOpcode() == Opcodes.INSTANCEOF) {
-                    outline.tested().add(
-                        Type.getObjectType(((TypeInsnNode) at).desc).getClassName());
-                } else if (at instanceof MethodInsnNode call && call.name.equals("hit")
-                           && call.owner.equals("darn/Hooks")) {
-                    outline.probes().putIfAbsent(method.name + method.desc,
-                                                 constantOf(at.getPrevious()));
+                    outline
+                        .tested()
+                        .add(Type.getObjectType(((TypeInsnNode) at).desc).getClassName());
+                } else if (
+                    at instanceof MethodInsnNode call &&
+                    call.name.equals("hit") &&
+                    call.owner.equals("darn/Hooks")
+                ) {
+                    outline
+                        .probes()
+                        .putIfAbsent(method.name + method.desc, constantOf(at.getPrevious()));
                 }
             }
         }
@@ -88,8 +94,10 @@ public final class Asm implements Weaver {
     }
 
     private static int constantOf(AbstractInsnNode push) {
-        return push instanceof LdcInsnNode large ? (Integer) large.cst
-            : push instanceof IntInsnNode small  ? small.operand
-                                                 : push.getOpcode() - Opcodes.ICONST_0;
+        return push instanceof LdcInsnNode large
+            ? (Integer) large.cst
+            : push instanceof IntInsnNode small
+              ? small.operand
+              : push.getOpcode() - Opcodes.ICONST_0;
     }
 }

@@ -8,11 +8,21 @@ import org.objectweb.asm.tree.MethodNode;
 
 /** A run of instructions under construction. */
 final class Code {
+
     static final Type OBJECT = Type.getType(Object.class);
 
     /** By Type.getSort(). */
-    private static final String[] BOXES =
-        {"Void", "Boolean", "Character", "Byte", "Short", "Integer", "Float", "Long", "Double"};
+    private static final String[] BOXES = {
+        "Void",
+        "Boolean",
+        "Character",
+        "Byte",
+        "Short",
+        "Integer",
+        "Float",
+        "Long",
+        "Double",
+    };
 
     private final MethodNode out = new MethodNode();
 
@@ -79,7 +89,7 @@ final class Code {
 
     /** Moves operands from the stack to the locals from `first` on. */
     Code spill(Type[] operands, int first) {
-        for (int i = operands.length; i-- > 0;) {
+        for (int i = operands.length; i-- > 0; ) {
             store(operands[i], first + 2 * i);
         }
         return this;
@@ -90,7 +100,10 @@ final class Code {
         push(operands.length);
         out.visitTypeInsn(Opcodes.ANEWARRAY, OBJECT.getInternalName());
         for (int i = 0; i < operands.length; i++) {
-            op(Opcodes.DUP).push(i).load(operands[i], first + 2 * i).box(operands[i]);
+            op(Opcodes.DUP)
+                .push(i)
+                .load(operands[i], first + 2 * i)
+                .box(operands[i]);
             op(Opcodes.AASTORE);
         }
         return this;
@@ -106,7 +119,8 @@ final class Code {
     /** What a call takes from the stack. An object is of no use before its constructor has run. */
     static Type[] operandsOf(int opcode, String descriptor) {
         boolean hasReceiver = opcode == Opcodes.INVOKEVIRTUAL || opcode == Opcodes.INVOKEINTERFACE;
-        return Type.getArgumentTypes(hasReceiver ? "(" + OBJECT + descriptor.substring(1)
-                                                 : descriptor);
+        return Type.getArgumentTypes(
+            hasReceiver ? "(" + OBJECT + descriptor.substring(1) : descriptor
+        );
     }
 }

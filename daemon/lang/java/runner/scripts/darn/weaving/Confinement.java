@@ -11,32 +11,44 @@ import org.objectweb.asm.tree.MethodNode;
 
 /** Leads what a method asks of the world around it to darn.World. */
 final class Confinement {
+
     private static final String WORLD = "darn/World";
 
     /** World has methods of the same names. */
     private static final Set<String> REPLACED = Set.of(
-        "java/lang/System.currentTimeMillis()J", "java/lang/System.nanoTime()J",
-        "java/lang/Math.random()D", "java/lang/StrictMath.random()D", "java/lang/Thread.sleep(J)V",
+        "java/lang/System.currentTimeMillis()J",
+        "java/lang/System.nanoTime()J",
+        "java/lang/Math.random()D",
+        "java/lang/StrictMath.random()D",
+        "java/lang/Thread.sleep(J)V",
         "java/util/UUID.randomUUID()Ljava/util/UUID;",
-        "java/util/Calendar.getInstance()Ljava/util/Calendar;");
+        "java/util/Calendar.getInstance()Ljava/util/Calendar;"
+    );
 
     /** Each has an overload with one more parameter, which this method of World fills. */
     private static final Map<String, String> SUPPLIED = Map.of(
-        "java/util/Random.<init>()V", "seed()J",
-        "java/util/SplittableRandom.<init>()V", "seed()J",
-        "java/util/Date.<init>()V", "currentTimeMillis()J",
-        "java/util/Collections.shuffle(Ljava/util/List;)V", "chance()Ljava/util/Random;");
+        "java/util/Random.<init>()V",
+        "seed()J",
+        "java/util/SplittableRandom.<init>()V",
+        "seed()J",
+        "java/util/Date.<init>()V",
+        "currentTimeMillis()J",
+        "java/util/Collections.shuffle(Ljava/util/List;)V",
+        "chance()Ljava/util/Random;"
+    );
     private static final String CLOCK = "clock()Ljava/time/Clock;";
 
     /** What may turn on identity hashes, threads, or a clock or chance that is not the World's. */
     private static final Pattern DOUBTFUL = Pattern.compile(
-        "java/(time/|security/|lang/(Thread|Runtime)\\.|util/(concurrent/(?!atomic)|stream/"
-        + "|\\w*(Map|Set|table|Calendar|Random)\\.)).*|.*\\.(\\w*[hH]ashCode|createTemp\\w+)\\(.*");
+        "java/(time/|security/|lang/(Thread|Runtime)\\.|util/(concurrent/(?!atomic)|stream/" +
+            "|\\w*(Map|Set|table|Calendar|Random)\\.)).*|.*\\.(\\w*[hH]ashCode|createTemp\\w+)\\(.*"
+    );
 
     private static final Pattern WRITING = Pattern.compile(
-        "java/io/((FileOutputStream|FileWriter|PrintWriter|PrintStream|RandomAccessFile)\\.<init>"
-        + "|File\\.(createNewFile|delete|mkdirs?|renameTo))\\(.*|java/nio/(channels/FileChannel"
-        + "\\.open|file/Files\\.(copy|create(?!Temp)|delete|move|write|newOutput|newBufferedW)).*");
+        "java/io/((FileOutputStream|FileWriter|PrintWriter|PrintStream|RandomAccessFile)\\.<init>" +
+            "|File\\.(createNewFile|delete|mkdirs?|renameTo))\\(.*|java/nio/(channels/FileChannel" +
+            "\\.open|file/Files\\.(copy|create(?!Temp)|delete|move|write|newOutput|newBufferedW)).*"
+    );
 
     private Confinement() {}
 

@@ -9,6 +9,7 @@ import org.objectweb.asm.Type;
 
 /** Writes the class that Weaver.subclass() describes. */
 final class Subclass {
+
     private static final String FIELD = "results";
     private static final Type RESULTS = Type.getType(Object[].class);
 
@@ -23,8 +24,13 @@ final class Subclass {
         String parent = Type.getInternalName(base.getDeclaringClass());
 
         writer.visit(Opcodes.V1_8, Opcodes.ACC_SYNTHETIC, name, null, parent, null);
-        writer.visitField(Opcodes.ACC_SYNTHETIC | Opcodes.ACC_TRANSIENT, FIELD,
-                          RESULTS.getDescriptor(), null, null);
+        writer.visitField(
+            Opcodes.ACC_SYNTHETIC | Opcodes.ACC_TRANSIENT,
+            FIELD,
+            RESULTS.getDescriptor(),
+            null,
+            null
+        );
         addConstructor(parent, Type.getConstructorDescriptor(base));
         for (int i = 0; i < methods.size(); i++) {
             addMethod(methods.get(i), i);
@@ -44,7 +50,8 @@ final class Subclass {
         }
         code.call(Opcodes.INVOKESPECIAL, parent, "<init>", descriptor).op(Opcodes.RETURN);
         code.writeTo(
-            writer.visitMethod(0, "<init>", "(" + RESULTS + descriptor.substring(1), null, null));
+            writer.visitMethod(0, "<init>", "(" + RESULTS + descriptor.substring(1), null, null)
+        );
     }
 
     private void addMethod(Method method, int index) {
@@ -56,7 +63,14 @@ final class Subclass {
             code.push(index).op(Opcodes.AALOAD).unbox(result);
         }
         code.op(result.getOpcode(Opcodes.IRETURN));
-        code.writeTo(writer.visitMethod(Opcodes.ACC_PUBLIC, method.getName(),
-                                        Type.getMethodDescriptor(method), null, null));
+        code.writeTo(
+            writer.visitMethod(
+                Opcodes.ACC_PUBLIC,
+                method.getName(),
+                Type.getMethodDescriptor(method),
+                null,
+                null
+            )
+        );
     }
 }

@@ -10,13 +10,15 @@ import org.objectweb.asm.tree.MethodNode;
 
 /** Puts Tape.before() and Tape.after() around the calls and field accesses of a test's method. */
 final class Taps {
+
     private static final String TAPE = "darn/Tape";
 
     /** What asserts, mocks or only handles plain values, and what no script should repeat. */
     private static final Pattern IGNORED = Pattern.compile(
-        "\\[.*|(darn|junit|org/(junit|hamcrest|assertj|mockito|easymock)|com/google/common/truth"
-        + "|java/util/concurrent)/.*|java/io/PrintStream|java/net/.*(Socket|Connection)"
-        + "|java/lang/(System|Runtime|Thread|Process.*|String|Math|Integer|Long|Double|Boolean)");
+        "\\[.*|(darn|junit|org/(junit|hamcrest|assertj|mockito|easymock)|com/google/common/truth" +
+            "|java/util/concurrent)/.*|java/io/PrintStream|java/net/.*(Socket|Connection)" +
+            "|java/lang/(System|Runtime|Thread|Process.*|String|Math|Integer|Long|Double|Boolean)"
+    );
 
     private Taps() {}
 
@@ -28,14 +30,21 @@ final class Taps {
                 unborn++;
             } else if (at instanceof FieldInsnNode field) {
                 tapField(method, field);
-            } else if (at instanceof MethodInsnNode call
-                       && (at.getOpcode() != Opcodes.INVOKESPECIAL
-                           || (unborn > 0 && call.name.equals("<init>")))) {
+            } else if (
+                at instanceof MethodInsnNode call &&
+                (at.getOpcode() != Opcodes.INVOKESPECIAL ||
+                    (unborn > 0 && call.name.equals("<init>")))
+            ) {
                 boolean makes = at.getOpcode() == Opcodes.INVOKESPECIAL;
                 unborn -= makes ? 1 : 0;
-                surround(method, at, call.owner, call.name + " " + call.desc,
-                         Code.operandsOf(at.getOpcode(), call.desc),
-                         makes ? Code.OBJECT : Type.getReturnType(call.desc));
+                surround(
+                    method,
+                    at,
+                    call.owner,
+                    call.name + " " + call.desc,
+                    Code.operandsOf(at.getOpcode(), call.desc),
+                    makes ? Code.OBJECT : Type.getReturnType(call.desc)
+                );
             }
         }
     }
@@ -47,15 +56,27 @@ final class Taps {
         if (field.getOpcode() == Opcodes.GETSTATIC) {
             surround(method, field, field.owner, member, new Type[0], type);
         } else if (field.getOpcode() == Opcodes.GETFIELD) {
-            surround(method, field, field.owner, member, new Type[] {Code.OBJECT}, type);
+            surround(method, field, field.owner, member, new Type[] { Code.OBJECT }, type);
         } else if (field.getOpcode() == Opcodes.PUTFIELD && !method.name.equals("<init>")) {
-            surround(method, field, field.owner, member, new Type[] {Code.OBJECT, type},
-                     Type.VOID_TYPE);
+            surround(
+                method,
+                field,
+                field.owner,
+                member,
+                new Type[] { Code.OBJECT, type },
+                Type.VOID_TYPE
+            );
         }
     }
 
-    private static void surround(MethodNode method, AbstractInsnNode at, String owner,
-                                 String member, Type[] operands, Type result) {
+    private static void surround(
+        MethodNode method,
+        AbstractInsnNode at,
+        String owner,
+        String member,
+        Type[] operands,
+        Type result
+    ) {
         if (IGNORED.matcher(owner).matches()) {
             return;
         }
