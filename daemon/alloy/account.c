@@ -39,7 +39,7 @@ static void add_problem(const Spec *spec, guint offset, const char *message, Rep
 static void note_twins(const Spec *spec, const Goal *goal, Report *report)
 {
     for (guint p = 0; p < spec->paragraph_count; p++) {
-        int twin = spec->paragraphs[p].twin;
+        int twin = spec_rival(spec, p);
 
         if (twin < (int)p || !expr_mentions(goal->body, OP_CALL, (int)p) ||
             !expr_mentions(goal->body, OP_CALL, twin))

@@ -169,7 +169,7 @@ static Doubts doubts_of(const Hearing *hearing, const gboolean *targets, gboolea
 
         if (is_changed(hearing, p))
             doubts |= (paragraph->standing == STANDING_EXPECTATION ? DOUBT_EXPECTATION : 0) |
-                      (paragraph->twin >= 0 && !paragraph->pinned ? DOUBT_TWIN : 0) |
+                      (spec_rival(spec, p) >= 0 && !paragraph->pinned ? DOUBT_TWIN : 0) |
                       (pinned && paragraph->kind >= PARAGRAPH_FACT ? DOUBT_PREMISE : 0);
     }
     return doubts;

@@ -114,17 +114,26 @@ static Hash green_key(const Examination *examination)
                            examination->path);
 }
 
+static void list_hashes(const Spec *spec, const Expr *expr, gboolean is_body, GByteArray *hashes)
+{
+    Hash hash = is_body || expr_is_formula(expr) ? spec_hash(spec, expr) : 0;
+
+    if (hash != 0)
+        g_byte_array_append(hashes, (const guint8 *)&hash, sizeof hash);
+    for (guint i = 0; i < expr->count; i++)
+        list_hashes(spec, expr->args[i], FALSE, hashes);
+}
+
 static void remember_green(const Examination *examination)
 {
     const Spec *spec = examination->inquiry->spec;
-    Hash *hashes = g_new(Hash, spec->paragraph_count);
+    GByteArray *hashes = g_byte_array_new();
 
     for (guint p = 0; p < spec->paragraph_count; p++)
-        hashes[p] = spec->paragraphs[p].standing <= STANDING_EXPECTATION
-                        ? spec_hash(spec, spec->original[p])
-                        : 0;
+        if (spec->paragraphs[p].standing <= STANDING_EXPECTATION)
+            list_hashes(spec, spec->original[p], TRUE, hashes);
 
-    g_autoptr(GBytes) bytes = g_bytes_new_take(hashes, spec->paragraph_count * sizeof *hashes);
+    g_autoptr(GBytes) bytes = g_byte_array_free_to_bytes(hashes);
 
     cache_put(examination->commission->survey.cache, SHELF_VERSIONS, green_key(examination), bytes);
 }
@@ -143,9 +152,8 @@ static void recall_green(const Examination *examination)
     for (gsize i = 0; i < size / sizeof *hashes; i++)
         g_hash_table_add(inquiry->green, HASH_KEY(hashes[i]));
     for (guint p = 0; p < spec->paragraph_count; p++)
-        inquiry->edited[p] =
-            spec->paragraphs[p].standing <= STANDING_EXPECTATION &&
-            !g_hash_table_contains(inquiry->green, HASH_KEY(spec_hash(spec, spec->original[p])));
+        inquiry->edited[p] = spec->paragraphs[p].standing <= STANDING_EXPECTATION &&
+                             !inquiry_was_green(inquiry, spec->original[p]);
 }
 
 /* The verdict */

@@ -161,8 +161,7 @@ guint hunt_distance(Hunt *hunt, Draft draft)
                            : MAX(inquiry_drift(inquiry, hunt->draft, draft, p), 0);
 
         inquiry->machine->slab.work += DISTANCE_WORK * draft[p]->size;
-        if (inquiry->green == NULL ||
-            !g_hash_table_contains(inquiry->green, HASH_KEY(spec_hash(inquiry->spec, draft[p]))))
+        if (!inquiry_was_green(inquiry, draft[p]))
             distance += quarry->lead.distance + distance_of(inquiry->spec, p, draft[p]) +
                         (guint)(DRIFT_DISTANCE * drift + 0.5);
     }

@@ -38,7 +38,7 @@ typedef struct {
     GPtrArray *dossiers;
     guint revision;    /* grows when a dossier does */
     gboolean *edited;  /* for each paragraph, since the model was last green */
-    GHashTable *green; /* the spec_hash() of each body back then; may be NULL */
+    GHashTable *green; /* the spec_hash() of each body and formula back then; may be NULL */
     guint64 candidates, evaluations;
     guint solved, cached;
     GError *error; /* why the Analyzer last refused */
@@ -53,6 +53,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Inquiry, inquiry_free)
 static inline guint64 inquiry_work(const Inquiry *inquiry)
 {
     return inquiry->machine->slab.work;
+}
+
+static inline gboolean inquiry_was_green(const Inquiry *inquiry, const Expr *expr)
+{
+    return inquiry->green != NULL &&
+           g_hash_table_contains(inquiry->green, HASH_KEY(spec_hash(inquiry->spec, expr)));
 }
 
 #define WORK_MS ((guint64)500 * 1000)

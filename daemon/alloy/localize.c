@@ -16,6 +16,7 @@ typedef struct {
     Report *report;
     guint paragraph;
     guint nodes;
+    gboolean edited; /* the formula being weighed */
     Arena arena;
 } Localizing;
 
@@ -104,7 +105,7 @@ static void add_suspects(const Localizing *localizing, guint offset, const Spect
             .jaccard = suspicion(FORMULA_JACCARD, spectrum),
             .failing = (guint)commands.failing,
             .passing = (guint)commands.passing,
-            .edited = localizing->inquiry->edited[localizing->paragraph],
+            .edited = localizing->edited,
             .formula = formula,
         };
         Suspect *known = NULL;
@@ -130,7 +131,7 @@ static double prior_of(const Localizing *localizing, const Expr *expr)
 {
     const Paragraph *paragraph = &localizing->inquiry->spec->paragraphs[localizing->paragraph];
 
-    return (localizing->inquiry->edited[localizing->paragraph] ? 1 : 0.7) *
+    return (localizing->edited ? 1 : 0.6) *
            (paragraph->standing == STANDING_EXPECTATION ? 0.3 : 1) *
            (paragraph->kind >= PARAGRAPH_FACT || expr->op == OP_CALL ? 0.8 : 1);
 }
@@ -147,6 +148,8 @@ static gboolean weigh_node(const Cursor *cursor, gpointer data)
 
     Spectrum spectrum = {0};
 
+    localizing->edited = localizing->inquiry->edited[localizing->paragraph] &&
+                         !inquiry_was_green(localizing->inquiry, expr);
     if (expr_is_formula(expr) && localizing->nodes++ < MOST_NODES)
         spectrum = spectrum_of_instances(localizing, cursor);
     if (spectrum.all_failing == 0)
@@ -160,13 +163,14 @@ static gboolean weigh_node(const Cursor *cursor, gpointer data)
 void localize_model(Inquiry *inquiry, const Remedy *saved, Report *report)
 {
     const Spec *spec = inquiry->spec;
-    Localizing localizing = {inquiry, saved, report, 0, 0, {0}};
+    Localizing localizing = {inquiry, saved, report, .paragraph = 0};
 
     arena_init(&localizing.arena);
     for (guint p = 0; p < spec->paragraph_count; p++) {
         Spectrum commands = spectrum_of_commands(spec, saved, p);
 
         localizing.paragraph = p;
+        localizing.edited = inquiry->edited[p];
         if (spec->paragraphs[p].standing > STANDING_EXPECTATION || commands.failing == 0)
             continue;
         if (spec->original[p]->op == OP_AND && spec->original[p]->count == 0)
@@ -181,6 +185,7 @@ void localize_model(Inquiry *inquiry, const Remedy *saved, Report *report)
 void localize_at(Inquiry *inquiry, const Remedy *saved, guint paragraph, guint offset,
                  Report *report)
 {
-    add_suspects(&(Localizing){inquiry, saved, report, paragraph, 0, {0}}, offset,
-                 &(Spectrum){1, 1, 0, 1}, 1);
+    add_suspects(
+        &(Localizing){inquiry, saved, report, paragraph, .edited = inquiry->edited[paragraph]},
+        offset, &(Spectrum){1, 1, 0, 1}, 1);
 }

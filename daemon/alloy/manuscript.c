@@ -59,7 +59,7 @@ GArray *tokens_of(const char *text)
             continue;
         if (strchr("/-", *at) != NULL && is_comment(at)) {
             end = end_of_comment(at);
-            oracle |= g_strstr_len(at, end - at, "darn: oracle") != NULL;
+            oracle |= g_strstr_len(at, end - at, ORACLE_MARK) != NULL;
             continue;
         }
         end = end_of_token(at);

@@ -5,10 +5,12 @@
 #include "alloy/expr.h"
 #include "model/report.h"
 
+#define ORACLE_MARK "darn: oracle"
+
 typedef struct {
     guint start, end;
     guint partner;   /* of a bracket, the token that matches it; otherwise itself */
-    gboolean oracle; /* a comment before it says `darn: oracle` */
+    gboolean oracle; /* a comment before it has the mark */
 } Token;
 
 GArray *tokens_of(const char *text);

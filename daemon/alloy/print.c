@@ -379,7 +379,7 @@ static void drop_item(Printer *printer, guint *at, const Origin *item)
     *at = rest;
 }
 
-/* Adds formulas after the last of the author's, each on a line of its own if that one is. */
+/* Adds formulas after the last of the author's, each on a line of its own unless `and` will do. */
 static void append_items(Printer *printer, guint *at, const Expr *expr, guint from)
 {
     const Origin *origin = expr->origin;
@@ -397,7 +397,13 @@ static void append_items(Printer *printer, guint *at, const Expr *expr, guint fr
     copy(printer, *at, end);
     *at = end;
     for (guint i = from; i < expr->count; i++) {
-        if (closes_alone || i > 0)
+        Setting worded = {BINDS_AND, FALSE, FALSE};
+
+        if (!closes_alone && !leads && i > 0 &&
+            !needs_parentheses(printer, expr->args[i - 1], worded) &&
+            !needs_parentheses(printer, expr->args[i], (Setting){BINDS_AND, TRUE, FALSE}))
+            g_string_append_printf(printer->out, " %s ", spelling(printer, OP_AND));
+        else if (closes_alone || i > 0)
             g_string_append_printf(printer->out, "%s%s%s", printer->manuscript->newline, inner,
                                    leads && was->count > 0 ? "" : "  ");
         else

@@ -229,13 +229,13 @@ static const Expr *as_block(Spec *spec, const Expr *body, guint brace)
     return block;
 }
 
-/* The outermost brace around a position, or -1. */
+/* The outermost brace around the end of a position, or -1. */
 static int brace_around(const Spec *spec, const json_t *position)
 {
     if (json_array_size(position) == 0)
         return -1;
 
-    guint inside = token_of(spec, position, FALSE);
+    guint inside = token_of(spec, position, TRUE);
 
     for (guint i = 0; i <= inside; i++) {
         guint partner = manuscript_token(spec->manuscript, i)->partner;
@@ -260,6 +260,8 @@ static void read_paragraph(Reader *reader, guint index)
     reader->begun[index] = TRUE;
     *paragraph = (Paragraph){choice(json, kinds), runner_text(json, "name"), .twin = -1};
     paragraph->callable = paragraph->kind < PARAGRAPH_FACT && !flag(json, "hidden");
+    if (strstr(runner_text(json, "preface"), ORACLE_MARK) != NULL)
+        paragraph->standing = STANDING_ORACLE;
     paragraph->brace = flag(json, "hidden") ? -1 : brace_around(spec, json_object_get(json, "at"));
     read_parameters(&own, paragraph, json_object_get(json, "parameters"));
     own.brace = paragraph->brace;

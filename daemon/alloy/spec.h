@@ -101,6 +101,9 @@ Hash spec_key(const Spec *spec, Draft draft, const Goal *goal);
 /* The same for one tree, without what it calls. */
 Hash spec_hash(const Spec *spec, const Expr *expr);
 
+/* The paragraph that a check equates this one with, if either could be the one at fault; or -1. */
+int spec_rival(const Spec *spec, guint paragraph);
+
 /* A variable over `bound` whose name is free in a paragraph with this body; NULL if none is left.
  */
 const Expr *spec_new_variable(Spec *spec, guint paragraph, const Expr *body, const Expr *bound);

@@ -71,7 +71,7 @@ static gboolean note_equation(const Cursor *cursor, gpointer data)
 
         own->pinned |= spec->paragraphs[other].standing == STANDING_ORACLE;
         if (own->standing == STANDING_EDITABLE &&
-            spec->paragraphs[other].standing == STANDING_EDITABLE)
+            spec->paragraphs[other].standing != STANDING_ORACLE)
             own->twin = other;
     }
     return TRUE;
@@ -89,14 +89,22 @@ static gboolean leans_on_oracle(const Spec *spec, guint paragraph)
     return FALSE;
 }
 
+int spec_rival(const Spec *spec, guint paragraph)
+{
+    int twin = spec->paragraphs[paragraph].twin;
+
+    return twin >= 0 && spec->paragraphs[twin].standing == STANDING_EDITABLE ? twin : -1;
+}
+
 void spec_assign_standings(Spec *spec)
 {
     for (guint p = 0; p < spec->paragraph_count; p++) {
         Paragraph *paragraph = &spec->paragraphs[p];
 
-        paragraph->standing = paragraph->brace < 0         ? STANDING_LIBRARY
-                              : is_marked(spec, paragraph) ? STANDING_ORACLE
-                                                           : STANDING_EDITABLE;
+        if (paragraph->brace < 0)
+            paragraph->standing = MAX(paragraph->standing, STANDING_LIBRARY);
+        else if (is_marked(spec, paragraph))
+            paragraph->standing = STANDING_ORACLE;
     }
     find_expectations(spec);
     for (guint i = 0; i < spec->command_count; i++)

@@ -48,7 +48,7 @@ void edits_keep_the_layout(void **state G_GNUC_UNUSED)
         {" some A and no f ", drop_first, " no f "},
         {" some A and no f ", drop_last, " some A "},
         {"\n\tsome A // why\n", add_negation, "\n\tsome A // why\n\tno A\n"},
-        {" some A ", add_negation, " some A\n  no A "},
+        {" some A ", add_negation, " some A and no A "},
         {" /* é😀 */ some A  (A . f)/**/in A ", negate_last,
          " /* é😀 */ some A  (A . f)/**/ not in A "},
         {" A<:f in iden ", negate_last, " A<:f not in iden "},
