@@ -238,7 +238,9 @@ static void rename_sibling(Enumeration *enumeration, const Node *clause, const N
         const Expression *to = &term->expression;
         double suits = term->is_local ? suits_members(proposer, clause, from, *to) : 0;
 
-        if (suits == 0 || text_is(from, to->text) || to->kinds == KIND_FUNCTION)
+        if (suits == 0 || text_is(from, to->text) || to->kinds == KIND_FUNCTION ||
+            !types_are_related(typing_of_text(typing_at(proposer), keep(proposer, from)),
+                               typing_of_text(typing_at(proposer), to->text)))
             continue;
         if (node_is(clause, IS(BINARY)) &&
             text_is(source_text(proposer->source, clause + 1), to->text))

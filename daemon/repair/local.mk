@@ -77,3 +77,5 @@ librepair_a_SOURCES += daemon/repair/typecheck.c
 librepair_a_SOURCES += daemon/repair/typecheck.h
 librepair_a_SOURCES += daemon/repair/typing.c
 librepair_a_SOURCES += daemon/repair/typing.h
+librepair_a_SOURCES += daemon/repair/unite.c
+librepair_a_SOURCES += daemon/repair/unite.h

@@ -5,6 +5,7 @@
 #include "repair/search.h"
 #include "repair/technique.h"
 #include "repair/trial.h"
+#include "repair/unite.h"
 
 /* A contender is confirmed once the frontier is no more than this many times its score. */
 #define EAGERNESS 3.0
@@ -70,6 +71,17 @@ static gint64 ms_since_start(const Case *sought)
     return (g_get_monotonic_time() - sought->started) / G_TIME_SPAN_MILLISECOND;
 }
 
+static void admit(Search *search, const Contender *fix)
+{
+    Contender *whole = unite(fix, search->fixes);
+
+    turn_rank(pool_turn(trial_pool(search->sought, fix->lead)), RANK_ANSWERED);
+    if (whole != NULL && g_hash_table_add(search->judged, HASH_KEY(whole->candidate->id)))
+        g_ptr_array_add(search->contenders, whole);
+    else if (whole != NULL)
+        contender_free(whole);
+}
+
 static void offer(Search *search, Contender *fix)
 {
     const Case *sought = search->sought;
@@ -91,7 +103,7 @@ static void offer(Search *search, Contender *fix)
     if (fix->types == TYPES_BROKEN || (awaits && fix->types == TYPES_UNCHECKED))
         g_ptr_array_remove(search->fixes, fix);
     else
-        turn_rank(pool_turn(trial_pool(sought, fix->lead)), RANK_ANSWERED);
+        admit(search, fix);
     if (!sought->first)
         offers_publish(search);
 }

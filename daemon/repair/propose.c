@@ -295,6 +295,27 @@ gboolean is_withheld(Proposer *proposer, double prior)
     return TRUE;
 }
 
+/* A loop's terms include its own variable, which a statement or a guard outside it cannot use. */
+static gboolean escapes_loop(const Proposer *proposer, const Edit *edit)
+{
+    const Node *loop = proposer->suspicion->node;
+    const Node *first = node_is(loop, IS(LOOP)) ? node_child(loop, SLOT_INIT) : NULL;
+    gboolean guards = edit->start == loop->start && edit->hole_end > 0;
+
+    if (!node_is(first, IS(DECLARATION)) || node_has(first, NODE_HOISTED) ||
+        !(guards || edit->kind >= SITE_BEFORE))
+        return FALSE;
+    EACH_UNDER (name, first) {
+        Text rest = text_of(edit->text);
+
+        rest.size = guards ? edit->hole_end : rest.size;
+        for (Text word; node_has(name, NODE_BINDS) && text_next_token(&rest, &word);)
+            if (text_equal(word, source_text(proposer->source, name)))
+                return TRUE;
+    }
+    return FALSE;
+}
+
 Candidate *propose_edit(Proposer *proposer, const Edit *given, guint traits, double prior)
 {
     if (is_withheld(proposer, prior))
@@ -306,7 +327,7 @@ Candidate *propose_edit(Proposer *proposer, const Edit *given, guint traits, dou
     open_hole(&edit);
     Text old = source_slice(proposer->source, edit.start, edit.end);
 
-    if (prior <= 0 || text_is(old, text) ||
+    if (prior <= 0 || text_is(old, text) || escapes_loop(proposer, &edit) ||
         pantry_count_oracles(proposer->pantry, text_of(text)) >
             pantry_count_oracles(proposer->pantry, old))
         return NULL;

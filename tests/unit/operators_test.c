@@ -191,6 +191,54 @@ static void a_siblings_statement_is_renamed_into_scope(void **state G_GNUC_UNUSE
         &all, "function e(l2) {\n  l2.sort();\n}\nfunction f(l) {\n  l.sort();\n  return l;\n}\n"));
 }
 
+static void each_method_level_operator_reaches_java(void **state G_GNUC_UNUSED)
+{
+    static const char *const slips[][3] = {
+        {"AODS", "g(n++);", "g(n);"},
+        {"AODU", "g(-n);", "g(n);"},
+        {"AOIS", "g(n);", "g(n++);"},
+        {"AOIU", "g(n);", "g(-n);"},
+        {"AORB", "g(n + n2);", "g(n % n2);"},
+        {"AORS", "n++;", "n--;"},
+        {"ASRS", "n += 2;", "n /= 2;"},
+        {"CDL", "g(n * 3);", "g(n);"},
+        {"COD", "if (!b) g();", "if (b) g();"},
+        {"COI", "if (s.isEmpty()) g();", "if (!s.isEmpty()) g();"},
+        {"COR", "g(b && b2);", "g(b || b2);"},
+        {"LOD", "g(~n);", "g(n);"},
+        {"LOI", "g(n);", "g(~n);"},
+        {"LOR", "g(n & n2);", "g(n ^ n2);"},
+        {"ODL", "g(n - s.length());", "g(s.length());"},
+        {"ROR", "g(n < n2);", "g(n != n2);"},
+        {"SDL", "g(); g(n);", " g(n);"},
+        {"SOR", "g(n >> 1);", "g(n >>> 1);"},
+        {"VDL", "g(n + n2);", "g(n);"},
+        {"a number's type", "g(2.0, 7L);", "g(3.0, 7L);"},
+        {"a number's suffix", "g(2.0, 7L);", "g(2.0, 8L);"},
+        {"a tolerance", "g(1e-9);", "g(1e-12);"},
+        {"a neighbour's range",
+         "for (int i = n; i < n2; i++) g(); for (int i = 0; i < 9; i++) g();",
+         "for (int i = n; i < n2; i++) g(); for (int i = n; i < n2; i++) g();"},
+        {"an analogy", "if (xSet != x) xSet.g(); if (b) ySet.g();",
+         "if (xSet != x) xSet.g(); if (ySet != y) ySet.g();"},
+    };
+    const char *around =
+        "class A { void f(int n, int n2, boolean b, boolean b2, String s) { %1 } }";
+
+    for (gsize i = 0; i < G_N_ELEMENTS(slips); i++) {
+        g_autoptr(GString) buggy = g_string_new(NULL);
+        g_autoptr(GString) fixed = g_string_new(NULL);
+
+        FILL(buggy, around, slips[i][1]);
+        FILL(fixed, around, slips[i][2]);
+
+        g_auto(Proposals) all = propose_all("A.java", buggy->str, NULL);
+
+        if (find(&all, fixed->str) == NULL)
+            fail_msg("%s: nothing turns `%s` into `%s`", slips[i][0], slips[i][1], slips[i][2]);
+    }
+}
+
 static void any_part_of_an_edit_can_be_undone(void **state G_GNUC_UNUSED)
 {
     const char *green = "function f(a) {\n  g(1, 2);\n  h();\n  return a;\n}\n";
@@ -273,6 +321,7 @@ int main(void)
         cmocka_unit_test(each_kind_of_slip_has_its_repair),
         cmocka_unit_test(new_code_is_laid_out_like_the_file),
         cmocka_unit_test(a_siblings_statement_is_renamed_into_scope),
+        cmocka_unit_test(each_method_level_operator_reaches_java),
         cmocka_unit_test(any_part_of_an_edit_can_be_undone),
         cmocka_unit_test(an_oracle_is_neither_edited_nor_used),
         cmocka_unit_test(equivalent_patches_mean_the_same),
