@@ -16,8 +16,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Answers `describe`. */
-final class Description
-{
+final class Description {
+
     private final Model model;
     private final Path root;
     private final Trees trees;
@@ -25,15 +25,13 @@ final class Description
     private final List<Message> paragraphs = new ArrayList<>();
     private final List<Object> axioms = new ArrayList<>();
 
-    Description(Model model, Path root)
-    {
+    Description(Model model, Path root) {
         this.model = model;
         this.root = root;
         trees = new Trees(model);
     }
 
-    Message message()
-    {
+    Message message() {
         int count = 0;
         for (Expr relation : model.relations.values()) {
             trees.number(relation, count++);
@@ -69,31 +67,33 @@ final class Description
     }
 
     /** All about the signatures that bears on a verdict and is in no tree. */
-    private String schema()
-    {
+    private String schema() {
         StringBuilder schema = new StringBuilder();
         for (Sig sig : model.module.getAllReachableSigs()) {
             Sig parent = sig instanceof Sig.PrimSig prim ? prim.parent : null;
-            schema.append(sig).append('<').append(parent).append(sig.isVariable != null ? "' "
-                                                                                        : " ");
-            sig.getFields().forEach(
-                field -> schema.append(field.label).append(field.isVariable != null ? "' " : " "));
+            schema
+                .append(sig)
+                .append('<')
+                .append(parent)
+                .append(sig.isVariable != null ? "' " : " ");
+            sig.getFields().forEach(field ->
+                schema.append(field.label).append(field.isVariable != null ? "' " : " ")
+            );
         }
-        model.goals.stream()
+        model.goals
+            .stream()
             .limit(1)
             .filter(goal -> goal.command != null)
             .forEach(goal -> schema.append(goal.command.additionalExactScopes));
         return schema.toString();
     }
 
-    private static Sig.PrimSig topOf(Sig.PrimSig sig)
-    {
+    private static Sig.PrimSig topOf(Sig.PrimSig sig) {
         return sig.parent == null || sig.parent == Sig.UNIV ? sig : topOf(sig.parent);
     }
 
     /** For each column, the top-level signatures that it may hold; -1 stands for all. */
-    private List<List<Integer>> columns(Type type)
-    {
+    private List<List<Integer>> columns(Type type) {
         List<List<Integer>> columns = new ArrayList<>();
         for (int column = 0; column < type.arity(); column++) {
             List<Integer> tops = new ArrayList<>();
@@ -106,20 +106,20 @@ final class Description
         return columns;
     }
 
-    private Message newRelation(String kind, String label, String name, Expr relation)
-    {
+    private Message newRelation(String kind, String label, String name, Expr relation) {
         Message message = new Message().with("kind", kind).with("label", label).with("name", name);
         relations.add(message);
         return message.with("columns", columns(relation.type()));
     }
 
-    private void addRelation(String label, Expr relation)
-    {
-        Sig sig = relation instanceof Sig.Field field ? field.sig : (Sig)relation;
+    private void addRelation(String label, Expr relation) {
+        Sig sig = relation instanceof Sig.Field field ? field.sig : (Sig) relation;
         Message message;
         if (relation instanceof Sig.Field field) {
-            message =
-                newRelation("field", label, field.label, field).with("parent", trees.numberOf(sig));
+            message = newRelation("field", label, field.label, field).with(
+                "parent",
+                trees.numberOf(sig)
+            );
             message.with("variable", field.isVariable != null);
         } else {
             boolean subset = sig instanceof Sig.SubsetSig;
@@ -133,33 +133,33 @@ final class Description
         message.with("hidden", sig.builtin || sig.isMeta != null || foreign);
     }
 
-    private Message addParagraph(String kind, String name, List<Decl> decls, Expr body)
-    {
+    private Message addParagraph(String kind, String name, List<Decl> decls, Expr body) {
         List<Object> parameters = new ArrayList<>();
         decls.forEach(decl -> parameters.add(trees.declare(decl)));
         Message paragraph = new Message().with("kind", kind).with("name", Util.tailThis(name));
         paragraphs.add(paragraph);
-        return paragraph.with("parameters", parameters)
+        return paragraph
+            .with("parameters", parameters)
             .with("at", trees.position(body.span()))
             .with("body", trees.of(body));
     }
 
-    private void addFunc(Func func)
-    {
+    private void addFunc(Func func) {
         boolean foreign = func.isPrivate != null && !model.owns(func.pos);
         addParagraph(func.isPred ? "pred" : "fun", func.label, func.decls, func.getBody())
             .with("hidden", foreign || Model.isAnonymous(func))
             .with("preface", model.owns(func.pos) ? null : model.prefaceOf(func.pos));
     }
 
-    private void addConstraints(Sig sig)
-    {
+    private void addConstraints(Sig sig) {
         if (sig.builtin) {
             return;
         }
         for (Expr fact : sig.getFacts()) {
-            addParagraph("appended", sig.label, List.of(sig.decl), fact)
-                .with("sig", trees.numberOf(sig));
+            addParagraph("appended", sig.label, List.of(sig.decl), fact).with(
+                "sig",
+                trees.numberOf(sig)
+            );
         }
         List<Expr> implied = new ArrayList<>();
         addImplied(sig, implied);
@@ -167,8 +167,7 @@ final class Description
         implied.forEach(axiom -> axioms.add(trees.of(axiom)));
     }
 
-    private static Expr union(Iterable<? extends Sig> sigs)
-    {
+    private static Expr union(Iterable<? extends Sig> sigs) {
         Expr union = null;
         for (Sig sig : sigs) {
             union = union == null ? sig : union.plus(sig);
@@ -176,8 +175,7 @@ final class Description
         return union;
     }
 
-    private static void addImplied(Sig sig, List<Expr> implied)
-    {
+    private static void addImplied(Sig sig, List<Expr> implied) {
         if (sig.isOne != null || sig.isLone != null) {
             implied.add(sig.lone());
         }
@@ -185,15 +183,15 @@ final class Description
             implied.add(sig.some());
         }
         if (sig instanceof Sig.SubsetSig subset) {
-            implied.add(subset.exact ? sig.equal(union(subset.parents))
-                                     : sig.in(union(subset.parents)));
-        } else if (sig.isAbstract != null && !((Sig.PrimSig)sig).children().isEmpty()) {
-            implied.add(sig.in(union(((Sig.PrimSig)sig).children())));
+            implied.add(
+                subset.exact ? sig.equal(union(subset.parents)) : sig.in(union(subset.parents))
+            );
+        } else if (sig.isAbstract != null && !((Sig.PrimSig) sig).children().isEmpty()) {
+            implied.add(sig.in(union(((Sig.PrimSig) sig).children())));
         }
     }
 
-    private static void addImplied(Sig sig, Decl decl, List<Expr> implied)
-    {
+    private static void addImplied(Sig sig, Decl decl, List<Expr> implied) {
         Expr self = sig.decl.get();
         Decl other = sig.oneOf("that");
         for (ExprHasName field : decl.names) {
@@ -213,14 +211,16 @@ final class Description
         }
     }
 
-    private Message goal(Goal goal, int number)
-    {
+    private Message goal(Goal goal, int number) {
         List<Object> bounds = new ArrayList<>();
         for (Goal.Witness witness : goal.witnesses) {
             trees.number(witness.variable(), relations.size());
-            newRelation("witness", Goal.label(bounds.size()), witness.variable().label,
-                        witness.variable())
-                .with("parent", number);
+            newRelation(
+                "witness",
+                Goal.label(bounds.size()),
+                witness.variable().label,
+                witness.variable()
+            ).with("parent", number);
             bounds.add(trees.of(witness.variable().in(witness.bound())));
         }
 
@@ -229,7 +229,8 @@ final class Description
         if (command == null) {
             return message.with("subject", trees.numberOfFunc(goal.subject));
         }
-        return message.with("name", command.label)
+        return message
+            .with("name", command.label)
             .with("check", command.check)
             .with("satisfiable", command.expects < 0 ? !command.check : command.expects > 0)
             .with("at", trees.position(command.pos))
@@ -238,8 +239,7 @@ final class Description
             .with("rooms", rooms(command));
     }
 
-    private static String scope(Command command)
-    {
+    private static String scope(Command command) {
         String text = command.toString();
         int start = text.lastIndexOf(" for ");
         int end = text.lastIndexOf(" expect ");
@@ -247,8 +247,7 @@ final class Description
     }
 
     /** How many atoms each top-level signature may hold, where that is all that the scope says. */
-    private Message rooms(Command command)
-    {
+    private Message rooms(Command command) {
         Message rooms = new Message();
         for (Sig sig : model.module.getAllReachableSigs()) {
             if (sig.builtin || !sig.isTopLevel()) {
@@ -258,7 +257,8 @@ final class Description
             boolean free = true;
             for (CommandScope scope : command.scope) {
                 room = scope.sig == sig ? scope.endingScope : room;
-                free &= !scope.sig.isSameOrDescendentOf(sig) || scope.sig == sig && !scope.isExact;
+                free &=
+                    !scope.sig.isSameOrDescendentOf(sig) || (scope.sig == sig && !scope.isExact);
             }
             for (Sig exact : command.additionalExactScopes) {
                 free &= !exact.isSameOrDescendentOf(sig);

@@ -16,12 +16,9 @@ import java.util.List;
  * What an instance must satisfy beside the facts. Its outer existential variables are taken off as
  * witnesses, whose values are part of each instance.
  */
-final class Goal
-{
+final class Goal {
 
-    record Witness(ExprVar variable, Expr bound)
-    {
-    }
+    record Witness(ExprVar variable, Expr bound) {}
 
     /** Null for a guard. */
     final Command command;
@@ -32,28 +29,30 @@ final class Goal
     final List<Witness> witnesses = new ArrayList<>();
     final Expr body;
 
-    Goal(Command command, Func subject, Expr formula)
-    {
+    Goal(Command command, Func subject, Expr formula) {
         this.command = command;
         this.subject = subject;
         body = strip(formula, false);
     }
 
-    private Expr strip(Expr formula, boolean negated)
-    {
+    private Expr strip(Expr formula, boolean negated) {
         Expr bare = formula.deNOP();
         if (bare instanceof ExprUnary not && not.op == ExprUnary.Op.NOT) {
             return strip(not.sub, !negated);
         }
-        if (bare instanceof ExprQt binder &&
-            (negated ? binder.op == ExprQt.Op.ALL || binder.op == ExprQt.Op.NO
-                     : binder.op == ExprQt.Op.SOME) &&
-            binder.desugar() instanceof ExprQt plain) {
+        if (
+            bare instanceof ExprQt binder &&
+            (negated
+                ? binder.op == ExprQt.Op.ALL || binder.op == ExprQt.Op.NO
+                : binder.op == ExprQt.Op.SOME) &&
+            binder.desugar() instanceof ExprQt plain
+        ) {
             for (Decl decl : plain.decls) {
                 boolean scalar = decl.expr.mult == 0 && decl.expr.type().arity() == 1;
                 for (ExprHasName name : decl.names) {
                     witnesses.add(
-                        new Witness((ExprVar)name, scalar ? decl.expr.oneOf() : decl.expr));
+                        new Witness((ExprVar) name, scalar ? decl.expr.oneOf() : decl.expr)
+                    );
                 }
             }
             return strip(plain.sub, plain.op == ExprQt.Op.ALL);
@@ -62,19 +61,18 @@ final class Goal
     }
 
     /** No variable of a model can have this name, so the skolem that ends in it is the witness. */
-    static String label(int witness)
-    {
+    static String label(int witness) {
         return "$" + witness + "$";
     }
 
-    Expr formula()
-    {
+    Expr formula() {
         Expr formula = body;
         for (int i = witnesses.size() - 1; i >= 0; i--) {
             Witness witness = witnesses.get(i);
             ExprVar alias = ExprVar.make(null, label(i), witness.variable.type());
-            formula = ExprLet.make(null, witness.variable, alias, formula)
-                          .forSome(new Decl(null, null, null, null, List.of(alias), witness.bound));
+            formula = ExprLet.make(null, witness.variable, alias, formula).forSome(
+                new Decl(null, null, null, null, List.of(alias), witness.bound)
+            );
         }
         return formula;
     }

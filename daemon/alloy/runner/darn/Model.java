@@ -22,8 +22,8 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /** One text of a model, parsed and type-checked, with the goals that can be solved in it. */
-final class Model
-{
+final class Model {
+
     final CompModule module;
     final List<Goal> goals = new ArrayList<>();
 
@@ -35,8 +35,7 @@ final class Model
     private final String filename;
     private final Map<String, String> texts = new HashMap<>(); // which the parser fills in
 
-    Model(Path file, String text)
-    {
+    Model(Path file, String text) {
         this.file = file;
         this.text = text;
         filename = Util.canon(file.toString());
@@ -45,64 +44,62 @@ final class Model
         for (Sig sig : module.getAllReachableSigs()) {
             if (sig != Sig.UNIV && sig != Sig.NONE) {
                 relations.put(sig.label, sig);
-                sig.getFields().forEach(
-                    field -> relations.put(sig.label + " <: " + field.label, field));
+                sig.getFields().forEach(field ->
+                    relations.put(sig.label + " <: " + field.label, field)
+                );
             }
         }
         for (Command command : module.getAllCommands()) {
-            if (owns(command.pos)) { // the Analyzer makes one up for a model that has none
+            if (owns(command.pos)) {
+                // the Analyzer makes one up for a model that has none
                 goals.add(new Goal(command, null, formulaOf(command)));
             }
         }
         addGuards();
     }
 
-    boolean isOf(Path otherFile, String otherText)
-    {
+    boolean isOf(Path otherFile, String otherText) {
         return file.equals(otherFile) && text.equals(otherText);
     }
 
-    boolean owns(Pos pos)
-    {
+    boolean owns(Pos pos) {
         return pos != null && pos.filename.equals(filename);
     }
 
     /** The text of an opened module between the paragraph before and this one; null in the jar. */
-    String prefaceOf(Pos pos)
-    {
+    String prefaceOf(Pos pos) {
         String whole = pos.filename.startsWith(Util.jarPrefix()) ? null : texts.get(pos.filename);
         if (whole == null) {
             return null;
         }
-        String before = whole.lines().limit(pos.y - 1).collect(Collectors.joining("\n"));
+        String before = whole
+            .lines()
+            .limit(pos.y - 1)
+            .collect(Collectors.joining("\n"));
         return before.substring(before.lastIndexOf("}\n") + 1);
     }
 
     /** The Analyzer turns the block of a command into a predicate with such a name. */
-    static boolean isAnonymous(Func func)
-    {
+    static boolean isAnonymous(Func func) {
         return Util.tail(func.label).contains("$");
     }
 
-    private static Expr formulaOf(Command command)
-    {
+    private static Expr formulaOf(Command command) {
         if (command.nameExpr.referenced() instanceof Assert assertion) {
             return assertion.expr.not();
         }
-        Func func = (Func)command.nameExpr.referenced();
+        Func func = (Func) command.nameExpr.referenced();
         return isAnonymous(func) ? func.getBody() : invoke(func, false);
     }
 
-    private static Expr invoke(Func func, boolean negated)
-    {
+    private static Expr invoke(Func func, boolean negated) {
         Expr call = func.call(func.params().toArray(new ExprVar[0]));
         Expr holds = !func.isPred ? call.in(func.returnDecl) : negated ? call.not() : call;
         return func.decls.isEmpty() ? holds : ExprQt.Op.SOME.make(null, null, func.decls, holds);
     }
 
     /** Goals that a vacuous model or predicate could not meet. */
-    private void addGuards()
-    {
+    private void addGuards() {
         Expr populated = ExprConstant.TRUE;
         for (Expr relation : relations.values()) {
             populated = owns(relation.pos) ? populated.and(relation.some()) : populated;

@@ -16,8 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Answers `solve`. */
-final class Solver
-{
+final class Solver {
 
     private static final int DEFAULT_SCOPE = 3;
 
@@ -25,21 +24,18 @@ final class Solver
     private final Message request;
     private final Goal goal;
 
-    Solver(Model model, Message request)
-    {
+    Solver(Model model, Message request) {
         this.model = model;
         this.request = request;
-        goal = model.goals.get((int)request.number("goal"));
+        goal = model.goals.get((int) request.number("goal"));
     }
 
     /** The scope of the top-level signatures that a command does not name; negative for none. */
-    static int overall(Command command)
-    {
+    static int overall(Command command) {
         return command.overall < 0 && command.scope.isEmpty() ? DEFAULT_SCOPE : command.overall;
     }
 
-    private static Command enlarge(Command command)
-    {
+    private static Command enlarge(Command command) {
         List<CommandScope> scopes = new ArrayList<>();
         for (CommandScope scope : command.scope) {
             Sig sig = scope.sig;
@@ -47,27 +43,40 @@ final class Solver
             scopes.add(fixed ? scope : new CommandScope(sig, scope.isExact, scope.endingScope + 1));
         }
         int overall = overall(command);
-        return new Command(command.pos, command.nameExpr, command.label, command.check,
-                           overall < 0 ? overall : overall + 1, command.bitwidth, command.maxseq,
-                           command.minprefix, command.maxprefix, command.expects, scopes,
-                           command.additionalExactScopes, command.commandKeyword, command.formula,
-                           command.parent);
+        return new Command(
+            command.pos,
+            command.nameExpr,
+            command.label,
+            command.check,
+            overall < 0 ? overall : overall + 1,
+            command.bitwidth,
+            command.maxseq,
+            command.minprefix,
+            command.maxprefix,
+            command.expects,
+            scopes,
+            command.additionalExactScopes,
+            command.commandKeyword,
+            command.formula,
+            command.parent
+        );
     }
 
-    Message solve()
-    {
-        Command command = model.goals.get((int)request.number("scope")).command;
+    Message solve() {
+        Command command = model.goals.get((int) request.number("scope")).command;
         if (command != goal.command || !goal.witnesses.isEmpty()) {
             command = command.change(model.module.getAllReachableFacts().and(goal.formula()));
         }
         A4Solution solution = TranslateAlloyToKodkod.execute_command(
-            A4Reporter.NOP, model.module.getAllReachableSigs(),
-            request.flag("larger") ? enlarge(command) : command, new A4Options());
+            A4Reporter.NOP,
+            model.module.getAllReachableSigs(),
+            request.flag("larger") ? enlarge(command) : command,
+            new A4Options()
+        );
         return new Message().with("instance", solution.satisfiable() ? instance(solution) : null);
     }
 
-    private Message instance(A4Solution solution)
-    {
+    private Message instance(A4Solution solution) {
         boolean temporal = solution.getMaxTrace() > 0;
         List<Message> states = new ArrayList<>();
         for (int state = 0; state < (temporal ? solution.getTraceLength() : 1); state++) {
@@ -79,8 +88,7 @@ final class Solver
             .with("values", request.flag("evaluate") ? evaluate(solution) : null);
     }
 
-    private Message state(A4Solution solution, int state)
-    {
+    private Message state(A4Solution solution, int state) {
         Message values = new Message();
         model.relations.forEach((label, relation) -> {
             if (relation != Sig.SIGINT) {
@@ -98,8 +106,7 @@ final class Solver
     }
 
     /** The Analyzer's own evaluator, on each predicate that has no parameters. */
-    private Message evaluate(A4Solution solution)
-    {
+    private Message evaluate(A4Solution solution) {
         Message values = new Message();
         for (Func func : model.module.getAllFunc()) {
             if (func.isPred && func.count() == 0) {
@@ -109,10 +116,9 @@ final class Solver
         return values;
     }
 
-    private static List<List<String>> tuples(Object value)
-    {
+    private static List<List<String>> tuples(Object value) {
         List<List<String>> tuples = new ArrayList<>();
-        for (A4Tuple tuple : (A4TupleSet)value) {
+        for (A4Tuple tuple : (A4TupleSet) value) {
             List<String> atoms = new ArrayList<>();
             for (int column = 0; column < tuple.arity(); column++) {
                 atoms.add(tuple.atom(column));

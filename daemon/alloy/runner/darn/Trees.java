@@ -21,8 +21,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Spells typed trees as lists: an operator, a position, a value, then the operands. */
-final class Trees
-{
+final class Trees {
 
     /** The names of the variables that have been declared, by number. */
     final List<String> variables = new ArrayList<>();
@@ -32,51 +31,47 @@ final class Trees
     private final Map<Expr, Integer> declared = new IdentityHashMap<>();
     private final Map<Func, Integer> funcs = new IdentityHashMap<>();
 
-    Trees(Model model)
-    {
+    Trees(Model model) {
         this.model = model;
     }
 
     /** From now on a signature, field or witness is spelled as the relation with this number. */
-    void number(Expr relation, int number)
-    {
+    void number(Expr relation, int number) {
         relations.put(relation, number);
     }
 
-    int numberOf(Expr relation)
-    {
+    int numberOf(Expr relation) {
         return relations.get(relation);
     }
 
-    void numberFunc(Func func)
-    {
+    void numberFunc(Func func) {
         funcs.put(func, funcs.size());
     }
 
-    int numberOfFunc(Func func)
-    {
+    int numberOfFunc(Func func) {
         return funcs.getOrDefault(func, -1);
     }
 
-    List<Integer> position(Pos pos)
-    {
+    List<Integer> position(Pos pos) {
         return model.owns(pos) ? List.of(pos.y, pos.x, pos.y2, pos.x2) : List.of();
     }
 
-    private List<Object> node(String op, Pos pos, Object value, List<? extends Expr> operands)
-    {
+    private List<Object> node(String op, Pos pos, Object value, List<? extends Expr> operands) {
         List<Object> node = new ArrayList<>(List.of(op, position(pos), value));
         operands.forEach(operand -> node.add(of(operand)));
         return node;
     }
 
     /** Its value is the first variable's number, how many there are, and whether they differ. */
-    List<Object> declare(Pos pos, List<? extends ExprHasName> names, boolean disjoint, Expr bound)
-    {
+    List<Object> declare(Pos pos, List<? extends ExprHasName> names, boolean disjoint, Expr bound) {
         boolean scalar = bound.deNOP() instanceof ExprUnary unary && unary.op == ExprUnary.Op.ONEOF;
-        Object tree = of(scalar ? ((ExprUnary)bound.deNOP()).sub : bound);
-        List<Object> node =
-            node("DECL", pos, List.of(variables.size(), names.size(), disjoint), List.of());
+        Object tree = of(scalar ? ((ExprUnary) bound.deNOP()).sub : bound);
+        List<Object> node = node(
+            "DECL",
+            pos,
+            List.of(variables.size(), names.size(), disjoint),
+            List.of()
+        );
         node.add(tree);
         for (ExprHasName name : names) {
             relations.remove(name);
@@ -86,20 +81,17 @@ final class Trees
         return node;
     }
 
-    List<Object> declare(Decl decl)
-    {
+    List<Object> declare(Decl decl) {
         Pos names = decl.get().pos.merge(decl.names.get(decl.names.size() - 1).pos);
         return declare(names.merge(decl.disjoint), decl.names, decl.disjoint != null, decl.expr);
     }
 
-    List<Object> of(Expr expr)
-    {
+    List<Object> of(Expr expr) {
         return of(expr, null);
     }
 
     /** A name has the position of its declaration; that of its use is on the NOOP around it. */
-    private List<Object> of(Expr expr, Pos use)
-    {
+    private List<Object> of(Expr expr, Pos use) {
         Pos pos = expr.pos.merge(expr.closingBracket);
         if (expr instanceof ExprUnary unary) {
             return unary(unary);
@@ -113,8 +105,12 @@ final class Trees
             return node("CALL", pos, funcs.get(call.fun), call.args);
         } else if (expr instanceof ExprConstant constant) {
             boolean isString = constant.op == ExprConstant.Op.STRING;
-            return node(constant.op.name(), use != null ? use : pos,
-                        isString ? constant.string : constant.num, List.of());
+            return node(
+                constant.op.name(),
+                use != null ? use : pos,
+                isString ? constant.string : constant.num,
+                List.of()
+            );
         } else if (expr instanceof ExprLet let) {
             List<Object> node = node("LET", let.var.pos, 0, List.of());
             node.add(declare(let.var.pos, List.of(let.var), false, let.expr));
@@ -134,13 +130,12 @@ final class Trees
     }
 
     /** Every integer is a set to the daemon, so only a sum that the author wrote is kept. */
-    private List<Object> unary(ExprUnary unary)
-    {
-        return switch (unary.op)
-        {
-        case NOOP -> of(unary.sub, unary.pos);
-            case CAST2INT -> unary.pos.equals(unary.sub.span()) ? of(unary.sub):
-            node("TOTAL", unary.pos, 0, List.of(unary.sub));
+    private List<Object> unary(ExprUnary unary) {
+        return switch (unary.op) {
+            case NOOP -> of(unary.sub, unary.pos);
+            case CAST2INT -> unary.pos.equals(unary.sub.span())
+                ? of(unary.sub)
+                : node("TOTAL", unary.pos, 0, List.of(unary.sub));
             case CAST2SIGINT -> of(unary.sub);
             default -> node(unary.op.name(), unary.pos, 0, List.of(unary.sub));
         };
