@@ -1,6 +1,7 @@
 /* Edits to operators: replacing, regrouping, adding and dropping them. */
 #include <string.h>
 
+#include "model/each.h"
 #include "repair/operators.h"
 #include "syntax/scope.h"
 
@@ -60,16 +61,73 @@ static double suitability(Proposer *proposer, const Node *node, const Operator *
                : 1;
 }
 
+/* The operands of a run of `and` and `or` that has no parentheses, and the operators between. */
+static void flatten_junction(const Source *source, const Node *node, GPtrArray *nodes)
+{
+    gboolean joins = node_is(node, IS(BINARY)) && expression_is(source, node, OPERATOR_LOGICAL);
+
+    if (joins)
+        flatten_junction(source, node + 1, nodes);
+    g_ptr_array_add(nodes, (gpointer)node);
+    if (joins)
+        flatten_junction(source, node_child(node, SLOT_RIGHT), nodes);
+}
+
+/* Turns one operator of such a run into the other, and puts each run of `and` in parentheses. FALSE
+ * if that would mix nothing that is not mixed already. */
+static gboolean replace_junction(Proposer *proposer, const Node *node, const char *token,
+                                 double prior)
+{
+    const Source *source = proposer->source;
+    const Node *top = node;
+    g_autoptr(GPtrArray) parts = g_ptr_array_new();
+    g_autoptr(GString) text = g_string_new(NULL);
+    gboolean open = FALSE;
+
+    while (node_is(node_parent(top), IS(BINARY)) &&
+           expression_is(source, node_parent(top), OPERATOR_LOGICAL))
+        top = node_parent(top);
+    flatten_junction(source, top, parts);
+    for (guint i = 0; i < parts->len; i += 2) {
+        const Node *operand = parts->pdata[i];
+        const Node *next = each_at(parts, i + 1);
+        Text word = next == node ? text_of(token) : next ? source_token(source, next) : text_of("");
+        gboolean binds = text_is(word, proposer->words->and);
+
+        if (parts->len == 3 ||
+            (next && !text_equal(source_token(source, next), source_token(source, node))))
+            return FALSE;
+        g_string_append_printf(text, "%s%.*s%s", binds && !open ? "(" : "",
+                               TEXT_ARGS(source_text(source, operand)), open && !binds ? ")" : "");
+        open = binds;
+        if (next != NULL)
+            g_string_append_printf(
+                text, "%.*s%.*s%.*s",
+                TEXT_ARGS(source_slice(source, operand->end, next->token_start)), TEXT_ARGS(word),
+                TEXT_ARGS(source_slice(source, next->token_start + next->token_size,
+                                       ((const Node *)parts->pdata[i + 2])->start)));
+    }
+    propose_text(proposer, top->start, top->end, text->str, 0, prior);
+    return TRUE;
+}
+
 static void replace_token(Proposer *proposer, const Node *node, Text token)
 {
     const Operator *row = operator_find(proposer->words, token);
 
-    for (const Operator *other = proposer->words->operators; row && other->token != NULL; other++)
-        if (other != row &&
-            (other->class == OPERATOR_ASSIGNMENT) == (row->class == OPERATOR_ASSIGNMENT) &&
-            !clashes(proposer->source, node, other))
-            propose_token(proposer, token, other->token,
-                          replacement_prior(row, other) * suitability(proposer, node, other));
+    for (const Operator *other = proposer->words->operators; row && other->token != NULL; other++) {
+        if (other == row ||
+            (other->class == OPERATOR_ASSIGNMENT) != (row->class == OPERATOR_ASSIGNMENT) ||
+            clashes(proposer->source, node, other))
+            continue;
+
+        double prior = replacement_prior(row, other) * suitability(proposer, node, other);
+
+        if (!proposer->words->groups_junctions || other->class != OPERATOR_LOGICAL || prior == 0 ||
+            row->class != OPERATOR_LOGICAL ||
+            !replace_junction(proposer, node, other->token, prior))
+            propose_token(proposer, token, other->token, prior);
+    }
 }
 
 void replace_operator(Proposer *proposer, const Node *node)

@@ -45,6 +45,15 @@ static void change_exponent(Proposer *proposer, const Node *node, const char *li
                            (new > old ? 0.15 : 0.05) * (new % 3 == 0 ? 2 : 1));
 }
 
+/* Nobody writes `x + 0` or `x * 1`, and dropping the operand does the same. */
+static gboolean is_neutral(const Source *source, const Node *node, double value)
+{
+    const Node *parent = node_parent(node);
+
+    return node->slot == SLOT_RIGHT && node_is(parent, IS(BINARY)) && (value == 0 || value == 1) &&
+           text_among(source_token(source, parent), value == 0 ? "+ -" : "*");
+}
+
 static void change_number(Proposer *proposer, const Node *node)
 {
     const char *literal = keep(proposer, source_text(proposer->source, node));
@@ -65,7 +74,7 @@ static void change_number(Proposer *proposer, const Node *node)
 
     change_exponent(proposer, node, is_plain ? literal : "");
     for (gsize i = 0; is_plain && i < G_N_ELEMENTS(others); i++)
-        if (others[i].value != value &&
+        if (others[i].value != value && !is_neutral(proposer->source, node, others[i].value) &&
             (value != floor(value) || others[i].value == floor(others[i].value)) &&
             (others[i].value >= 0 || !node_is(node_parent(node), IS(UNARY))))
             propose_expression(

@@ -145,6 +145,7 @@ typedef struct {
     gboolean indents;            /* a block is the lines that are indented, and has no braces */
     gboolean assigning_declares; /* a name that a function assigns anywhere is its own throughout */
     gboolean early_defaults;     /* a parameter's default is evaluated once, with its definition */
+    gboolean groups_junctions;   /* compilers warn of an `and` beside an `or` without parentheses */
 
     const Idiom *constants;  /* no operand */
     const Idiom *predicates; /* tests of a value */

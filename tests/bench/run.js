@@ -27,7 +27,7 @@ const BENCHMARKS = [
 ];
 
 /** Benchmarks of lib/library.js, each named after its project. */
-const LIBRARIES = ['sqlparse', 'toolz'];
+const LIBRARIES = ['jsmn', 'libcsv', 'sqlparse', 'toolz'];
 BENCHMARKS.push(...LIBRARIES);
 
 const USAGE = `usage: run.js [BENCHMARK...] [--quick] [--seed N] [--fault N]

@@ -56,3 +56,4 @@ bin_alloy_test_SOURCES += tests/unit/alloy/fixture.c
 bin_alloy_test_SOURCES += tests/unit/alloy/fixture.h
 bin_alloy_test_SOURCES += tests/unit/alloy/generate.c
 bin_alloy_test_SOURCES += tests/unit/alloy/texts.c
+check_PROGRAMS += tests/unit/c_test

@@ -124,7 +124,7 @@ static Project *project_for(const System *system, const Census *census, const Su
 }
 
 /* In a view of its own, where the files are as the user has them. */
-static json_t *learn(const Project *project, const Survey *survey, GError **error)
+static Runner *start_learner(const Project *project, const Survey *survey, GError **error)
 {
     SandboxSpec spec = {
         .root = survey->root,
@@ -135,13 +135,41 @@ static json_t *learn(const Project *project, const Survey *survey, GError **erro
         .scratch = survey->scratch,
         .settings = &survey->settings->sandbox,
     };
-    g_autoptr(Runner) runner =
-        runner_start(&spec, project->start, (Version *)survey->version, error);
 
+    return runner_start(&spec, project->start, (Version *)survey->version, error);
+}
+
+static json_t *learn(Runner *runner, const Survey *survey, GError **error)
+{
     if (runner == NULL || !runner_settle(runner, survey->budget, error))
         return NULL;
     return runner_call(runner, json_pack("{ss sb}", "op", "learn", "afresh", survey->afresh), NULL,
                        NULL, survey->budget, error);
+}
+
+static gboolean add_project(const Survey *survey, const Census *census, gboolean may_borrow,
+                            GPtrArray *projects, GError **error)
+{
+    g_autoptr(System) system = system_find(survey, may_borrow);
+    g_autoptr(Project) project = system != NULL ? project_for(system, census, survey, error) : NULL;
+
+    if (project == NULL)
+        return system == NULL;
+    if (survey->budget != NULL) {
+        g_autoptr(Runner) runner = start_learner(project, survey, error);
+
+        /* Only an overlay is at the real path. */
+        if (runner != NULL && system->borrows &&
+            !g_str_equal(sandbox_root(runner_sandbox(runner)), survey->root))
+            return add_project(survey, census, FALSE, projects, error);
+
+        json_auto_t *learnt = learn(runner, survey, error);
+
+        if (runner_number(learnt, "tests") == 0)
+            return learnt != NULL;
+    }
+    g_ptr_array_add(projects, g_steal_pointer(&project));
+    return TRUE;
 }
 
 gboolean c_detect(const Survey *survey, GPtrArray *projects, GError **error)
@@ -152,18 +180,6 @@ gboolean c_detect(const Survey *survey, GPtrArray *projects, GError **error)
 
     /* Beside another language's tests, C with none of its own is likely an extension of that. */
     gboolean wanted = census.has_tests || (census.has_code && projects->len == 0);
-    g_autoptr(System) system = wanted ? system_find(survey) : NULL;
 
-    if (system == NULL)
-        return TRUE;
-
-    g_autoptr(Project) project = project_for(system, &census, survey, error);
-    json_auto_t *learnt =
-        project != NULL && survey->budget != NULL ? learn(project, survey, error) : NULL;
-
-    if (project == NULL || (survey->budget != NULL && learnt == NULL))
-        return FALSE;
-    if (learnt == NULL || runner_number(learnt, "tests") > 0)
-        g_ptr_array_add(projects, g_steal_pointer(&project));
-    return TRUE;
+    return !wanted || add_project(survey, &census, TRUE, projects, error);
 }

@@ -158,17 +158,19 @@ static gboolean aim_make(System *system, const char *root)
     return target != NULL;
 }
 
-/* The user's commands stand for all that darn would run, unless they need its configuring. */
+/* A test command of the user's knows nothing of a folder that darn would configure. */
 static void obey(System *system, const Settings *settings)
 {
-    if (settings->build != NULL) {
+    if (settings->command != NULL && *system->configure != '\0') {
         replace(&system->configure, "");
-        replace(&system->build, settings->build);
+        replace(&system->build, "");
     }
     if (settings->command != NULL) {
         replace(&system->test, settings->command);
         system->harness = "";
     }
+    if (settings->build != NULL)
+        replace(&system->build, settings->build);
 }
 
 static System *system_new(const Kind *kind, char *manifest, const char *configured,
@@ -185,7 +187,8 @@ static System *system_new(const Kind *kind, char *manifest, const char *configur
                        g_strdup(folder),
                        spell(configured != NULL ? "" : kind->configure, folder, settings),
                        spell(kind->build, folder, settings),
-                       spell(kind->test, folder, settings)};
+                       spell(kind->test, folder, settings),
+                       configured != NULL && !g_str_equal(configured, ".")};
     if (kind == make && !aim_make(system, survey->root) && settings->command == NULL) {
         system_free(system);
         return NULL;
@@ -198,18 +201,17 @@ static System *by_command_alone(const Settings *settings)
 {
     System *system = g_new(System, 1);
 
-    *system = (System){"darn.conf",   "sh",         "",           g_strdup("darn.conf"),
-                       g_strdup("."), g_strdup(""), g_strdup(""), g_strdup("")};
+    *system = (System){"darn.conf",           "sh",          "",
+                       g_strdup("darn.conf"), g_strdup("."), g_strdup(""),
+                       g_strdup(""),          g_strdup(""),  FALSE};
     obey(system, settings);
     return system;
 }
 
-System *system_find(const Survey *survey)
+System *system_find(const Survey *survey, gboolean may_borrow)
 {
     const Settings *settings = survey->settings;
-    /* A build folder names its sources by their real path, which only an overlay has. */
-    gboolean reuses = settings_list(settings, C_SECTION, "options") == NULL &&
-                      settings->sandbox.mode <= SANDBOX_BUBBLEWRAP;
+    gboolean reuses = may_borrow && settings_list(settings, C_SECTION, "options") == NULL;
 
     for (int configured_only = TRUE; configured_only >= FALSE; configured_only--)
         for (const Kind *kind = kinds; kind <= make; kind++) {

@@ -15,10 +15,11 @@ typedef struct {
     char *manifest;      /* the build file */
     char *folder;        /* that the build goes in */
     char *configure, *build, *test;
+    gboolean borrows; /* its folder is the user's, and names the sources by their real path */
 } System;
 
 /* NULL if the workspace has no build with tests. */
-System *system_find(const Survey *survey);
+System *system_find(const Survey *survey, gboolean may_borrow);
 void system_free(System *system);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(System, system_free)
 

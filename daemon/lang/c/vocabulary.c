@@ -152,6 +152,7 @@ const Vocabulary c_vocabulary = {
     .continue_loop = "continue",
     .assign = "%1 = %2",
     .terminator = ";",
+    .groups_junctions = TRUE,
     .constants = constants,
     .predicates = predicates,
     .wrappers = wrappers,

@@ -16,8 +16,9 @@ async function verify(copy, fault, fix) {
   copy.git('apply', patch);
   const changed = copy.git('diff', '--name-only').trim().split('\n');
   const passes =
-    changed.every((file) => file.startsWith(`${fault.project.code}/`)) &&
-    (await plain(copy, fault.project.test)).outcome === 'passed';
+    changed.every((file) =>
+      [fault.project.code].flat().some((at) => `${file}/`.startsWith(`${at}/`)),
+    ) && (await plain(copy, fault.project.test)).outcome === 'passed';
   const same = changed.length === 1 && shapeOf(copy.read(fault.file)) === shapeOf(fault.original);
   copy.git('apply', '--reverse', patch);
   if (!passes) return 'wrong fix';

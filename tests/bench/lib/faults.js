@@ -27,7 +27,11 @@ class Judge {
     const { copy, project } = this;
     this.limitMs ??= PATIENCE * (await plainMs(copy, project.test, 'passed'));
     copy.save(source.file, text);
-    this.known[key] = (await plain(copy, project.test, this.limitMs)).outcome;
+    const compiles =
+      !project.compiles || (await plain(copy, project.compiles)).outcome === 'passed';
+    this.known[key] = compiles
+      ? (await plain(copy, project.test, this.limitMs)).outcome
+      : 'invalid';
     copy.save(source.file, source.text);
     progress(`  seeding ${project.name}, ${source.file}: ${this.known[key]}`);
     fs.writeFileSync(`${this.file}.part`, JSON.stringify(this.known));
@@ -44,7 +48,7 @@ class Judge {
       if ((await this.outcome(source, source.edited([edit]))) === 'passed') return null;
     }
     const outcome = await this.outcome(source, text);
-    return outcome === 'passed' ? null : outcome;
+    return ['passed', 'invalid'].includes(outcome) ? null : outcome;
   }
 }
 
@@ -53,7 +57,10 @@ function sourcesOf(project) {
   const { extension, Source } = languageOf(project);
   const inFolder = () => filesIn(path.join(tree, code)).map((name) => path.join(code, name));
   return (Array.isArray(code) ? code : inFolder())
-    .filter((file) => file.endsWith(extension) && !project.spared?.test(file))
+    .filter(
+      (file) =>
+        [extension].flat().some((ending) => file.endsWith(ending)) && !project.spared?.test(file),
+    )
     .map((file) => new Source(file, fs.readFileSync(path.join(tree, file), 'utf8')));
 }
 

@@ -21,6 +21,13 @@ const DEBIAN_RELEASE = 'bookworm';
 const PYTEST = [PYTHON, '-B', '-m', 'pytest', '-x', '--tb=no', '-pno:cacheprovider'];
 const IN_PYTHON = { language: 'python', env: PYTHON_ENV, test: PYTEST };
 
+/** A slip that the compiler would point out is none for darn to find. */
+const inC = (file) => ({
+  language: 'c',
+  code: [file],
+  compiles: ['cc', '-xc', '-fsyntax-only', '-Werror', file],
+});
+
 /**
  * - `debian` or `npm`: the package that has the `archive`
  * - `remove`: built output, and tests that need a server or a debugger
@@ -29,6 +36,8 @@ const IN_PYTHON = { language: 'python', env: PYTHON_ENV, test: PYTEST };
  * - `spared`: the files among those that are not to get any
  * - `language`: a module of lib/languages; JavaScript by default
  * - `env`: variables for darn
+ * - `prepare`: a command to run once in the unpacked tree
+ * - `compiles`: a command that a fault must pass
  * - `test`: the framework's command, which stops at the first failure if it can
  */
 const PROJECTS = {
@@ -92,6 +101,23 @@ const PROJECTS = {
     remove: /^tests\/.*inspect.*\.test\.js$/i,
     code: 'lib',
     test: ['jest', '--coverage=false', '--bail'],
+  },
+  jsmn: {
+    ...inC('jsmn.h'),
+    debian: 'jsmn',
+    archive: 'jsmn_1.1.0.orig.tar.gz',
+    sha256: '5f0913a10657fe7ec8d5794ccf00a01000e3e1f2f1e1f143c34a0f7b47edcb38',
+    remove: /^example$/,
+    test: ['make', 'test'],
+  },
+  libcsv: {
+    ...inC('libcsv.c'),
+    debian: 'libcsv',
+    archive: 'libcsv_3.0.3+dfsg.orig.tar.gz',
+    sha256: '06fddfaca720a4be7603bad63eb1833bca5b6c5a69b42b1c518a02cda2a73aef',
+    remove: /^examples$/,
+    prepare: ['./configure', '--disable-static', '--disable-dependency-tracking'],
+    test: ['sh', '-c', 'make && make check'],
   },
   sqlparse: {
     ...IN_PYTHON,
@@ -176,6 +202,7 @@ function unpack(spec, tree) {
 
 function assemble(spec, overlay, tree) {
   if (spec.archive) unpack(spec, tree);
+  if (spec.prepare) run(tree, ...spec.prepare);
   if (spec.language) return;
   const manifest = {
     ...readJson(`${tree}/package.json`),

@@ -171,11 +171,10 @@ static gboolean place(Plan *plan, const Step *step, GError **error);
 static gboolean archive(Task *task, GError **error)
 {
     const Command *own = task->command;
-    g_autoptr(Command) command =
-        command_new((const char *const[]){own->argv[0], "rcsT", task->step->output, NULL},
-                    own->folder, (const char *const *)own->env);
+    g_autoptr(Command) command = command_bare(own);
     g_autoptr(GString) printed = g_string_new(NULL);
 
+    COMMAND_ADD(command, "rcsT", task->step->output);
     command_add(command, (const char *const *)own->argv + 1);
     return command_run(command, 0, printed) == 0 ||
            diagnostics_fail(error, printed->str, own->folder);
@@ -235,7 +234,7 @@ static const Task *review(const Plan *plan, gboolean *mended)
     return failed;
 }
 
-gboolean build(const GPtrArray *targets, Flavor flavor, Hash *key, GError **error)
+static gboolean try_to_build(const GPtrArray *targets, Flavor flavor, Hash *key, GError **error)
 {
     for (guint attempt = 1;; attempt++) {
         g_auto(Plan) plan = plan_for(targets, flavor);
@@ -265,6 +264,33 @@ gboolean build(const GPtrArray *targets, Flavor flavor, Hash *key, GError **erro
         }
         return TRUE;
     }
+}
+
+/* An edit may have a program need members that it did not. Returns whether there are any. */
+static gboolean call_up_reserves(const GPtrArray *targets, const GError *failure)
+{
+    gboolean any = FALSE;
+
+    EACH (Step, target, targets)
+        if (target->reserve->len > 0 && strstr(failure->message, "undefined") != NULL) {
+            g_ptr_array_unref(target->inputs);
+            target->inputs = target->reserve;
+            target->reserve = g_ptr_array_new();
+            any = TRUE;
+        }
+    return any;
+}
+
+gboolean build(const GPtrArray *targets, Flavor flavor, Hash *key, GError **error)
+{
+    g_autoptr(GError) failure = NULL;
+
+    if (try_to_build(targets, flavor, key, &failure))
+        return TRUE;
+    if (call_up_reserves(targets, failure))
+        return try_to_build(targets, flavor, key, error);
+    g_propagate_error(error, g_steal_pointer(&failure));
+    return FALSE;
 }
 
 GPtrArray *build_diagnose(const GPtrArray *steps, Flavor flavor, gboolean warnings)

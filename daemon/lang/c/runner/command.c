@@ -23,6 +23,18 @@ Command *command_new(const char *const *argv, const char *folder, const char *co
     return command;
 }
 
+Command *command_copy(const Command *command)
+{
+    return command_new((const char *const *)command->argv, command->folder,
+                       (const char *const *)command->env);
+}
+
+Command *command_bare(const Command *command)
+{
+    return command_new((const char *const[]){command->argv[0], NULL}, command->folder,
+                       (const char *const *)command->env);
+}
+
 void command_free(Command *command)
 {
     g_strfreev(command->argv);

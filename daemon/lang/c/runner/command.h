@@ -11,6 +11,8 @@ typedef struct {
 
 /* Copies all three. `env` may be NULL. */
 Command *command_new(const char *const *argv, const char *folder, const char *const *env);
+Command *command_copy(const Command *command);
+Command *command_bare(const Command *command); /* a copy without the arguments */
 void command_free(Command *command);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Command, command_free)
 

@@ -93,8 +93,7 @@ static void adapt_link(Command *command, const Step *step)
 Command *flags_for(const Step *step, Flavor flavor)
 {
     const Command *own = step->command;
-    Command *command =
-        command_new((const char *const *)own->argv, own->folder, (const char *const *)own->env);
+    Command *command = command_copy(own);
 
     command_setenv(command, "LC_ALL", "C");
     if (step->kind == STEP_ARCHIVE)

@@ -9,6 +9,7 @@
 #include "lang/c/runner/harness.h"
 #include "lang/c/runner/pages.h"
 #include "lang/c/runner/session.h"
+#include "lang/c/runner/slim.h"
 #include "lang/c/runner/snapshot.h"
 #include "lang/c/runner/store.h"
 #include "model/each.h"
@@ -207,6 +208,7 @@ static gboolean write_down(Lesson *lesson, GError **error)
             g_hash_table_remove(lesson->written, step->output))
             build_adopt(step);
     recipe->snapshot = snapshot_take(lesson->written);
+    slim_programs(recipe);
     return recipe_save(recipe, error);
 }
 

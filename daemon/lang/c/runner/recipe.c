@@ -5,7 +5,7 @@
 #include "model/error.h"
 
 #define COMMAND_VARIANT "(aayayaay)"
-#define STEP_VARIANT "(ub" COMMAND_VARIANT "ayayau)"
+#define STEP_VARIANT "(ub" COMMAND_VARIANT "ayayauau)"
 #define ENTRY_VARIANT "(ayaya" COMMAND_VARIANT "aubbiuayay)"
 #define RECIPE_VARIANT "(ayaya" STEP_VARIANT "a" ENTRY_VARIANT INPUTS_VARIANT SNAPSHOT_VARIANT ")"
 
@@ -22,7 +22,7 @@ Step *recipe_add_step(Recipe *recipe, StepKind kind, Command *command, char *sou
 {
     Step *step = g_new(Step, 1);
 
-    *step = (Step){kind, FALSE, command, source, output, g_ptr_array_new()};
+    *step = (Step){kind, FALSE, command, source, output, g_ptr_array_new(), g_ptr_array_new()};
     g_ptr_array_add(recipe->steps, step);
     return step;
 }
@@ -40,9 +40,10 @@ Entry *recipe_add_entry(Recipe *recipe, char *name)
     return entry;
 }
 
+/* One of another format is never found. */
 static char *recipe_path(void)
 {
-    return g_build_filename(session.store, "recipe", NULL);
+    return g_strdup_printf("%s/recipe-%x", session.store, g_str_hash(RECIPE_VARIANT));
 }
 
 static GVariant *pack_command(const Command *command)
@@ -78,12 +79,13 @@ gboolean recipe_save(const Recipe *recipe, GError **error)
     g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
     g_autofree char *path = recipe_path();
 
-    EACH (Step, step, recipe->steps) {
+    EACH (Step, step, recipe->steps)
         g_hash_table_insert(numbers, step, GUINT_TO_POINTER(g_hash_table_size(numbers)));
-        g_variant_builder_add(&steps, "(ub@*^ay^ay@*)", step->kind, step->by_clang,
+    EACH (Step, step, recipe->steps)
+        g_variant_builder_add(&steps, "(ub@*^ay^ay@*@*)", step->kind, step->by_clang,
                               pack_command(step->command), step->source, step->output,
-                              pack_steps(step->inputs, numbers));
-    }
+                              pack_steps(step->inputs, numbers),
+                              pack_steps(step->reserve, numbers));
     EACH (const Entry, entry, recipe->entries)
         g_variant_builder_add_value(&entries, pack_entry(entry, numbers));
 
@@ -138,23 +140,21 @@ static void unpack_steps(const Recipe *recipe, GVariantIter *numbers, GPtrArray 
             g_ptr_array_add(steps, recipe->steps->pdata[number]);
 }
 
-static void unpack_step(Recipe *recipe, GVariant *packed)
+static void unpack_step(const Recipe *recipe, Step *step, GVariant *packed)
 {
     g_autoptr(GVariant) command = NULL;
     g_autoptr(GVariantIter) inputs = NULL;
-    guint32 kind;
-    gboolean by_clang;
+    g_autoptr(GVariantIter) reserve = NULL;
     const char *source;
     const char *output;
 
-    g_variant_get(packed, "(ub@*^&ay^&ayau)", &kind, &by_clang, &command, &source, &output,
-                  &inputs);
-
-    Step *step = recipe_add_step(recipe, kind, unpack_command(recipe, command),
-                                 recipe_relocate(recipe, source), recipe_relocate(recipe, output));
-
-    step->by_clang = by_clang;
+    g_variant_get(packed, "(ub@*^&ay^&ayauau)", &step->kind, &step->by_clang, &command, &source,
+                  &output, &inputs, &reserve);
+    step->command = unpack_command(recipe, command);
+    step->source = recipe_relocate(recipe, source);
+    step->output = recipe_relocate(recipe, output);
     unpack_steps(recipe, inputs, step->inputs);
+    unpack_steps(recipe, reserve, step->reserve);
 }
 
 static void unpack_entry(Recipe *recipe, GVariant *packed)
@@ -194,8 +194,10 @@ Recipe *recipe_load(GError **error)
                   &recipe->inputs, &recipe->snapshot);
     recipe->edition =
         hash_data(g_variant_get_data(recipe->inputs), g_variant_get_size(recipe->inputs));
-    while (g_variant_iter_loop(steps, "@*", &item))
-        unpack_step(recipe, item);
+    while (recipe->steps->len < g_variant_iter_n_children(steps))
+        recipe_add_step(recipe, STEP_COMPILE, NULL, NULL, NULL);
+    for (guint i = 0; g_variant_iter_loop(steps, "@*", &item); i++)
+        unpack_step(recipe, recipe->steps->pdata[i], item);
     while (g_variant_iter_loop(entries, "@*", &item))
         unpack_entry(recipe, item);
     return recipe;

@@ -13,7 +13,8 @@ typedef struct {
     Command *command; /* that of a compiler lacks its output, and that of an archiver all else */
     char *source;     /* of a compilation; otherwise empty */
     char *output;
-    GPtrArray *inputs; /* earlier Steps */
+    GPtrArray *inputs;  /* Steps */
+    GPtrArray *reserve; /* other inputs to fall back on, or empty; see slim.h */
 } Step;
 
 /* One test, as the project's harness knows it. */

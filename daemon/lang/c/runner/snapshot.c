@@ -82,7 +82,7 @@ gboolean snapshot_restore(const Recipe *recipe, const json_t *spared, GError **e
     GVariantIter files;
     const char *name;
     guint32 mode;
-    GVariant *content;
+    GVariant *given;
     size_t i;
     json_t *item;
 
@@ -90,7 +90,8 @@ gboolean snapshot_restore(const Recipe *recipe, const json_t *spared, GError **e
         g_hash_table_add(kept, (gpointer)json_string_value(item));
     restored = g_hash_table_new(g_str_hash, g_str_equal);
     g_variant_iter_init(&files, recipe->snapshot);
-    while (g_variant_iter_loop(&files, "(^&ayu@ay)", &name, &mode, &content)) {
+    while (g_variant_iter_next(&files, "(^&ayu@ay)", &name, &mode, &given)) {
+        g_autoptr(GVariant) content = given;
         char *path = g_build_filename(session.root, name, NULL);
 
         g_hash_table_add(restored, path);

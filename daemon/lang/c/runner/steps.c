@@ -110,8 +110,7 @@ static gboolean is_source(const Part *part)
 static Step *add_step(Works *works, const Launch *launch, StepKind kind, const char *output)
 {
     const Command *given = launch->command;
-    Command *command = command_new((const char *const[]){given->argv[0], NULL}, given->folder,
-                                   (const char *const *)given->env);
+    Command *command = command_bare(given);
     Step *step = recipe_add_step(works->recipe, kind, command, "", resolve(output, given->folder));
 
     step->by_clang = strstr(strrchr(launch->executable, '/'), "clang") != NULL;

@@ -67,8 +67,7 @@ Hits *console_take_hits(void)
 
 static Command *attached(const Subject *subject, const Command *own)
 {
-    Command *command =
-        command_new((const char *const *)own->argv, own->folder, (const char *const *)own->env);
+    Command *command = command_copy(own);
 
     command_setenv(command, CONSOLE_VARIABLE, console_path);
     if (subject->flavor == FLAVOR_SANITIZED) {
