@@ -157,10 +157,13 @@ void widen_variable(Proposer *proposer, const Node *declaration)
         return;
     EACH_WIDE(wide, proposer)
     {
-        Candidate *one = wide->width > type->width
-                             ? propose_text(proposer, written->start, written->end, wide->name, 0,
-                                            accumulates(proposer->source, declaration) ? 1 : 0.1)
-                             : NULL;
+        const Type *returns = typing_at(proposer)->returns;
+        double prior = (accumulates(proposer->source, declaration) ? 1 : 0.1) *
+                       (returns != NULL && returns->width == wide->width ? 1 : 0.6);
+        Candidate *one =
+            wide->width > type->width
+                ? propose_text(proposer, written->start, written->end, wide->name, 0, prior)
+                : NULL;
 
         if (one != NULL)
             widen_together(proposer, one, written);

@@ -174,16 +174,13 @@ static gboolean takes_switch(const Source *source, const Node *value)
 }
 
 /* The variable of `x instanceof T t` is in scope wherever the test has held, which the compiler
- * would not see through a switch. */
-static void protect_pattern(Node *test)
+ * would not see through a switch or a probe. */
+static void protect_pattern(Node *node)
 {
-    Node *node = test;
-
     for (; !node_has(node, NODE_STATEMENT) && node->up != 0; node -= node->up)
-        node->flags |= NODE_FIXED | TRAIT_ROOTED;
+        node->flags |= NODE_FIXED | NODE_UNFORKED | TRAIT_ROOTED;
     if (node_is(node, IS(IF) | IS(LOOP)))
         node->flags |= NODE_PINNED;
-    test->flags |= NODE_UNFORKED;
 }
 
 static gboolean breaks_out(const Node *statement)
