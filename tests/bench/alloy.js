@@ -5,11 +5,13 @@ const { spawn } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
 const readline = require('node:readline');
-const { BIN, User } = require('../e2e/harness.js');
+const { BIN } = require('../e2e/harness.js');
+const { withCopy } = require('./lib/copy.js');
 const { inTurn, median, quiet, timed } = require('./lib/measure.js');
 const { atLeast, number, progress, table, under } = require('./lib/report.js');
 
 const JARS = path.resolve(BIN, '../share/darn/alloy');
+const MODELS = path.resolve(__dirname, '../examples/models');
 
 const SLIPS = [
   ['course.als', 's.takes.^needs in', 's.takes.*needs in'],
@@ -83,9 +85,9 @@ async function analyzerRate(project) {
   return median(rates.slice(20));
 }
 
-async function measure(user, quick) {
-  const project = user.example('models', { packages: false, git: true });
-  const { pid } = await user.connect();
+async function measure(project, quick) {
+  project.remove('package.json');
+  const { pid } = await project.user.connect();
   await project.json('watch');
   await project.json('status', '--wait');
   const saves = await timeSlips(project, pid, quick ? SLIPS.slice(0, 2) : SLIPS);
@@ -122,11 +124,8 @@ async function measure(user, quick) {
   };
 }
 
-module.exports = async ({ quick }) => {
-  const endings = [];
-  try {
-    return await measure(new User({ after: (ending) => endings.push(ending) }), quick);
-  } finally {
-    for (const ending of endings) await ending();
-  }
+module.exports = ({ quick }) => {
+  const read = (file) => [file, fs.readFileSync(path.join(MODELS, file))];
+  const files = Object.fromEntries(fs.readdirSync(MODELS).map(read));
+  return withCopy({ name: 'models' }, { files }, (copy) => measure(copy, quick));
 };

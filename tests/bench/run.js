@@ -24,6 +24,7 @@ const BENCHMARKS = [
   'java',
   'witness',
   'junit',
+  'alloy',
 ];
 
 /** Benchmarks of lib/library.js, each named after its project. */
