@@ -31,6 +31,7 @@ static const ValueSpelling values[] = {
     {"vacant", .template = "java.util/Optional.empty()"},
     {"function", .template = "%2 -> %1"},
     {"procedure", .template = "%2 -> {}"},
+    {"curve", .template = "%2 -> p1 * p1 - %1"},
     {"echo", .template = "%2 -> p1"},
     {"void", .template = "nothing", .shown = TRUE},
     {"instance", "%2 { %1 }", "a %2", .entry = "%1: %2", .shown = TRUE},

@@ -9,6 +9,7 @@ import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -16,6 +17,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 
 /** A few values of each type, for the daemon to start from and vary. */
 final class Samples {
@@ -217,7 +220,24 @@ final class Samples {
                 List.of(items.get(1 % items.size()), items.get(0), items.get(2 % items.size()))
             );
         }
+        if (depth == 0) {
+            addLonger(lists, Types.erase(item), items);
+        }
         return lists;
+    }
+
+    /** Much code wants its numbers in order, or its rows all as long as one another. */
+    private static void addLonger(List<List<Object>> lists, Class<?> item, List<Object> items) {
+        String kind = Types.unboxed(item).getName();
+
+        if (List.of("int", "long", "double").contains(kind)) {
+            IntFunction<Object> number = n -> Values.of(kind, n);
+            lists.add(IntStream.rangeClosed(1, 4).mapToObj(number).toList());
+            lists.add(IntStream.range(0, 8).map(n -> n * n).mapToObj(number).toList());
+        } else if (item.isArray() && items.size() >= 2) {
+            lists.add(Collections.nCopies(2, items.get(items.size() - 2)));
+            lists.add(Collections.nCopies(4, items.get(items.size() - 1)));
+        }
     }
 
     private boolean addContainers(List<Object> samples, Type type, Class<?> owner, int depth) {
@@ -301,6 +321,9 @@ final class Samples {
         }
         for (Object value : result != void.class ? within(result, owner, DEEPEST) : List.of()) {
             samples.add(Values.of("function", value).with("type", head));
+        }
+        if (result == double.class && List.of(method.getParameterTypes()).equals(List.of(result))) {
+            samples.add(Values.of("curve", Values.of("double", 2)).with("type", head));
         }
         if (
             !names.isEmpty() &&

@@ -77,6 +77,7 @@ final class Values {
             case "optional" -> Optional.of(build(content, Object.class));
             case "vacant" -> Optional.empty();
             case "echo" -> StandIns.implement(wanted, (method, arguments) -> arguments[0]);
+            case "curve" -> curve(wanted, (Double) build(content, double.class));
             case "function", "procedure" -> function(wanted, content);
             default -> throw new NoSuchFieldException(message.text("is"));
         };
@@ -113,6 +114,11 @@ final class Values {
         Method method = StandIns.openMethodsOf(type).get(0);
         Object result = build(content, method.getReturnType());
         return StandIns.implement(type, (called, arguments) -> result);
+    }
+
+    private static Object curve(Class<?> type, double drop) {
+        return StandIns.implement(
+            type, (method, arguments) -> (double) arguments[0] * (double) arguments[0] - drop);
     }
 
     /** The class that an export names. */
