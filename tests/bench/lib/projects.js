@@ -116,7 +116,8 @@ const PROJECTS = {
     archive: 'libcsv_3.0.3+dfsg.orig.tar.gz',
     sha256: '06fddfaca720a4be7603bad63eb1833bca5b6c5a69b42b1c518a02cda2a73aef',
     remove: /^examples$/,
-    prepare: ['./configure', '--disable-static', '--disable-dependency-tracking'],
+    // As a person who works on it has it. The archive's own times would have make run aclocal.
+    prepare: ['sh', '-c', 'touch aclocal.m4 configure Makefile.in && ./configure --disable-static'],
     test: ['sh', '-c', 'make && make check'],
   },
   sqlparse: {
