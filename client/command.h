@@ -18,6 +18,7 @@ typedef enum {
     OPTION_TEST,
     OPTION_WRITE,
     OPTION_ANYWAY,
+    OPTION_TOGETHER,
     OPTION_SORT,
     OPTION_WITH,
     OPTION_LCOV,

@@ -23,6 +23,7 @@ const Option options[OPTION_COUNT] = {
                      "keep to the tests with NAME in theirs, or a file"},
     [OPTION_WRITE] = {"--write", NULL, NULL, NULL, "add the tests that it suggests to the suite"},
     [OPTION_ANYWAY] = {"--anyway", NULL, NULL, NULL, "write tests for what is covered too"},
+    [OPTION_TOGETHER] = {"--together", NULL, NULL, NULL, "take all the branches in one test"},
     [OPTION_SORT] = {"--sort", NULL, "gain|size|place", NULL, "the order of the tests"},
     [OPTION_WITH] = {"--with", NULL, "ID", NULL, "mark what a suggested test would add"},
     [OPTION_LCOV] = {"--lcov", NULL, NULL, NULL, "print an lcov tracefile"},

@@ -10,6 +10,8 @@ static void add_params(const Invocation *invocation, json_t *params)
         json_object_set_new(params, "write", json_true());
     if (invocation->options[OPTION_ANYWAY])
         json_object_set_new(params, "anyway", json_true());
+    if (invocation->options[OPTION_TOGETHER])
+        json_object_set_new(params, "together", json_true());
     if (invocation->options[OPTION_SORT])
         json_object_set_new(params, "sort", protocol_pack_bytes(invocation->options[OPTION_SORT]));
 }
@@ -24,7 +26,7 @@ const Command amplify_command = {
     .operands = "[FILE[:FUNCTION|:LINE[:true|:false]]|MUTANT...]",
     .max_operands = INT_MAX,
     .options = TAKES(OPTION_WRITE) | TAKES(OPTION_TEST) | TAKES(OPTION_TIMEOUT) |
-               TAKES(OPTION_ANYWAY) | TAKES(OPTION_SORT),
+               TAKES(OPTION_ANYWAY) | TAKES(OPTION_TOGETHER) | TAKES(OPTION_SORT),
     .summary = "Write tests for branches that the suite misses",
     .details =
         "A branch gets up to three tests, and each missed branch of a function, a file or a\n"

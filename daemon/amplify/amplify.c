@@ -176,6 +176,7 @@ static void warm_up(const Amplifier *amplifier, const Quest *quest)
 
     pool_stock(pool, USE_EXPLORE, codebase_probed_scene(sought->codebase), NULL);
     pool_stock(pool, USE_CONTRAST, codebase_probed_scene(sought->codebase), NULL);
+    pool_stock(pool, USE_RECHECK, codebase_plain_scene(sought->codebase), NULL);
     if (quest->goal->unit->source->dialect->typed)
         typecheck_warm_up(sought, quest->project, quest->goal->unit->source->path);
 }

@@ -99,7 +99,7 @@ static GPtrArray *head_start(const Chase *chase)
         if (miss->script != NULL && miss->quest->finds->len == 0)
             g_ptr_array_add(scripts, json_incref(miss->script));
         miss->rungs = G_MAXUINT;
-        miss->takes = FALSE;
+        miss->shortfall = G_MAXUINT;
     }
     return scripts;
 }

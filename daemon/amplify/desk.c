@@ -198,16 +198,24 @@ static json_t *sketch_take(const Case *sought, const Language *language, const S
 Patch *desk_pin(const Case *sought, const char *root, const Routine *routine, const Script *script,
                 const Take *take, const Take *rival, GError **error)
 {
-    json_t *sketch =
+    json_auto_t *sketch =
         sketch_take(sought, routine->unit->source->language, script, take, rival, error);
 
     if (sketch == NULL)
         return NULL;
+    EACH (const Pool, pool, sought->pools) {
+        if (sketch_leaks(sketch, (const char *const *)pool_project(pool)->env,
+                         routine->unit->source)) {
+            fail(error, DARN_ERROR_FAILED,
+                 "the test would spell out the value of an environment variable; write it by hand");
+            return NULL;
+        }
+    }
 
     json_auto_t *entries = json_pack("[o]", desk_choose(sought, root, routine, NULL));
     g_auto(Page) page = {0};
 
-    json_object_set_new(json_array_get(entries, 0), "sketch", sketch);
+    json_object_set(json_array_get(entries, 0), "sketch", sketch);
     if (!desk_write(&page, root, scene_version(codebase_plain_scene(sought->codebase)), entries,
                     error))
         return NULL;

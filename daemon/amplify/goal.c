@@ -29,6 +29,7 @@ static void goal_free(gpointer data)
     g_free(goal->name);
     g_clear_pointer(&goal->probes, g_bytes_unref);
     g_clear_pointer(&goal->ladder, g_array_unref);
+    g_clear_pointer(&goal->path, g_ptr_array_unref);
     g_free(goal);
 }
 
@@ -67,10 +68,34 @@ static GArray *ladder_to(const Unit *unit, const Node *node)
     return ladder;
 }
 
+guint goal_shortfall(const Goal *goal, Hits *hits)
+{
+    guint count = goal->probes != NULL && !hits_meet(hits, goal->probes);
+
+    if (goal->path != NULL)
+        EACH (const Goal, part, goal->path)
+            count += goal_shortfall(part, hits);
+    return count;
+}
+
+GPtrArray *goal_takers(const Goal *goal, const Reach *reach)
+{
+    GPtrArray *tests = g_ptr_array_new();
+
+    EACH (Test, test, reach_all_tests(reach))
+        if (goal->mutant != NULL ? test == goal->mutant->killer
+                                 : goal_shortfall(goal, test->hits) == 0)
+            g_ptr_array_add(tests, test);
+    return tests;
+}
+
 gboolean goal_is_covered(const Goal *goal, const Reach *reach)
 {
+    g_autoptr(GPtrArray) takers = goal->path != NULL ? goal_takers(goal, reach) : NULL;
     guint32 probe;
 
+    if (takers != NULL)
+        return takers->len > 0;
     if (goal->mutant != NULL)
         return goal->mutant->fate == FATE_KILLED || goal->mutant->fate == FATE_LOOPED;
     for (HitCursor at = hits_walk(goal->probes); hits_next(&at, &probe);)
@@ -125,7 +150,8 @@ static void add_whole(const Finder *finder, const Target *target)
             add_branch(finder, unit, branch, FALSE);
     for (guint i = 1; i < source->regions->len; i++) {
         const Region *region = &g_array_index(source->regions, Region, i);
-        gboolean named = region == target->region && finder->found->goals->len == before;
+        gboolean named = target->region != NULL && region == target->region &&
+                         finder->found->goals->len == before;
 
         if (named || (target_holds(target, region->node) && !has_branches(source, i) &&
                       !node_has(node_child(region->node, SLOT_BODY), NODE_OPAQUE)))
@@ -290,6 +316,32 @@ static int by_place(const void *a, const void *b)
     return (int)goal_offset(first) - (int)goal_offset(second);
 }
 
+/* Makes the others parts of the last. */
+static gboolean join(Goals *found, const Question *question, GError **error)
+{
+    GPtrArray *parts = found->goals;
+    g_autoptr(GString) name = g_string_new(NULL);
+    gboolean fits = parts->len >= 2 && parts->len == g_strv_length(question->targets);
+
+    EACH (const Goal, part, parts) {
+        fits &= part->named && part->branch != NULL;
+        g_string_append_printf(name, "%s%s", name->len > 0 ? " + " : "", part->name);
+    }
+    if (!fits)
+        return fail(
+            error, DARN_ERROR_INVALID,
+            "--together takes two or more branches, each as FILE:LINE:true or FILE:LINE:false");
+
+    Goal *last = g_ptr_array_steal_index(parts, parts->len - 1);
+
+    g_free(last->name);
+    last->name = g_strdup(name->str);
+    last->path = parts;
+    found->goals = g_ptr_array_new_with_free_func(goal_free);
+    g_ptr_array_add(found->goals, last);
+    return TRUE;
+}
+
 gboolean goals_find(Goals *found, const Case *sought, const Question *question, const Reach *reach,
                     GError **error)
 {
@@ -297,13 +349,13 @@ gboolean goals_find(Goals *found, const Case *sought, const Question *question, 
     Finder finder = {found, sought, question, reach, known};
 
     *found = (Goals){g_ptr_array_new_with_free_func(goal_free), mutants_new()};
-    if (question->targets[0] == NULL)
+    if (question->targets[0] == NULL && !question->together)
         return add_units(&finder, question->targets, error);
     for (char **text = question->targets; *text != NULL; text++)
         if (!add_target(&finder, *text, error))
             return FALSE;
     g_ptr_array_sort(found->goals, by_place);
-    return TRUE;
+    return !question->together || join(found, question, error);
 }
 
 GArray *goal_routines(const Goal *goal)

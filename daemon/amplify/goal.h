@@ -18,9 +18,10 @@ typedef struct {
     const Branch *branch; /* one by which the goal is taken; NULL for a function or a mutant */
     gboolean outcome;
     const Mutant *mutant;
-    Hits *probes;   /* a run takes the goal if it hits any; NULL for a mutant outside functions */
-    GArray *ladder; /* of Rung, from the goal's own code out to the start of its routine */
-    gboolean named; /* by itself, and not as a part of something larger */
+    Hits *probes;    /* a run takes the goal if it hits any; NULL for a mutant outside functions */
+    GArray *ladder;  /* of Rung, from the goal's own code out to the start of its routine */
+    GPtrArray *path; /* of other Goals that the same run must take; or NULL */
+    gboolean named;  /* by itself, and not as a part of something larger */
 } Goal;
 
 typedef struct {
@@ -34,6 +35,12 @@ gboolean goals_find(Goals *found, const Case *sought, const Question *question, 
                     GError **error);
 void goals_clear(Goals *found);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Goals, goals_clear)
+
+/* How many parts of the goal a run left out. At 0 it has taken it. */
+guint goal_shortfall(const Goal *goal, Hits *hits);
+
+/* The Tests that take it, or that kill its mutant. The caller frees the array. */
+GPtrArray *goal_takers(const Goal *goal, const Reach *reach);
 
 gboolean goal_is_covered(const Goal *goal, const Reach *reach);
 

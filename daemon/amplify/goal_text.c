@@ -110,5 +110,10 @@ char *goal_circumstance(const Goal *goal)
         g_string_assign(words, denied);
     }
     g_string_truncate(words, words->len - g_str_has_suffix(words->str, ":"));
+    for (guint i = goal->path != NULL ? goal->path->len : 0; i-- > 0;) {
+        g_autofree char *part = goal_circumstance(goal->path->pdata[i]);
+
+        g_string_prepend(g_string_prepend(words, " and "), part);
+    }
     return target_excerpt((Text){words->str, words->len});
 }

@@ -129,11 +129,8 @@ static json_t *add_tests(Harvest *harvest, const Quest *quest)
 
 static json_t *encode_takers(const Harvest *harvest, const Goal *goal)
 {
-    g_autoptr(GPtrArray) tests =
-        goal->mutant != NULL ? g_ptr_array_new() : reach_tests(harvest->reach, goal->probes);
+    g_autoptr(GPtrArray) tests = goal_takers(goal, harvest->reach);
 
-    if (goal->mutant != NULL && goal->mutant->killer != NULL)
-        g_ptr_array_add(tests, (gpointer)goal->mutant->killer);
     return reach_encode_tests(tests);
 }
 
@@ -161,10 +158,11 @@ static json_t *encode_goal(Harvest *harvest, const Quest *quest)
     if (is_covered) {
         json_object_set_new(encoded, "reached_by", encode_takers(harvest, goal));
     } else if (!is_reached) {
-        json_object_set_new(encoded, "reason",
-                            runner_string(quest->reason
-                                              ? quest->reason
-                                              : "its tests have been written or dismissed"));
+        json_object_set_new(
+            encoded, "reason",
+            runner_string(quest->reason
+                              ? quest->reason
+                              : "the suite has its test already, or none could be proved"));
         json_object_set_new(encoded, "nearest",
                             quest->nearest ? runner_string(quest->nearest) : json_null());
     }

@@ -17,7 +17,7 @@ typedef struct {
 Miss *miss_new(Quest *quest, const Edition *edition)
 {
     Miss miss = {quest, edition_gauge_of(edition, node_unwrap(quest->goal->node)),
-                 .rungs = G_MAXUINT};
+                 .rungs = G_MAXUINT, .shortfall = G_MAXUINT};
 
     return g_memdup2(&miss, sizeof miss);
 }
@@ -26,6 +26,12 @@ void miss_free(Miss *miss)
 {
     json_decref(miss->script);
     g_free(miss);
+}
+
+/* Whether it has taken the goal itself, but to no avail. */
+static gboolean miss_takes(const Miss *miss)
+{
+    return miss->shortfall == 0;
 }
 
 static const json_t *gauge_in(const Miss *miss, const Take *take)
@@ -46,7 +52,7 @@ static Miss measure(const Miss *like, const Take *take)
                   .gauge = like->gauge,
                   .tried = like->tried,
                   .rungs = goal_distance(goal, take->hits),
-                  .takes = goal->probes == NULL || hits_meet(take->hits, goal->probes),
+                  .shortfall = goal_shortfall(goal, take->hits),
                   .entangled = take->entangled,
                   .ending = take->ending,
                   .distance =
@@ -56,8 +62,8 @@ static Miss measure(const Miss *like, const Take *take)
 /* Negative if the first is nearer. */
 static int compare(const Miss *a, const Miss *b)
 {
-    if (a->takes != b->takes)
-        return b->takes - a->takes;
+    if (a->shortfall != b->shortfall)
+        return a->shortfall < b->shortfall ? -1 : 1;
     if (a->rungs != b->rungs)
         return a->rungs < b->rungs ? -1 : 1;
     if ((a->ending > ENDING_THREW) != (b->ending > ENDING_THREW))
@@ -71,7 +77,7 @@ gboolean miss_note(Miss *miss, Script *script, const Take *take)
     int order = compare(&now, miss);
 
     if (take->ending > ENDING_LOOPED || order > 0 ||
-        (!now.takes && now.rungs == miss->quest->goal->ladder->len))
+        (now.shortfall > 0 && now.rungs == miss->quest->goal->ladder->len))
         return FALSE;
 
     double before = miss->weight;
@@ -89,7 +95,7 @@ Hits *miss_foothold(const Miss *miss)
 {
     const Goal *goal = miss->quest->goal;
 
-    if (miss->takes)
+    if (miss_takes(miss))
         return goal->probes;
     return miss->rungs < goal->ladder->len ? g_array_index(goal->ladder, Rung, miss->rungs).gate
                                            : NULL;
@@ -104,8 +110,7 @@ static int first_as_near(const GPtrArray *scripts, gpointer data)
     for (guint i = 0; takes != NULL && i < takes->len; i++) {
         Miss now = measure(trimmer->miss, takes->pdata[i]);
 
-        if (now.takes == trimmer->miss->takes && now.ending == trimmer->miss->ending &&
-            compare(&now, trimmer->miss) <= 0)
+        if (now.ending == trimmer->miss->ending && compare(&now, trimmer->miss) <= 0)
             return (int)i;
     }
     return -1;
@@ -149,6 +154,14 @@ static char *tell_decision(const Miss *miss, const Take *take, Transcript *trans
     return g_string_free(out, FALSE);
 }
 
+static char *tell_path(const Miss *miss)
+{
+    guint parts = miss->quest->goal->path->len + 1;
+
+    return g_strdup_printf("of %u inputs, none took more than %u of these %u branches", miss->tried,
+                           parts - miss->shortfall, parts);
+}
+
 static char *tell_rung(const Miss *miss)
 {
     const Goal *goal = miss->quest->goal;
@@ -178,7 +191,7 @@ void miss_explain(const Miss *miss, Stage *stage, guint others)
         quest_excuse(quest, g_strdup("the time ran out before its turn"));
         return;
     }
-    if (take == NULL || (!miss->takes && miss_foothold(miss) == NULL)) {
+    if (take == NULL || (!miss_takes(miss) && miss_foothold(miss) == NULL)) {
         g_autofree char *name = routine_name(source, quest->routine.node);
 
         quest_excuse(quest, g_strdup_printf("of %u inputs, none led to `%s`", miss->tried, name));
@@ -191,7 +204,8 @@ void miss_explain(const Miss *miss, Stage *stage, guint others)
     g_free(quest->nearest);
     quest->nearest = g_strdup_printf("%.*s%s", LONGEST_SCRIPT, summary,
                                      strlen(summary) > LONGEST_SCRIPT ? "..." : "");
-    quest_excuse(quest, miss->takes ? tell_futile(miss, take)
+    quest_excuse(quest, miss_takes(miss)            ? tell_futile(miss, take)
+                        : quest->goal->path != NULL ? tell_path(miss)
                         : miss->rungs == 0 && quest->goal->branch != NULL
                             ? tell_decision(miss, take, transcript)
                             : tell_rung(miss));

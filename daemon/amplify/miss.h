@@ -7,8 +7,8 @@ typedef struct {
     Quest *quest;
     int gauge; /* of the goal's own comparison; -1 if it has none */
     Script *script;
-    guint rungs;    /* see goal_distance() */
-    gboolean takes; /* the goal itself, but to no avail */
+    guint rungs;     /* see goal_distance() */
+    guint shortfall; /* see goal_shortfall() */
     gboolean entangled;
     Ending ending;
     double distance; /* by the gauge; infinite if it says nothing */

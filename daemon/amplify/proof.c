@@ -162,12 +162,11 @@ static gboolean run_probed(const Proof *proof, GError **error)
 
     for (guint i = 0; i < proof->count; i++) {
         Draft *draft = proof->drafts[i];
-        Hits *probes = draft->quest->goal->probes;
         const Test *test = find_test(proof, file, proof->names->pdata[i]);
 
         if (objection_to(test) != NULL) {
             object(proof, i, objection_to(test));
-        } else if (probes != NULL && !hits_meet(test->hits, probes)) {
+        } else if (goal_shortfall(draft->quest->goal, test->hits) > 0) {
             object(proof, i, "it takes another way inside its file");
         } else {
             g_free(proof->names->pdata[i]);

@@ -50,7 +50,7 @@ void quest_excuse(Quest *quest, char *reason)
 gboolean quest_is_taken(const Quest *quest, const Take *take)
 {
     return take->ending <= ENDING_THREW && !take->entangled &&
-           (quest->goal->probes == NULL || hits_meet(take->hits, quest->goal->probes));
+           goal_shortfall(quest->goal, take->hits) == 0;
 }
 
 static guint count_blanks(const Script *script)

@@ -20,6 +20,7 @@ typedef struct {
     gboolean timeline;
     GTimeSpan timeout; /* 0 for the usual */
     gboolean anyway;   /* write tests for what is covered too */
+    gboolean together; /* the targets are one path, for one test to take */
     Sort sort;
 } Question;
 

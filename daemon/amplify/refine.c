@@ -21,7 +21,7 @@ static gboolean is_good(const Easel *easel, const Study *study)
     return study != NULL && study->score >= study_good_score(easel);
 }
 
-static void keep_best(const Easel *easel, const GPtrArray *studies, Study **best)
+static void keep_best(Easel *easel, const GPtrArray *studies, Study **best)
 {
     EACH (Study, study, studies) {
         if (*best != NULL && (*best)->score > study_good_score(easel))

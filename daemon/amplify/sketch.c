@@ -26,6 +26,24 @@ const char *sketch_callee(const json_t *step)
     return strrchr(name, '.') != NULL ? strrchr(name, '.') + 1 : name;
 }
 
+gboolean sketch_leaks(const json_t *sketch, const char *const *env, const Source *source)
+{
+    enum { SHORTEST_SECRET = 8 };
+    static const char *const members[] = {"code", "expected", "message"};
+
+    for (; env != NULL && *env != NULL; env++) {
+        const char *value = *env + strcspn(*env, "=");
+        gsize size = *value != '\0' ? strlen(++value) : 0;
+
+        EACH_JSON (clause, size >= SHORTEST_SECRET ? json_object_get(sketch, "clauses") : NULL)
+            for (gsize i = 0; i < G_N_ELEMENTS(members); i++)
+                if (strstr(sketch_text(clause, members[i]), value) != NULL &&
+                    memmem(source->text.data, source->text.size, value, size) == NULL)
+                    return TRUE;
+    }
+    return FALSE;
+}
+
 gboolean sketch_is_blank(const char *expected)
 {
     return *expected != '\0' && text_among(text_of(expected), "0 0.0 0L [] {} '' \"\" null None");

@@ -29,6 +29,10 @@ typedef struct {
 /* NULL for GRIP_NONE. */
 json_t *sketch_new(const Sitting *sitting, Grip *grip);
 
+/* Whether a sketch spells out the value of one of these NAME=value variables, which the source does
+ * not. That may be a secret, and would differ on another machine. */
+gboolean sketch_leaks(const json_t *sketch, const char *const *env, const Source *source);
+
 /* Whether an expected value is zero, empty or null. */
 gboolean sketch_is_blank(const char *expected);
 

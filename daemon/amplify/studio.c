@@ -50,6 +50,8 @@ static void hand_in(Studio *studio, Quest *quest, GPtrArray *drafts, const Easel
 
     if (easel->trouble != NULL)
         quest_excuse(quest, easel->trouble);
+    else if (made->len == 0 && easel->refusal != NULL)
+        quest_excuse(quest, g_strdup(easel->refusal));
     else if (is_weak)
         quest_excuse(quest,
                      g_strdup(quest->duels

@@ -35,7 +35,7 @@ Sitting study_sitting(const Easel *easel, const Study *study)
     return sitting;
 }
 
-static gboolean qualifies(const Easel *easel, const Script *script, const Take *take)
+static gboolean qualifies(Easel *easel, const Script *script, const Take *take)
 {
     const char *const *dismissed = easel->sought->dismissed;
 
@@ -47,9 +47,12 @@ static gboolean qualifies(const Easel *easel, const Script *script, const Take *
     g_autoptr(GBytes) part = quest_part(easel->quest, take->hits);
     g_autoptr(GBytes) news = hits_without(part, easel->covered);
 
-    return (easel->covered == NULL ||
-            (hits_count(news) > 0 && json_array_size(script) <= easel->most_steps)) &&
-           (dismissed == NULL || !g_strv_contains(dismissed, id));
+    if (dismissed != NULL && g_strv_contains(dismissed, id)) {
+        easel->refusal = "you have dismissed the only test that darn found";
+        return FALSE;
+    }
+    return easel->covered == NULL ||
+           (hits_count(news) > 0 && json_array_size(script) <= easel->most_steps);
 }
 
 static GPtrArray *study_all(Easel *easel, const GPtrArray *scripts, gboolean fresh)
@@ -168,7 +171,7 @@ guint study_good_score(const Easel *easel)
     return score_of(easel->rival != NULL ? GRIP_TELLING : GRIP_VALUE, SENSE_BLANK);
 }
 
-guint study_appraise(const Easel *easel, Study *study)
+guint study_appraise(Easel *easel, Study *study)
 {
     if (!study->take->exact && !echo(easel, study))
         return 0;
@@ -176,7 +179,13 @@ guint study_appraise(const Easel *easel, Study *study)
     Sitting sitting = study_sitting(easel, study);
     Grip grip;
     json_auto_t *sketch = sketch_new(&sitting, &grip);
+    const Pool *pool = easel->sought->pools->pdata[easel->quest->project];
 
+    if (sketch_leaks(sketch, (const char *const *)pool_project(pool)->env,
+                     easel->quest->goal->unit->source)) {
+        easel->refusal = "its test would spell out the value of an environment variable";
+        return 0;
+    }
     study->score = score_of(grip, sense_of(sketch));
     return study->score;
 }

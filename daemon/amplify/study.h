@@ -8,10 +8,11 @@ typedef struct {
     const Case *sought;
     const Quest *quest;
     Stage *stage;
-    Stage *rival;     /* NULL if the goal has none, or once that has failed to load */
-    Hits *covered;    /* unless it is NULL, a script must reach some other part of the routine */
-    gsize most_steps; /* and be no longer than this */
-    char *trouble;    /* why the stage last failed, or NULL */
+    Stage *rival;        /* NULL if the goal has none, or once that has failed to load */
+    Hits *covered;       /* unless it is NULL, a script must reach some other part of the routine */
+    gsize most_steps;    /* and be no longer than this */
+    const char *refusal; /* static: why a script that takes the goal would not do, or NULL */
+    char *trouble;       /* why the stage last failed, or NULL */
 } Easel;
 
 typedef struct {
@@ -30,7 +31,7 @@ GPtrArray *studies_new(Easel *easel, const GPtrArray *scripts);
 /* Of one, or NULL. With `fresh`, the modules are loaded anew for it. */
 Study *study_new(Easel *easel, Script *script, gboolean fresh);
 
-guint study_appraise(const Easel *easel, Study *study);
+guint study_appraise(Easel *easel, Study *study);
 gboolean study_tells(const Study *study); /* its test would fail on the rival */
 
 /* A score that is not worth any search for a better one. */

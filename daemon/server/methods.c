@@ -428,7 +428,7 @@ static const Method methods[] = {
     {METHOD_CFG, questions_start_cfg, PARAM_DIR | PARAM_TARGETS, ASKING | PARAM_TEST | PARAM_ID,
      .find = FIND_ANY},
     {METHOD_AMPLIFY, questions_start_amplify, PARAM_DIR,
-     ASKING | PARAM_TEST | PARAM_TIMEOUT | PARAM_WRITE | PARAM_ANYWAY | PARAM_SORT,
+     ASKING | PARAM_TEST | PARAM_TIMEOUT | PARAM_WRITE | PARAM_ANYWAY | PARAM_TOGETHER | PARAM_SORT,
      .find = FIND_ANY, .times_itself = TRUE},
     {METHOD_MUTANTS, questions_start_mutants, PARAM_DIR, ASKING | PARAM_TIMEOUT, .find = FIND_ANY,
      .times_itself = TRUE},

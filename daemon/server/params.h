@@ -27,6 +27,7 @@ typedef enum {
     PARAM_SORT = 1 << 18,
     PARAM_HINT = 1 << 19,
     PARAM_WANTED = 1 << 20,
+    PARAM_TOGETHER = 1 << 21,
 } ParamSet;
 
 /* What was not given is zero. */
@@ -40,7 +41,7 @@ typedef struct {
     Formula formula;
     Sort sort;
     GTimeSpan timeout;
-    gboolean first, hint, wanted, progress, timeline, write, anyway;
+    gboolean first, hint, wanted, progress, timeline, write, anyway, together;
 } Params;
 
 /* `object` may be NULL, and a null member counts as absent. Clear `params` even on failure. */

@@ -8,7 +8,8 @@ static void prepare(Request *request, Answerer answerer)
     const Params *params = &request->params;
     Question question = {
         request->root, request->location.folder, params->targets, params->test,   params->id,
-        params->since, params->timeline,         params->timeout, params->anyway, params->sort};
+        params->since, params->timeline,         params->timeout, params->anyway, params->together,
+        params->sort};
 
     request->errand = errand_new(answerer, &question);
 }

@@ -23,6 +23,7 @@ Errand *errand_new(Answerer answerer, const Question *question)
         .timeline = question->timeline,
         .timeout = question->timeout,
         .anyway = question->anyway,
+        .together = question->together,
         .sort = question->sort,
     };
     g_mutex_init(&errand->lock);

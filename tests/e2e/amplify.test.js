@@ -54,7 +54,9 @@ it("loads", () => {
 `.replaceAll('\n', '\r\n');
 const FILE = 'src/ship é.js';
 const GRADE = "exports.grade = (score) => (score >= 90 ? 'A' : 'B');\n";
-const QUIT = 'exports.quit = (code) => (code > 0 ? process.exit(code) : code);\n';
+const QUIT =
+  'exports.quit = (code) => (code > 0 ? process.exit(code) : code);\n' +
+  'exports.home = () => process.env.HOME;\n';
 
 /** A search ends when it has its tests, so a long timeout only keeps a busy machine from mattering. */
 const amplify = async (project, ...args) =>
@@ -187,6 +189,17 @@ test('amplify under Mocha', async (t) => {
     assert.match(stdout, /^no test for .* end or start a process/);
   });
 
+  await t.test('nor one that would put the environment into a file', async () => {
+    const { stdout } = await project.darn('amplify', 'src/quit.js:home');
+    assert.match(stdout, /^no test for .* environment variable/);
+  });
+
+  await t.test('--together gets one test for a path', async () => {
+    const { tests } = await amplify(project, `${FILE}:7:true`, `${FILE}:9:true`, '--together');
+    assert.match(tests[0].code, /extras: \["express"\]/);
+    assert.match(tests[0].name, /"ask us" when extra === "express" and when total > 5000/);
+  });
+
   await t.test('bad targets list the choices', async () => {
     for (const [args, message] of [
       [[`${FILE}:8`], /no branch at .*:8; the nearest are:\n.*:7:9:true +extra === 'express'\n/],
@@ -194,6 +207,7 @@ test('amplify under Mocha', async (t) => {
       [[`${FILE}:nope`], /has no function `nope`; it has cost, /],
       [['abcdef12'], /no mutant or file `abcdef12`/],
       [['--test=nope'], /no test .* `nope`/],
+      [[`${FILE}:cost`, '--together'], /two or more branches/],
       [['--sort=nope'], /gain, size or place/],
     ]) {
       assert.match((await project.darn('amplify', ...args)).stderr, message);
@@ -256,6 +270,5 @@ for (const [name, files] of Object.entries(PROJECTS)) {
     assert.deepEqual(await missedIn(project), [], JSON.stringify(result));
     assert.ok(result.tests.every(({ sensitive }) => sensitive));
     await assertPasses(project);
-    t.diagnostic(result.tests.map(({ code }) => code).join(''));
   });
 }
