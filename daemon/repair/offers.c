@@ -192,7 +192,7 @@ static gboolean is_due(const Search *search, const Contender *contender)
     const Queue *urgent = search_most_urgent(search, is_first ? contender->candidate : NULL);
     double frontier = urgent != NULL ? queue_frontier(urgent) : 0;
 
-    return frontier <= contender->score * EAGERNESS;
+    return frontier <= contender->score * EAGERNESS && (is_first || !search_is_crowded(search));
 }
 
 gboolean offers_are_enough(const Search *search)

@@ -14,6 +14,8 @@ enum {
     LARGEST_BATCH = 3000,
 
     LONG_SEARCH_MS = 200,
+    CROWD = 5,           /* of failures that wait for a first fix */
+    CROWDED_BATCH = 150, /* as a load */
     MOST_STACKED = 6,
     MOST_BUILT_ON = 3, /* in one batch */
 };
@@ -29,6 +31,9 @@ enum {
 
 /* A batch does not take in candidates that are this much less likely than its first. */
 #define BATCH_SPREAD (1 / 20.0)
+
+/* Below this frontier, a failure has had its likely candidates. */
+#define PROMISING 0.02
 
 #define AT_LOAD_TOO \
     0.002 /* the share of its priority at which a candidate is tried with a reload */
@@ -64,6 +69,16 @@ Queue *search_most_urgent(const Search *search, const Candidate *rivalled)
             (best == NULL || urgency_of(search, queue) > urgency_of(search, best)))
             best = queue;
     return best;
+}
+
+gboolean search_is_crowded(const Search *search)
+{
+    guint waiting = 0;
+
+    EACH (const Queue, queue, search->queues)
+        waiting += !queue_is_stacked(queue) && floor_of(search, queue) == 0 &&
+                   queue_frontier(queue) > PROMISING;
+    return waiting >= CROWD;
 }
 
 static Memory *memory_for(Search *search, const Test *lead)
@@ -109,10 +124,12 @@ static void fill(Search *search, Batch *batch)
     double near = MAX(least, queue_frontier(batch->queue) * BATCH_SPREAD);
     /* The first batch is what most saves need, and does not wait for values to be observed. */
     gboolean hurried = search->candidates == 0;
+    gboolean crowded = search_is_crowded(search);
+    double size = crowded ? MIN(batch->size, CROWDED_BATCH) : batch->size;
 
-    for (batch->load = 0; batch->load < batch->size && !budget_spent(&search->sought->budget);) {
+    for (batch->load = 0; batch->load < size && !budget_spent(&search->sought->budget);) {
         g_autoptr(Candidate) candidate =
-            queue_next(batch->queue, batch->load < batch->worthwhile ? least : near,
+            queue_next(batch->queue, batch->load < batch->worthwhile && !crowded ? least : near,
                        !hurried || batch->load == 0);
 
         if (candidate == NULL)

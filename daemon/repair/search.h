@@ -31,6 +31,10 @@ typedef struct {
  * queues count whose test reaches it. */
 Queue *search_most_urgent(const Search *search, const Candidate *rivalled);
 
+/* Whether many failures have yet to get a fix. Each then gets a short turn, and none a second fix.
+ */
+gboolean search_is_crowded(const Search *search);
+
 /* Makes a contender of a candidate that passed `lead` and broke nothing. */
 void offers_add(Search *search, const Finding *finding, const Test *lead, double score);
 
