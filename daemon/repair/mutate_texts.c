@@ -171,9 +171,15 @@ void change_regex(Proposer *proposer, const Node *node)
     g_autoptr(GPtrArray) siblings = pantry_patterns(proposer->pantry, proposer->suspicion->unit);
     RegexIngredients ingredients = {pantry_clues(proposer->pantry, proposer->lead), siblings};
     Text close = source_quoted(source, node).close;
+    g_autoptr(GString) slashed = g_string_new_len(pattern.data, (gssize)pattern.size);
 
-    regex_neighbours(pattern, (Text){close.data + 1, *close.data == '/' ? close.size - 1 : 0},
-                     &ingredients, propose_regex, &(RegexPlace){proposer, node});
+    if (*close.data != '/') {
+        g_string_replace(slashed, "\\/", "/", 0);
+        g_string_replace(slashed, "/", "\\/", 0);
+    }
+    regex_neighbours(text_of(slashed->str),
+                     (Text){close.data + 1, *close.data == '/' ? close.size - 1 : 0}, &ingredients,
+                     propose_regex, &(RegexPlace){proposer, node});
     EACH (const Stock, stock, proposer->larder->literals)
         if (node_is(stock->first, IS(REGEX)))
             propose_expression(

@@ -246,7 +246,7 @@ static gboolean parse_group(Parser *parser, RegexNode *node, guint depth)
         node->kind = REGEX_LOOKAROUND;
     } else if (!take(parser, "?:")) {
         parser->captures++;
-        if (take(parser, "?<") && !take_name(parser, ">"))
+        if ((take(parser, "?<") || take(parser, "?P<")) && !take_name(parser, ">"))
             return FALSE;
     }
     node->body = parser->at;

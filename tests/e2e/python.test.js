@@ -156,6 +156,28 @@ test('a fix must hold on new seeds of a Hypothesis property', async (t) => {
   assert.match(text, /max\(low, min\(n, high\)\)/);
 });
 
+test('a counterexample that only another seed finds stays a failure', SOAK, async (t) => {
+  const project = workspace(t, {
+    'test_coin.py': lines(
+      'from hypothesis import given, settings, strategies as st',
+      'from coin import toss',
+      '@settings(max_examples=3)',
+      '@given(st.integers(0, 2**16))',
+      'def test_toss(n):',
+      '    assert toss(n)',
+    ),
+    'coin.py': 'def toss(n):\n    print(n)\n    return True\n',
+  });
+  // It holds on just the inputs of darn's own seed.
+  const pinned = 'import test_coin, hypothesis; hypothesis.seed(0)(test_coin.test_toss)()';
+  const tossed = execFileSync(PYTHON, ['-B', '-c', pinned], { cwd: project.root });
+  project.save('coin.py', `def toss(n):\n    return n in [${`${tossed}`.split('\n')}]\n`);
+  await project.json('watch');
+  const report = await project.json('status', '--wait');
+  assert.deepEqual([report.state, report.tests.flaky], ['red', 0]);
+  assert.match(report.failures[0].message, /test_toss\(\s*n=\d+/);
+});
+
 /** A name, the right and the wrong body of `f(xs)`, and its arguments and results. */
 const IDIOMS = [
   ['a slice', 'return xs[1:]', 'return xs[:1]', '([1, 2, 3], [2, 3]), ([4], [])'],
@@ -197,8 +219,14 @@ test("Python's idioms are repaired from cold", SOAK, async (t) => {
       });
       const { fixes } = await project.json('repair');
       const added = (fix) => fix.diff.match(/^\+(?!\+).*/gm)?.map((line) => line.slice(1).trim());
-      const wanted = right.split('\n').map((line) => line.trim()).filter((line) => !wrong.includes(line));
-      assert.ok(fixes.some((fix) => `${added(fix)}` === `${wanted}`), JSON.stringify(fixes));
+      const wanted = right
+        .split('\n')
+        .map((line) => line.trim())
+        .filter((line) => !wrong.includes(line));
+      assert.ok(
+        fixes.some((fix) => `${added(fix)}` === `${wanted}`),
+        JSON.stringify(fixes),
+      );
     });
   }
 });

@@ -66,9 +66,10 @@ static void cases_and_catches_are_branches(void **state G_GNUC_UNUSED)
 }
 
 /* The edges, as `from>to` with the first token of each end, and t or f for a decision's. */
-static void assert_flow(const char *body, const char *expected)
+/* Takes the code. */
+static void assert_flow_in(Code given, const char *expected)
 {
-    g_auto(Code) code = function_of(body);
+    g_auto(Code) code = given;
     const Source *source = code.unit->source;
     g_autoptr(Flow) flow = flow_new(source, &g_array_index(source->regions, Region, 1));
     g_autoptr(GString) found = g_string_new(NULL);
@@ -92,6 +93,28 @@ static void assert_flow(const char *body, const char *expected)
         }
     }
     assert_string_equal(g_strchomp(found->str), expected);
+}
+
+static void assert_flow(const char *body, const char *expected)
+{
+    assert_flow_in(function_of(body), expected);
+}
+
+static void control_flows_through_pythons_clauses(void **state G_GNUC_UNUSED)
+{
+    static const char *const flows[][2] = {
+        {"if a: x()\n elif b: y()\n else: z()", "in>a a+x a-b x>out b+y b-z y>out z>out"},
+        {"while a:\n  if b: break\n else: x()", "in>a a+b a-x b+break b-a break>out x>out"},
+        {"try: x()\n except E: y()\n else: z()", "in>try try>x x>z z>out try+y y>out"},
+        {"while a:\n  match b:\n   case 1: x()\n   case _: break",
+         "in>a a+match a-out match+x x>a match+break break>out"},
+    };
+
+    for (gsize i = 0; i < G_N_ELEMENTS(flows); i++) {
+        g_autofree char *text = g_strdup_printf("def f():\n %s\n", flows[i][0]);
+
+        assert_flow_in(code_open("a.py", text), flows[i][1]);
+    }
 }
 
 static void the_graph_follows_conditions_and_jumps(void **state G_GNUC_UNUSED)
@@ -118,6 +141,7 @@ int main(void)
         cmocka_unit_test(each_operand_decides),
         cmocka_unit_test(cases_and_catches_are_branches),
         cmocka_unit_test(the_graph_follows_conditions_and_jumps),
+        cmocka_unit_test(control_flows_through_pythons_clauses),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

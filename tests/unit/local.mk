@@ -46,6 +46,7 @@ check_PROGRAMS += tests/unit/branches_test
 check_PROGRAMS += tests/unit/writer_test
 check_PROGRAMS += tests/unit/junit_test
 check_PROGRAMS += tests/unit/operators_test
+check_PROGRAMS += tests/unit/python_test
 check_PROGRAMS += tests/unit/turn_test
 
 # Beside darnd too, for the launcher and the Analyzer.

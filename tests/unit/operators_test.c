@@ -315,6 +315,66 @@ static void every_candidate_parses(void **state G_GNUC_UNUSED)
     assert_parses(&all.code, text);
 }
 
+static char *in_python(const char *body)
+{
+    return g_strdup_printf("def f(n, n2, s, b, l, o, x):\n\t%s\n", body);
+}
+
+static void pythons_slips_have_their_repairs(void **state G_GNUC_UNUSED)
+{
+    static const char *const slips[][2] = {
+        {"return 0 <= n <= n2", "return 0 <= n < n2"},
+        {"return x is None", "return x is not None"},
+        {"return n<l", "return n in l"},
+        {"return b and n == 1", "return not (b and n == 1)"},
+        {"return l[:n]", "return l[n:]"},
+        {"return l[n]", "return l[:n]"},
+        {"return l[n:]", "return l[n:n2]"},
+        {"return [i for i in l]", "return [i for i in l if i > n]"},
+        {"return [i for i in l if i]", "return [i for i in l]"},
+        {"return any(i for i in l)", "return all(i for i in l)"},
+        {"return n, n2", "return n2, n"},
+        {"n, n2 = l", "n2, n = l"},
+        {"g(a=n, c=n2)", "g(a=n2, c=n)"},
+        {"g(a=n)", "g(s, a=n)"},
+        {"g(n, a=1)\n\tg(s)", "g(n, a=1)\n\tg(s, a=1)"},
+        {"return {}", "return {'s': s}"},
+        {"return r'''A'''", "return r'''a'''"},
+        {"return re.match(r'(?P<a>/)b', s)", "return re.match(r'(?P<a>/)b$', s)"},
+        {"g(n)", "n += 1\n\tg(n)"},
+        {"return x.a  # b", "if x is None:\n\t\treturn None\n\treturn x.a  # b"},
+        {"for i in l:\n\t\tg(i)\n\t\treturn n", "for i in l:\n\t\tg(i)\n\treturn n"},
+    };
+
+    for (gsize i = 0; i < G_N_ELEMENTS(slips); i++) {
+        g_autofree char *wrong = in_python(slips[i][0]);
+        g_autofree char *right = in_python(slips[i][1]);
+        g_auto(Proposals) all = propose_all("a.py", wrong, NULL);
+
+        if (find(&all, right) == NULL)
+            fail_msg("nothing turns `%s` into `%s`", slips[i][0], slips[i][1]);
+    }
+}
+
+/* Either would change what the rest of the function means, and so spoil its whole batch. */
+static void no_candidate_makes_a_global_local_or_a_function_a_generator(void **state G_GNUC_UNUSED)
+{
+    g_auto(Proposals) all = propose_all(
+        "a.py", "n = 0\ndef g(l):\n  n = 1\n  yield l\ndef f(l):\n  h(n)\n  h(l)\n", NULL);
+    const Node *function = code_node(&all.code, "def f");
+    guint inside = 0;
+
+    EACH (const Candidate, candidate, all.candidates) {
+        const Edit *edit = EDIT_AT(candidate, 0);
+
+        if (!node_holds(function, candidate->suspicion->node))
+            continue;
+        inside++;
+        assert_false(g_regex_match_simple("\\bn [-+]?= |yield", edit->text, 0, 0));
+    }
+    assert_true(inside > 20);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -326,6 +386,8 @@ int main(void)
         cmocka_unit_test(an_oracle_is_neither_edited_nor_used),
         cmocka_unit_test(equivalent_patches_mean_the_same),
         cmocka_unit_test(every_candidate_parses),
+        cmocka_unit_test(pythons_slips_have_their_repairs),
+        cmocka_unit_test(no_candidate_makes_a_global_local_or_a_function_a_generator),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

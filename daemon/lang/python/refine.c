@@ -15,9 +15,6 @@ static const char pure_functions[] =
     "isupper items join keys lower lstrip match partition replace rfind rpartition rsplit rstrip "
     "search split splitlines startswith strip title upper values";
 
-static const char regex_functions[] =
-    "compile findall finditer fullmatch match search split sub subn";
-
 static Node *edit(const Node *node)
 {
     return (Node *)node;
@@ -146,15 +143,13 @@ static void refine_unpacked(Node *node)
         node->role = ROLE_PATTERN;
 }
 
+/* Patterns are what people write raw strings for. */
 static gboolean is_pattern(const Source *source, const Node *string)
 {
-    const Node *arguments = node_parent(string);
-    const Node *call = node_parent(arguments);
+    Quoted parts = source_quoted(source, string);
+    g_autofree char *inside = text_copy(parts.inside);
 
-    return node_is(arguments, IS(ARGUMENTS)) && string == arguments + 1 &&
-           starts_with(source_text(source, call), "re.") &&
-           text_among(source_callee_name(source, call), regex_functions) &&
-           source->text.data[string->start] == 'r';
+    return parts.open.size == 2 && *parts.open.data == 'r' && strpbrk(inside, "\\[(*+?^$|") != NULL;
 }
 
 static void refine_string(const Source *source, Node *string)

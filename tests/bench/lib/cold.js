@@ -41,7 +41,7 @@ function repairCold(fault, { seconds, without, keep }) {
   if (keep) process.env.DARN_KEEP = '1';
   const options = {
     files: { [fault.file]: fault.text },
-    env: { DARN_WITHOUT: without, ...fault.project.env },
+    env: { DARN_WITHOUT: without },
   };
   return withCopy(fault.project, options, async (copy) => {
     const repair = () => copy.json('repair', '--first', `--timeout=${seconds}`);

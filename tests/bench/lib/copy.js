@@ -37,7 +37,12 @@ async function withCopy(project, { files = {}, env = {}, commit = true }, work) 
     diagnostic: (text) => progress(`  ${text}`),
   };
   // Without the harness's slower allocator, and with all that a user gets.
-  const user = new User(context, { G_SLICE: undefined, DARN_WITHOUT: undefined, ...env });
+  const user = new User(context, {
+    G_SLICE: undefined,
+    DARN_WITHOUT: undefined,
+    ...project.env,
+    ...env,
+  });
   try {
     const copy = user.workspace({}, { name: project.name, packages: !project.tree });
     if (project.tree) execFileSync('cp', ['-a', '--reflink=auto', `${project.tree}/.`, copy.root]);

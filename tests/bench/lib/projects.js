@@ -19,7 +19,21 @@ const DEBIAN_RELEASE = 'bookworm';
 
 /** Python would take a file for the one that it compiled in the same second. */
 const PYTEST = [PYTHON, '-B', '-m', 'pytest', '-x', '--tb=no', '-pno:cacheprovider'];
-const IN_PYTHON = { language: 'python', env: PYTHON_ENV, test: PYTEST };
+
+/** Plain runs get the rewritten test modules that a user's would have cached. */
+function cacheTests(tree) {
+  run(tree, PYTHON, '-m', 'pytest', '--collect-only', '-pno:cacheprovider');
+  for (const file of filesIn(tree)) {
+    if (/(?<!-pytest-[\d.]+)\.pyc$/.test(file)) fs.rmSync(path.join(tree, file));
+  }
+}
+
+const IN_PYTHON = {
+  language: 'python',
+  env: { ...PYTHON_ENV, PYTEST_DISABLE_PLUGIN_AUTOLOAD: '1' },
+  prepare: cacheTests,
+  test: PYTEST,
+};
 
 /** A slip that the compiler would point out is none for darn to find. */
 const inC = (file) => ({
@@ -35,7 +49,8 @@ const inC = (file) => ({
  * - `code`: the folder, or the files, in which to seed faults
  * - `spared`: the files among those that are not to get any
  * - `language`: a module of lib/languages; JavaScript by default
- * - `env`: variables for darn
+ * - `env`: variables for darn and the tests
+ * - `prepare`: finishes the unpacked tree
  * - `prepare`: a command to run once in the unpacked tree
  * - `compiles`: a command that a fault must pass
  * - `test`: the framework's command, which stops at the first failure if it can
@@ -204,6 +219,7 @@ function unpack(spec, tree) {
 function assemble(spec, overlay, tree) {
   if (spec.archive) unpack(spec, tree);
   if (spec.prepare) run(tree, ...spec.prepare);
+  spec.prepare?.(tree);
   if (spec.language) return;
   const manifest = {
     ...readJson(`${tree}/package.json`),
