@@ -4,6 +4,7 @@
 #include "client/lsp/daemon.h"
 #include "client/lsp/editor.h"
 #include "client/lsp/page.h"
+#include "client/lsp/paths.h"
 #include "client/lsp/show.h"
 #include "client/lsp/watching.h"
 #include "client/member.h"
@@ -110,9 +111,13 @@ static void check_all(const Order *order)
     }
 }
 
+/* A document that is in no project stands for its folder. */
 static void watch(const Order *order)
 {
-    watching_begin(order->folder, order->document);
+    AUTO_FREE char *dir =
+        order->folder ? format("%s", order->folder->root) : path_folder(order->document->path);
+
+    watching_begin(dir);
 }
 
 /* Through the editor, so that its own undo takes the fix back. */

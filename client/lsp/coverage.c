@@ -31,9 +31,9 @@ static json_t *uncovered_lines(const json_t *items)
     return lines;
 }
 
-static bool has_line(const json_t *lines, const json_t *item)
+static bool has_line(const json_t *set, const json_t *placed)
 {
-    return json_object_get(lines, line_key(item, (char[KEY_SIZE]){0})) != NULL;
+    return json_object_get(set, line_key(placed, (char[KEY_SIZE]){0})) != NULL;
 }
 
 json_t *coverage_missed_branches(const Inquiry *inquiry)

@@ -65,20 +65,19 @@ static void on_watched(json_t *workspace, json_t *error, void *data)
             watching_look_again(document);
 }
 
-void watching_begin(const Folder *folder, const Document *document)
+void watching_begin(const char *dir)
 {
-    AUTO_FREE char *dir = folder ? format("%s", folder->root) : path_folder(document->path);
-
     daemon_call(METHOD_WATCH, with_environment(dir), on_watched, NULL);
 }
 
-static void on_consent(json_t *choice, json_t *error, void *folder)
+static void on_consent(json_t *choice, json_t *error, void *data)
 {
+    const Folder *folder = data;
+
     if (error) /* The editor cannot ask. */
-        editor_show(MESSAGE_INFO, "to test each save, run `darn watch` in %s",
-                    ((Folder *)folder)->alias);
+        editor_show(MESSAGE_INFO, "to test each save, run `darn watch` in %s", folder->alias);
     else if (member_is(choice, "title", CONSENT) && daemon_start())
-        watching_begin(folder, NULL);
+        watching_begin(folder->root);
 }
 
 void watching_ask(Folder *folder)

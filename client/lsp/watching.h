@@ -26,9 +26,7 @@ void watching_take_report(json_t *report);
 
 /* Asks the user whether to watch a folder, and does so if they agree. */
 void watching_ask(Folder *folder);
-
-/* Watches a folder, or for NULL that of a document which is in no project. */
-void watching_begin(const Folder *folder, const Document *document);
+void watching_begin(const char *dir);
 
 /* With runOnSave off, folders are paused. This brings them in step with that setting. */
 void watching_follow_settings(void);

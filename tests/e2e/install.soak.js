@@ -124,7 +124,10 @@ test('from a clone of the last commit', { skip: !fs.existsSync(`${TOP}/.git`) },
 
 test('from the Debian package, which lintian finds clean', (t) => {
   const stranger = new Stranger(t);
-  const env = { ...process.env, DEB_BUILD_OPTIONS: 'nocheck parallel=2' };
+  const env = {
+    ...process.env,
+    DEB_BUILD_OPTIONS: `nocheck ${process.env.DEB_BUILD_OPTIONS ?? ''}`,
+  };
   const deb = `${stranger.home}/darn.deb`;
   sh(`make deb && cp darn_${VERSION}_*.deb ${deb}`, { cwd: BUILD, env });
   assert.equal(stranger.sh('lintian --fail-on=warning darn.deb'), '');
