@@ -4,6 +4,7 @@
 
 #include "model/each.h"
 #include "model/error.h"
+#include "model/parallel.h"
 #include "workspace/watch/folder.h"
 
 #include <dirent.h>
@@ -326,28 +327,74 @@ static void walk(Scanner *scanner, GHashTable *paths)
             revisit(scanner, absolute);
 }
 
-static void read_file(Scanner *scanner, const char *absolute, GHashTable *heard)
+/* The walk may have changed its mind since it listed a file. */
+static gboolean is_still_listed(const Scanner *scanner, const char *absolute)
 {
     g_autofree char *above = g_path_get_dirname(absolute);
     const Folder *parent = g_hash_table_lookup(scanner->folders, above);
-    const char *path = relative(scanner, absolute);
-    const File *current = version_find(scanner->version, path);
     gpointer folder;
+
+    return parent &&
+           g_hash_table_lookup_extended(parent->entries, name_of(absolute), NULL, &folder) &&
+           !folder;
+}
+
+/* What became of one unread file. */
+typedef struct {
+    enum { FILE_SKIPPED, FILE_GONE, FILE_THERE } fate;
     File file;
+} Sighting;
 
-    /* The walk may have changed its mind since it listed this file. */
-    if (!parent ||
-        !g_hash_table_lookup_extended(parent->entries, name_of(absolute), NULL, &folder) || folder)
-        return;
+typedef struct {
+    const Scanner *scanner;
+    GHashTable *heard;
+    Sighting *sightings;
+    guint threads;
+} Reading;
 
-    /* A write through a memory map can leave the stamp as it was. */
-    const File *known =
-        g_hash_table_contains(heard, path) ? NULL : version_find(scanner->known, path);
+static void read_share(guint index, gpointer data)
+{
+    const Reading *reading = data;
+    const Scanner *scanner = reading->scanner;
+    const guint64 count = scanner->unread->len;
 
-    if (!file_inspect(&file, scanner->root, path, known))
-        version_remove(&scanner->version, path);
-    else if (!current || current->stamp != file.stamp || current->hash != file.hash)
-        version_set(&scanner->version, &file);
+    for (guint i = count * index / reading->threads;
+         i < count * (index + 1) / reading->threads && !cancel_requested(scanner->options.cancel);
+         i++) {
+        const char *path = relative(scanner, scanner->unread->pdata[i]);
+        Sighting *sighting = &reading->sightings[i];
+
+        /* A write through a memory map can leave the stamp as it was. */
+        const File *known =
+            g_hash_table_contains(reading->heard, path) ? NULL : version_find(scanner->known, path);
+
+        if (is_still_listed(scanner, scanner->unread->pdata[i]))
+            sighting->fate =
+                file_inspect(&sighting->file, scanner->root, path, known) ? FILE_THERE : FILE_GONE;
+    }
+}
+
+static void read_files(Scanner *scanner, GHashTable *heard)
+{
+    enum { FILES_FOR_EACH_THREAD = 1000, MOST_THREADS = 8 };
+    const guint count = scanner->unread->len;
+    g_autofree Sighting *sightings = g_new0(Sighting, count);
+    Reading reading = {
+        scanner, heard, sightings,
+        CLAMP(count / FILES_FOR_EACH_THREAD, 1, MIN(g_get_num_processors(), MOST_THREADS))};
+
+    parallel(reading.threads, read_share, &reading);
+    for (guint i = 0; i < count; i++) {
+        const char *path = relative(scanner, scanner->unread->pdata[i]);
+        const File *file = &sightings[i].file;
+        const File *current = version_find(scanner->version, path);
+
+        if (sightings[i].fate == FILE_GONE)
+            version_remove(&scanner->version, path);
+        else if (sightings[i].fate == FILE_THERE &&
+                 (!current || current->stamp != file->stamp || current->hash != file->hash))
+            version_set(&scanner->version, file);
+    }
 }
 
 static void release_folders(Scanner *scanner)
@@ -371,9 +418,8 @@ Version *scanner_update(Scanner *scanner, GHashTable *paths, gboolean *ignored_c
     if (g_hash_table_size(scanned) > 0)
         version_relay(&scanner->version);
     *ignored_changed |= scanner->met_ignored && scanner->options.monitor;
-    EACH (char, absolute, unread)
-        if (can_go_on(scanner))
-            read_file(scanner, absolute, paths);
+    if (can_go_on(scanner))
+        read_files(scanner, paths);
     if (can_go_on(scanner))
         return version_ref(scanner->version);
 

@@ -24,7 +24,7 @@ async function saveMs(copy, daemon) {
 
 async function restartMs(copy) {
   await copy.user.stop();
-  const { ms, value } = await timed(() => copy.json('status', '--wait'));
+  const { ms, value } = await timed(() => copy.json('status', '--wait=tests'));
   assert.deepEqual([value.state, value.tests.ran], ['green', 0]);
   return ms;
 }

@@ -192,3 +192,16 @@ test('a runner takes requests that arrive together, even if it has to restart No
     [undefined, ['test/age.js'], ['test/age.js']],
   );
 });
+
+test('an ES test keeps what it imports through a CommonJS re-export', async (t) => {
+  const project = await steps.watched(t, {
+    'index.js': "module.exports = require('./one.js');\n",
+    'one.js': 'exports.one = () => 1;\n',
+    'test/one.mjs': "import all from '../index.js';\nit('is there', () => all.one());\n",
+  });
+  for (const one of ['+1', '-1']) {
+    await steps.settled(project, 'green');
+    project.save('one.js', `exports.one = () => ${one};\n`);
+  }
+  assert.deepEqual((await steps.settled(project, 'green')).problems, []);
+});

@@ -22,10 +22,36 @@ const isOwn = (file) =>
   !/(^|\/)node_modules\/|\.node$/.test(relative(file) ?? 'node_modules/') &&
   !file.startsWith(`${__dirname}/`);
 
+/**
+ * `import` puts what a CommonJS module re-exports in the cache, unloaded. A `require` that Node
+ * remembers from an earlier generation takes that for a cycle; one without a parent does not.
+ */
+function loadPlaceholders() {
+  const loader = /** @type {any} */ (Module);
+  const { _load: load } = loader;
+  /** @type {(request: string, parent?: NodeJS.Module, ...rest: unknown[]) => unknown} */
+  loader._load = function (request, parent, ...rest) {
+    const file = parent?.filename && isOwn(parent.filename) ? resolve(request, parent) : '';
+    return require.cache[file]?.loaded === false
+      ? load.call(this, file, undefined, ...rest)
+      : load.call(this, request, parent, ...rest);
+  };
+}
+
+/** @type {(request: string, parent: NodeJS.Module) => string} Empty if there is no such file. */
+function resolve(request, parent) {
+  try {
+    return Object(Module)._resolveFilename(request, parent);
+  } catch {
+    return '';
+  }
+}
+
 /** ES modules cannot be evicted, so each generation imports them under a new URL. */
 function hookImports() {
   if (imports) return;
   imports = new MessageChannel();
+  loadPlaceholders();
   const data = { generation, root: pathToFileURL(`${root}/`).href, imported: imports.port2 };
   const options = { data, transferList: [imports.port2] };
   Module.register?.('./imports.mjs', pathToFileURL(__filename), options);
