@@ -33,6 +33,7 @@ EXTRA_DIST += \
 	.prettierrc.json \
 	build-aux/common.sh \
 	build-aux/demo \
+	build-aux/lint/.npmrc \
 	build-aux/lint/checkstyle.xml \
 	build-aux/lint/eslint.config.js \
 	build-aux/lint/layers.awk \
@@ -42,6 +43,7 @@ EXTRA_DIST += \
 	build-aux/lint/tsconfig.json \
 	build-aux/lint/tsconfig.vscode.json \
 	build-aux/setup \
+	build-aux/soak/.npmrc \
 	build-aux/soak/package-lock.json \
 	build-aux/soak/package.json \
 	build-aux/test

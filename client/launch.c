@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
+#include <limits.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
@@ -61,11 +62,14 @@ static bool run(char *program, int complaints, json_t **error)
                      (int)strcspn(reason, "\n"), reason);
 }
 
+/* The link still names the folder once an upgrade has replaced this program. */
 char *launch_beside(const char *name)
 {
-    AUTO_FREE char *self = realpath("/proc/self/exe", NULL);
+    char self[PATH_MAX];
+    const ssize_t length = readlink("/proc/self/exe", self, sizeof self - 1);
 
-    return format("%s/%s", self ? dirname(self) : "/proc/self/exe/..", name);
+    self[length > 0 ? length : 0] = '\0';
+    return format("%s/%s", dirname(self), name);
 }
 
 bool launch_daemon(json_t **error)

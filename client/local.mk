@@ -5,6 +5,7 @@ bin_darn_LDADD = libclient.a libproto.a $(JANSSON_LIBS)
 
 noinst_LIBRARIES += libclient.a
 libclient_a_SOURCES =
+libclient_a_SOURCES += client/clock.h
 libclient_a_SOURCES += client/command.c
 libclient_a_SOURCES += client/command.h
 libclient_a_SOURCES += client/commands/accept.c

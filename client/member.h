@@ -27,6 +27,17 @@ static inline bool member_flag(const json_t *object, const char *name)
     return json_is_true(json_object_get(object, name));
 }
 
+static inline bool lists(const json_t *array, const char *word)
+{
+    for (size_t i = 0; i < json_array_size(array); i++) {
+        const char *item = json_string_value(json_array_get(array, i));
+
+        if (item && strcmp(item, word) == 0)
+            return true;
+    }
+    return false;
+}
+
 /* The next two are for arrays. */
 static inline size_t member_count(const json_t *object, const char *name)
 {

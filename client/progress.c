@@ -1,10 +1,10 @@
 #include "client/progress.h"
 
+#include "client/clock.h"
 #include "client/member.h"
 #include "client/output.h"
 
 #include <signal.h>
-#include <time.h>
 #include <unistd.h>
 
 #define ERASE_LINE "\r\033[K"
@@ -13,7 +13,7 @@
 #define WRAP_OFF "\033[?7l"
 #define WRAP_ON "\033[?7h"
 
-enum { TICK_MS = 200, LOG_EVERY_MS = 30000, MS_PER_SECOND = 1000, NS_PER_MS = 1000000 };
+enum { TICK_MS = 200, LOG_EVERY_MS = 30000 };
 
 static struct {
     char *text; /* NULL while stopped */
@@ -22,14 +22,6 @@ static struct {
 } progress;
 
 static volatile sig_atomic_t on_screen;
-
-static long long now_ms(void)
-{
-    struct timespec now;
-
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (long long)now.tv_sec * MS_PER_SECOND + now.tv_nsec / NS_PER_MS;
-}
 
 void progress_hide(void)
 {

@@ -69,6 +69,18 @@ static void offer_fixes(const Line *line, const char *typed)
     }
 }
 
+static void offer_changes(const Line *line, const char *typed)
+{
+    json_auto_t *report = glance(METHOD_STATUS, line->dir);
+
+    for (size_t i = 0; i < member_count(report, "changes"); i++) {
+        const json_t *change = member_at(report, "changes", i);
+
+        if (member_is(change, "verdict", "changed"))
+            offer(typed, member_text(change, "id"), member_text(change, "function"));
+    }
+}
+
 static void offer_operands(const Line *line, const char *typed)
 {
     const Command *command = line->command;
@@ -79,6 +91,8 @@ static void offer_operands(const Line *line, const char *typed)
         offer_choices(typed, "", command->choices);
     else if (strstr(command->operands, "PATH") || strstr(command->operands, "FILE"))
         put_line(STYLE_PLAIN, ":files");
+    else if (strcmp(command->name, "accept") == 0 || strcmp(command->name, "reject") == 0)
+        offer_changes(line, typed);
     else if (strstr(command->operands, "ID"))
         offer_fixes(line, typed);
 }

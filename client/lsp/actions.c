@@ -77,14 +77,9 @@ static void add_command(json_t *actions, const Selection *selection, const char 
 
 static bool wants_quick_fixes(const json_t *params)
 {
-    const json_t *only = json_object_get(json_object_get(params, "context"), "only"), *kind;
-    json_auto_t *ours = must(json_string("quickfix"));
-    size_t i;
+    const json_t *only = json_object_get(json_object_get(params, "context"), "only");
 
-    json_array_foreach (only, i, kind)
-        if (json_equal(kind, ours))
-            return true;
-    return !json_is_array(only);
+    return !json_is_array(only) || lists(only, "quickfix");
 }
 
 static void add_fixes(json_t *actions, const Selection *selection)

@@ -1,5 +1,6 @@
 #include "client/lsp/checks.h"
 
+#include "client/clock.h"
 #include "client/lsp/daemon.h"
 #include "client/lsp/diagnostics.h"
 #include "client/lsp/editor.h"
@@ -7,22 +8,12 @@
 #include "client/lsp/show.h"
 #include "client/member.h"
 
-#include <time.h>
-
-enum { TYPING_PAUSE_MS = 300, ASKED_SECONDS = 60, THOUSAND = 1000 };
+enum { TYPING_PAUSE_MS = 300, ASKED_SECONDS = 60 };
 
 static struct {
     Folder *folder;
     long long at;
 } due;
-
-static long long now_ms(void)
-{
-    struct timespec now;
-
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * THOUSAND + now.tv_nsec / THOUSAND / THOUSAND;
-}
 
 /* From each file to its bytes. */
 static json_t *unsaved_texts(const Folder *folder, const Document *only)
@@ -110,9 +101,24 @@ bool checks_has_unsaved_text(const Folder *folder)
     return json_object_size(texts) > 0;
 }
 
+/* Whether the check is about text that was undone, or closed without saving. */
+static bool is_of_discarded_text(const Folder *folder)
+{
+    const char *file;
+    json_t *text;
+
+    json_object_foreach (folder->texts, file, text) {
+        AUTO_FREE char *path = format("%s/%s", folder->root, file);
+
+        if (!documents_at(path))
+            return true;
+    }
+    return json_object_size(folder->texts) > 0 && !checks_has_unsaved_text(folder);
+}
+
 void checks_on_change(Folder *folder)
 {
-    if (json_object_size(folder->texts) > 0 && !checks_has_unsaved_text(folder)) {
+    if (is_of_discarded_text(folder)) {
         folder_drop_trial(folder);
         show_folder(folder);
     } else {

@@ -29,7 +29,7 @@ Document *documents_at(const char *path)
     return document;
 }
 
-void documents_close(const char *uri)
+static void documents_close(const char *uri)
 {
     Document **place = place_of(uri);
     AUTO_FREE Document *document = *place;
@@ -68,6 +68,6 @@ char *document_unsaved(const Document *document)
     AUTO_TEXT Text *saved = text_read(document->path);
     size_t above, below;
 
-    return text_compare(document->text, saved, &above, &below) ? NULL
+    return text_compare(saved, document->text, &above, &below) ? NULL
                                                                : text_encode(document->text, saved);
 }

@@ -19,7 +19,6 @@ extern Document *documents;
 /* Opens a document, or replaces its text. NULL, and it counts as closed, for one that is not a
  * local file or not text. `identifier` has the URI and the version. */
 Document *documents_put(const json_t *identifier, const json_t *text);
-void documents_close(const char *uri);
 
 Document *documents_find(const char *uri);
 Document *documents_at(const char *path);

@@ -4,6 +4,7 @@
 #include "client/output.h"
 
 #include <errno.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 enum { READ_SIZE = 1 << 16, MAX_HEADER = 4096, MAX_MESSAGE_MB = 64, DECIMAL = 10 };
@@ -13,6 +14,7 @@ Editor editor = {.run_on_save = true, .ask_to_watch = true};
 static struct {
     char *data;
     size_t used;
+    size_t unwanted; /* what is still to come of a message that is too large */
 } input;
 
 /* The member at a path such as "window.workDoneProgress". */
@@ -22,16 +24,6 @@ static const json_t *dig(const json_t *object, const char *path)
     const json_t *member = json_object_getn(object, path, length);
 
     return path[length] ? dig(member, path + length + 1) : member;
-}
-
-static bool lists(const json_t *array, const char *word)
-{
-    json_auto_t *wanted = must(json_string(word));
-
-    for (size_t i = 0; i < json_array_size(array); i++)
-        if (json_equal(json_array_get(array, i), wanted))
-            return true;
-    return false;
 }
 
 const char *editor_meet(const json_t *params)
@@ -87,13 +79,20 @@ static size_t measure(size_t *header, json_t **error)
     const char *found = strcasestr(fields, field);
     const long long length = found ? strtoll(found + strlen(field), NULL, DECIMAL) : 0;
 
-    if (length > 0 && length <= (long long)MAX_MESSAGE_MB << 20)
+    if (length > 0)
         return *header + (size_t)length;
-    error_set(
-        error, RPC_INVALID_REQUEST,
-        "a message needs a Content-Length of at most %d MiB; `darn lsp` is for editors to run",
-        MAX_MESSAGE_MB);
+    error_set(error, RPC_INVALID_REQUEST,
+              "a message needs a Content-Length; `darn lsp` is for editors to run");
     return 0;
+}
+
+static void discard(size_t size)
+{
+    const size_t here = MIN(size, input.used);
+
+    input.unwanted = size - here;
+    input.used -= here;
+    memmove(input.data, input.data + here, input.used);
 }
 
 bool editor_read(void (*take)(json_t *message), json_t **error)
@@ -106,11 +105,19 @@ bool editor_read(void (*take)(json_t *message), json_t **error)
     input.used = count > 0 ? input.used + (size_t)count : 0;
     if (count <= 0)
         return false;
-    for (size_t header, size; (size = measure(&header, error)) && size <= input.used;) {
+    discard(input.unwanted);
+    for (size_t header, size; (size = measure(&header, error));) {
+        if (size > (size_t)MAX_MESSAGE_MB << 20) {
+            editor_show(MESSAGE_WARNING, "a file of over %d MiB is left alone", MAX_MESSAGE_MB);
+            discard(size);
+            continue;
+        }
+        if (size > input.used)
+            break;
+
         json_auto_t *message = json_loadb(input.data + header, size - header, JSON_ALLOW_NUL, NULL);
 
-        input.used -= size;
-        memmove(input.data, input.data + size, input.used);
+        discard(size);
         take(message);
     }
     input.used = *error ? 0 : input.used;

@@ -22,7 +22,7 @@ static Page *open_kind(const Folder *folder, const char *file, PageKind kind)
         .text = checked ? text_new(checked) : text_read(path),
     };
     page->is_current =
-        !document || text_compare(page->text, document->text, &page->above, &page->below);
+        document ? text_compare(page->text, document->text, &page->above, &page->below) : !checked;
     return page;
 }
 
@@ -84,7 +84,8 @@ static json_t *convert_edit(const Page *page, const json_t *edit)
     AUTO_FREE char *old = text_decode(page->text, old_bytes, line == 0);
     AUTO_FREE char *new = text_decode(page->text, new_bytes, line == 0);
 
-    return text_edit(page->text, line, old, new);
+    return text_edit(page->text, line, old, new,
+                     page->document && !strchr(page->document->text->data, '\r'));
 }
 
 /* Appends the TextEdits of `edits` from `*next` on, for as long as they are in one file. */

@@ -75,13 +75,10 @@ static json_t *initialized(const json_t *params)
     return change_settings(params);
 }
 
-/* The folders that runOnSave paused must not stay so once the editor has gone. */
 static json_t *shut_down(const json_t *params)
 {
     (void)params;
     stage = STAGE_SHUT_DOWN;
-    editor.run_on_save = true;
-    watching_follow_settings();
     return NULL;
 }
 

@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 
 #define MARK "\xef\xbb\xbf"
+#define REPLACEMENT "\xef\xbf\xbd"
 
 /* Of UTF-8. */
 enum {
@@ -114,24 +115,33 @@ static const char *line_of(const Text *text, size_t line, size_t *length)
     return start;
 }
 
-static bool lines_match(const Text *a, size_t in_a, const Text *b, size_t in_b)
+/* An editor that reads Latin-1 as UTF-8 has U+FFFD for each accented letter. That moves no
+ * position, unless they count bytes. */
+static bool lines_match(const Text *saved, size_t in_saved, const Text *shown, size_t in_shown)
 {
-    size_t length_a, length_b;
-    const char *line_a = line_of(a, in_a, &length_a), *line_b = line_of(b, in_b, &length_b);
+    const bool may_misread = saved->latin1 && editor.encoding != ENCODING_UTF8;
+    size_t length_a, length_b, i = 0, j = 0;
+    const char *a = line_of(saved, in_saved, &length_a), *b = line_of(shown, in_shown, &length_b);
 
-    return length_a == length_b && memcmp(line_a, line_b, length_a) == 0;
+    while (i < length_a && j < length_b)
+        if (may_misread && (unsigned char)a[i] >= LEAD_OF_TWO &&
+            strncmp(b + j, REPLACEMENT, strlen(REPLACEMENT)) == 0)
+            i += 2, j += strlen(REPLACEMENT);
+        else if (a[i++] != b[j++])
+            return false;
+    return i == length_a && j == length_b;
 }
 
-bool text_compare(const Text *a, const Text *b, size_t *above, size_t *below)
+bool text_compare(const Text *saved, const Text *shown, size_t *above, size_t *below)
 {
-    const size_t most = MIN(a->count, b->count);
+    const size_t most = MIN(saved->count, shown->count);
 
-    for (*above = 0; *above < most && lines_match(a, *above, b, *above);)
+    for (*above = 0; *above < most && lines_match(saved, *above, shown, *above);)
         ++*above;
-    for (*below = 0;
-         *above + *below < most && lines_match(a, a->count - *below - 1, b, b->count - *below - 1);)
+    for (*below = 0; *above + *below < most && lines_match(saved, saved->count - *below - 1, shown,
+                                                           shown->count - *below - 1);)
         ++*below;
-    return *above == a->count && *above == b->count;
+    return *above == saved->count && *above == shown->count;
 }
 
 /* The Position of `to`, where `from` is the start of `line`. */
@@ -176,7 +186,7 @@ static bool splits(const char *text, size_t offset)
     return offset > 0 && (is_tail(text[offset]) || text[offset - 1] == '\r');
 }
 
-json_t *text_edit(const Text *text, size_t line, const char *old, const char *new)
+json_t *text_edit(const Text *text, size_t line, const char *old, const char *new, bool bare_ends)
 {
     size_t start = 0, old_end = strlen(old), new_end = strlen(new);
 
@@ -190,6 +200,13 @@ json_t *text_edit(const Text *text, size_t line, const char *old, const char *ne
         old_end--, new_end--;
     while (old[old_end] && (splits(old, old_end) || splits(new, new_end)))
         old_end++, new_end++;
-    return json_pack("{so ss%}", "range", range(line, old, start, old_end), "newText", new + start,
-                     new_end - start);
+
+    AUTO_FREE char *inserted = must(malloc(new_end - start + 1));
+    size_t length = 0;
+
+    for (size_t i = start; i < new_end; i++)
+        if (!bare_ends || new[i] != '\r')
+            inserted[length++] = new[i];
+    return json_pack("{so ss%}", "range", range(line, old, start, old_end), "newText", inserted,
+                     length);
 }

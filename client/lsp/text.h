@@ -27,12 +27,12 @@ char *text_encode(const Text *text, const Text *saved);
 
 /* How many lines two texts share at their starts, and of the rest at their ends. Line ends do not
  * count as a difference. True if that is all of both. */
-bool text_compare(const Text *a, const Text *b, size_t *above, size_t *below);
+bool text_compare(const Text *saved, const Text *shown, size_t *above, size_t *below);
 
 /* From a column of the daemon's, or for 0 from the indentation, to the end of the line. `line`
  * counts from 0, and the Range is given as if it stood at `shown_at`. */
 json_t *text_rest_of_line(const Text *text, size_t line, size_t column, size_t shown_at);
 
 /* The smallest TextEdit that replaces the lines `old`, which start at `line`, by `new`. NULL if the
- * text does not have them there. */
-json_t *text_edit(const Text *text, size_t line, const char *old, const char *new);
+ * text does not have them there. With `bare_ends`, for an editor that hides them, it adds no CR. */
+json_t *text_edit(const Text *text, size_t line, const char *old, const char *new, bool bare_ends);

@@ -26,8 +26,11 @@ static void follow_settings(Folder *folder)
     if (editor.run_on_save ? !folder->paused_here : folder->paused_here || !runs)
         return;
     folder->paused_here = !editor.run_on_save;
-    daemon_call(editor.run_on_save ? METHOD_RESUME : METHOD_PAUSE, folder_params(folder), NULL,
-                NULL);
+    if (editor.run_on_save)
+        daemon_call(METHOD_RESUME, folder_params(folder), NULL, NULL);
+    else
+        daemon_call(METHOD_PAUSE, json_pack("{ss sb}", "dir", folder->root, "hold", true), NULL,
+                    NULL);
 }
 
 void watching_follow_settings(void)
@@ -248,6 +251,7 @@ void watching_lost(void)
         folder_drop_trial(folder);
         json_decref(folder->saved);
         folder->saved = NULL;
+        folder->paused_here = false;
         show_folder(folder);
     }
 }

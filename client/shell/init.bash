@@ -12,6 +12,10 @@ __darn_update_prompt() {
 
 # Last, so that it follows a theme that sets PS1 anew each time.
 if [[ ${PROMPT_COMMAND[*]-} != *__darn_update_prompt* ]]; then
-    # shellcheck disable=SC2128,SC2178
-    PROMPT_COMMAND=${PROMPT_COMMAND:+$PROMPT_COMMAND$'\n'}__darn_update_prompt
+    if [[ $(declare -p PROMPT_COMMAND 2>/dev/null) == 'declare -a'* ]]; then
+        PROMPT_COMMAND+=(__darn_update_prompt)
+    else
+        # shellcheck disable=SC2128,SC2178
+        PROMPT_COMMAND=${PROMPT_COMMAND:+$PROMPT_COMMAND$'\n'}__darn_update_prompt
+    fi
 fi

@@ -132,6 +132,7 @@ static GStrv evidence_of(const Spec *spec, const Remedy *remedy)
         {DOUBT_EXPECTATION, "It changes a predicate that only states what a command expects."},
         {DOUBT_PREMISE,
          "It changes the facts, though what failed compares a predicate with its oracle."},
+        {DOUBT_ORACLE, "It changes something that an oracle calls, and so the oracle too."},
         {DOUBT_TWIN, "It changes one side of an equation whose other side may be the wrong one."},
     };
     g_autoptr(GStrvBuilder) evidence = g_strv_builder_new();

@@ -6,6 +6,7 @@
 #include "alloy/examine.h"
 #include "lang/java/launch.h"
 #include "model/each.h"
+#include "store/json.h"
 
 struct Alloy {
     Analyzer *analyzer; /* may be NULL */
@@ -64,11 +65,7 @@ static Hash file_key(const Commission *commission, Hash context, const char *pat
 
 static json_t *recall_opens(const Commission *commission, Hash key)
 {
-    g_autoptr(GBytes) bytes = cache_get(commission->survey.cache, SHELF_SYNTAX, key);
-
-    return bytes != NULL
-               ? json_loadb(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), 0, NULL)
-               : NULL;
+    return cache_get_json(commission->survey.cache, SHELF_SYNTAX, key);
 }
 
 static Hash report_key(const Commission *commission, Hash context, const char *path,
@@ -133,12 +130,11 @@ static void remember(const Examination *examination)
         (report->tests.blocked > 0 && budget_spent(&commission->budget)))
         return;
 
-    char *text = json_dumps(examination->opens, JSON_COMPACT);
-    g_autoptr(GBytes) opens = g_bytes_new_with_free_func(text, strlen(text), free, text);
     g_autoptr(GBytes) bytes = report_serialize(report);
 
-    cache_put(commission->survey.cache, SHELF_SYNTAX,
-              file_key(commission, examination->context, examination->path), opens);
+    cache_put_json(commission->survey.cache, SHELF_SYNTAX,
+                   file_key(commission, examination->context, examination->path),
+                   examination->opens);
     cache_put(commission->survey.cache, SHELF_REPORTS,
               report_key(commission, examination->context, examination->path, examination->opens),
               bytes);

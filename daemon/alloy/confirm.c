@@ -115,17 +115,46 @@ static gboolean upholds(Hearing *hearing, guint command)
     return answer.kind == ANSWER_MET;
 }
 
-/* A guard that could be met before still must be. An oracle has the last word on its predicate. */
-static gboolean keeps_guard(Hearing *hearing, guint guard, guint scope, gboolean pinned)
+/* Whether a formula calls the predicate among the conditions of an implication. */
+static gboolean supposes(const Expr *formula, int predicate)
 {
-    int subject = hearing->spec->goals[guard].subject;
+    if (formula->op == OP_IMPLIES && expr_mentions(formula->args[0], OP_CALL, predicate))
+        return TRUE;
+    for (guint i = 0; i < formula->count; i++)
+        if (supposes(formula->args[i], predicate))
+            return TRUE;
+    return FALSE;
+}
+
+/* An oracle has the last word on its predicate. A fix elsewhere may well decide a predicate, as a
+ * fact does that implies it, but not one that a check supposes. */
+static gboolean is_guarded(const Hearing *hearing, guint guard)
+{
+    const Spec *spec = hearing->spec;
+    int subject = spec->goals[guard].subject;
+    gboolean matters = subject < 0;
+    gboolean is_that_it_holds =
+        spec->goals[guard - 1].subject != subject; /* the first of its two */
+
+    if (subject >= 0 && is_changed(hearing, subject))
+        return !spec->paragraphs[subject].pinned;
+    for (guint i = 0; i < spec->command_count; i++)
+        matters |=
+            spec->goals[i].check && is_that_it_holds && supposes(spec->goals[i].body, subject);
+    return matters && is_touched(hearing, guard);
+}
+
+/* A guard that could be met before still must be. */
+static gboolean keeps_guard(Hearing *hearing, guint guard, guint scope)
+{
     Query query = {guard, scope, FALSE};
 
-    if (subject >= 0 ? pinned || !is_changed(hearing, subject) : !is_touched(hearing, guard))
+    if (!is_guarded(hearing, guard))
         return TRUE;
 
     Answer now = ask(hearing, query);
 
+    hearing->remedy->doubts |= now.kind == ANSWER_LATE ? DOUBT_UNSOLVED : 0;
     if (now.kind != ANSWER_UNMET)
         return now.kind != ANSWER_REFUSED;
 
@@ -156,20 +185,32 @@ static gboolean reaches_pinned(const Spec *spec, const gboolean *targets)
     return FALSE;
 }
 
-static Doubts doubts_of(const Hearing *hearing, const gboolean *targets, gboolean pinned)
+/* Whether a command had no instance, and nothing says which it should have. */
+static gboolean assumes(const Spec *spec, const gboolean *targets)
+{
+    gboolean any = FALSE;
+
+    for (guint i = 0; i < spec->command_count; i++) {
+        if (targets[i] && spec->goals[i].satisfiable && goal_is_scenario(spec, &spec->goals[i]))
+            return FALSE;
+        any |= targets[i] && spec->goals[i].satisfiable;
+    }
+    return any;
+}
+
+static Doubts doubts_of(const Hearing *hearing, const gboolean *targets)
 {
     const Spec *spec = hearing->spec;
-    Doubts doubts = DOUBT_ASSUMED;
+    gboolean pinned = reaches_pinned(spec, targets);
+    Doubts doubts = !pinned && assumes(spec, targets) ? DOUBT_ASSUMED : 0;
 
-    for (guint i = 0; i < spec->command_count; i++)
-        if (targets[i] && (!spec->goals[i].satisfiable || goal_is_scenario(spec, &spec->goals[i])))
-            doubts = 0;
     for (guint p = 0; p < spec->paragraph_count; p++) {
         const Paragraph *paragraph = &spec->paragraphs[p];
 
         if (is_changed(hearing, p))
             doubts |= (paragraph->standing == STANDING_EXPECTATION ? DOUBT_EXPECTATION : 0) |
                       (spec_rival(spec, p) >= 0 && !paragraph->pinned ? DOUBT_TWIN : 0) |
+                      (paragraph->serves_oracle ? DOUBT_ORACLE : 0) |
                       (pinned && paragraph->kind >= PARAGRAPH_FACT ? DOUBT_PREMISE : 0);
     }
     return doubts;
@@ -202,7 +243,6 @@ Remedy *mend_confirm(Inquiry *inquiry, const Remedy *before, Draft draft, const 
     Spec *spec = inquiry->spec;
     Remedy *remedy = arena_copy(&spec->arena, before, sizeof *before);
     Hearing hearing = {inquiry, spec, before, remedy, FALSE};
-    gboolean pinned = reaches_pinned(spec, targets);
     guint scope = 0;
 
     remedy->draft = draft;
@@ -217,9 +257,9 @@ Remedy *mend_confirm(Inquiry *inquiry, const Remedy *before, Draft draft, const 
     if (!hear_others(&hearing, targets))
         return NULL;
     for (guint guard = spec->command_count; guard < spec->goal_count; guard++)
-        if (!keeps_guard(&hearing, guard, scope, pinned))
+        if (!keeps_guard(&hearing, guard, scope))
             return NULL;
-    remedy->doubts |= doubts_of(&hearing, targets, pinned);
+    remedy->doubts |= doubts_of(&hearing, targets);
     for (guint i = 0; i < spec->command_count; i++)
         if (remedy->answers[i].kind == ANSWER_MET && !spec->goals[i].satisfiable &&
             !(remedy->doubts & DOUBT_LARGER) && is_touched(&hearing, i))

@@ -118,13 +118,12 @@ static gboolean is_taken(const Spec *spec, const Paragraph *paragraph, const Exp
 /* The initial of the signature that a set is named after, or is part of. */
 static char initial_of(const Spec *spec, const Expr *set)
 {
-    const Relation *sig = set->op == OP_RELATION ? &spec->relations[set->value] : NULL;
+    const char *name = set->op == OP_RELATION ? spec->relations[set->value].name : "";
 
-    for (guint i = 0; sig == NULL && i < spec->relation_count; i++)
+    for (guint i = 0; *name == '\0' && i < spec->relation_count; i++)
         if (spec->relations[i].top >= 0 && type_meets(&spec->relations[i].leaf->type, &set->type))
-            sig = &spec->relations[i];
+            name = spec->relations[i].name;
 
-    const char *name = sig != NULL ? sig->name : "";
     const char *slash = strrchr(name, '/');
     char initial = g_ascii_tolower(slash != NULL ? slash[1] : *name);
 

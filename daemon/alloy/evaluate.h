@@ -40,4 +40,4 @@ Rel machine_value(Machine *machine, const Expr *expr, Lanes care);
 
 /* The same, for a call or an operator whose operands have these values. */
 Rel machine_apply(Machine *machine, const Expr *expr, const Rel *operands);
-Lanes machine_apply_predicate(Machine *machine, const Expr *call, const Rel *operands);
+Lanes machine_apply_predicate(Machine *machine, const Expr *expr, const Rel *operands);

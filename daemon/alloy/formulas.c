@@ -287,7 +287,7 @@ static gboolean synthesize(Synthesis *synthesis, guint size)
 gboolean pursue_formulas(Pursuit *pursuit, const Expr *frame, guint size)
 {
     /* The instances that refute the formulas of one sample are the first to join the next. */
-    for (guint attempt = 1;; attempt++) {
+    for (guint attempt = 1, patience = MOST_MISSES << size / 2;; attempt++, patience *= 2) {
         g_autoptr(Sample) sample = sample_new(pursuit->sieve, pursuit->stock, frame);
 
         if (sample == NULL || (pursuit->sieve->hopes > 0 && sample->hope_count == 0))
@@ -302,7 +302,7 @@ gboolean pursue_formulas(Pursuit *pursuit, const Expr *frame, guint size)
                                pursuit_find_hole(&bank->arena, frame),
                                .literals = literals,
                                .seen = seen,
-                               .patience = MOST_MISSES << (attempt - 1) << size / 2};
+                               .patience = patience};
         gboolean whole = synthesize(&synthesis, size);
 
         if (synthesis.misses < synthesis.patience || attempt == MOST_SAMPLES)

@@ -5,6 +5,7 @@
 #include "alloy/walk.h"
 #include "model/each.h"
 #include "model/error.h"
+#include "store/json.h"
 
 enum {
     SOLVE_MS = 10, /* the work that an answer counts as */
@@ -52,20 +53,7 @@ void inquiry_free(Inquiry *inquiry)
 
 static json_t *recall(const Inquiry *inquiry, Hash key)
 {
-    g_autoptr(GBytes) bytes =
-        inquiry->forget ? NULL : cache_get(inquiry->cache, SHELF_VERDICTS, key);
-
-    return bytes != NULL
-               ? json_loadb(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), 0, NULL)
-               : NULL;
-}
-
-static void remember(const Inquiry *inquiry, Hash key, const json_t *json)
-{
-    char *text = json_dumps(json, JSON_COMPACT);
-    g_autoptr(GBytes) bytes = g_bytes_new_with_free_func(text, strlen(text), free, text);
-
-    cache_put(inquiry->cache, SHELF_VERDICTS, key, bytes);
+    return inquiry->forget ? NULL : cache_get_json(inquiry->cache, SHELF_VERDICTS, key);
 }
 
 static Hash query_key(const Inquiry *inquiry, Query query)
@@ -76,7 +64,7 @@ static Hash query_key(const Inquiry *inquiry, Query query)
 }
 
 /* The saved model's answers go by meaning, and so outlast edits elsewhere. A candidate's go by its
- * text, since it is the text that must be right. */
+ * text, since it is the text that must be right, and by the opened modules that it may call. */
 static json_t *solve(Inquiry *inquiry, const char *text, Query query, guint limit_ms)
 {
     const Spec *spec = inquiry->spec;
@@ -84,6 +72,9 @@ static json_t *solve(Inquiry *inquiry, const char *text, Query query, guint limi
                         spec_key(spec, spec->original, &spec->goals[query.goal]));
 
     key = text != NULL ? hash_add_string(key, text) : key;
+    for (guint p = 0; text != NULL && p < spec->paragraph_count; p++)
+        if (spec->paragraphs[p].brace < 0)
+            key = hash_add(key, spec_hash(spec, spec->original[p]));
 
     json_t *answer = g_hash_table_lookup(inquiry->answers, HASH_KEY(key));
 
@@ -106,7 +97,7 @@ static json_t *solve(Inquiry *inquiry, const char *text, Query query, guint limi
             return NULL;
         inquiry->solved++;
         json_object_set_new(answer, "limit", json_integer(limit_ms));
-        remember(inquiry, key, answer);
+        cache_put_json(inquiry->cache, SHELF_VERDICTS, key, answer);
     }
     /* A longer limit may yet give an answer. */
     g_hash_table_insert(inquiry->answers,
@@ -223,7 +214,8 @@ void inquiry_file(Inquiry *inquiry, Dossier *dossier, Draft draft, json_t *json)
     Instance *instance = add_exhibit(inquiry, dossier, draft, json);
 
     if (json_array_size(dossier->exhibits) <= MOST_REMEMBERED)
-        remember(inquiry, exhibits_key(inquiry, dossier->query), dossier->exhibits);
+        cache_put_json(inquiry->cache, SHELF_VERDICTS, exhibits_key(inquiry, dossier->query),
+                       dossier->exhibits);
     if (instance == NULL)
         return;
     walk_from(inquiry, dossier, draft, instance);

@@ -76,7 +76,7 @@ Answer inquiry_ask(Inquiry *inquiry, const char *text, Query query, guint limit_
 Dossier *inquiry_open(Inquiry *inquiry, Query query, Draft draft);
 
 /* Adds an instance of the Analyzer's, and others near it that set the draft's parts apart. */
-void inquiry_file(Inquiry *inquiry, Dossier *dossier, Draft draft, json_t *instance);
+void inquiry_file(Inquiry *inquiry, Dossier *dossier, Draft draft, json_t *json);
 
 /* The lanes of a sheet in which a formula holds under a draft; none if that is too costly to say.
  */

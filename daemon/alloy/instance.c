@@ -142,7 +142,7 @@ Sheet *sheet_new(const Spec *spec, int bitwidth, Instance *const *instances, gui
 
     /* Int is the first relation, and no instance lists it. */
     int half = 1 << (bitwidth - 1);
-    Cell *out = sheet->cells = g_new(Cell, 3 * (merged->len + 2 * half));
+    Cell *out = sheet->cells = g_new0(Cell, 3 * (merged->len + 2 * half));
 
     sheet->relations = g_new0(Rel, spec->relation_count + extra);
     sheet->relations[0] = (Rel){out, 2 * half};

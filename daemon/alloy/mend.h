@@ -17,6 +17,7 @@ typedef enum {
     DOUBT_EXPECTATION = 1 << 3, /* it changes what a command expects */
     DOUBT_PREMISE = 1 << 4, /* it changes the facts, though a predicate differs from its oracle */
     DOUBT_TWIN = 1 << 5,    /* it changes one side of an equation, and either could be right */
+    DOUBT_ORACLE = 1 << 6,  /* it changes what an oracle calls */
 } Doubts;
 
 /* A draft, and what the Analyzer said of it. It lives as long as the inquiry. */

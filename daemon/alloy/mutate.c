@@ -219,7 +219,7 @@ static void use_leaf(const Mutation *mutation, const Expr *leaf, gboolean misfit
         return;
     for (Op op = OP_INTERSECT; fits && op <= OP_MINUS; op++)
         if (op != OP_OVERRIDE)
-            mutation_yield(mutation, expr_binary(arena, op, expr, leaf), 2);
+            mutation_yield(mutation, expr_binary(arena, op, mutation->cursor->expr, leaf), 2);
     for (int side = 0; leaf->type.arity == 2 && leaf->op != OP_IDEN && side < 2; side++) {
         const Expr *joined = expr_binary(arena, OP_JOIN, side ? leaf : expr, side ? expr : leaf);
 

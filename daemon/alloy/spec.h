@@ -29,10 +29,11 @@ typedef struct {
     enum { PARAGRAPH_PRED, PARAGRAPH_FUN, PARAGRAPH_FACT, PARAGRAPH_APPENDED } kind;
     const char *name;
     Standing standing;
-    gboolean callable; /* a fix may call it and borrow from it */
-    gboolean pinned;   /* a check equates it with an oracle */
-    int twin;          /* an unmarked paragraph that a check equates it with, or -1 */
-    int brace;         /* the token that opens its body; -1 if that is in another file */
+    gboolean callable;      /* a fix may call it and borrow from it */
+    gboolean pinned;        /* a check equates it with an oracle */
+    gboolean serves_oracle; /* one calls it, directly or not */
+    int twin;               /* an unmarked paragraph that a check equates it with, or -1 */
+    int brace;              /* the token that opens its body; -1 if that is in another file */
     guint parameter_count;
     const Expr **parameters; /* OP_VARIABLEs */
 } Paragraph;
@@ -109,4 +110,4 @@ int spec_rival(const Spec *spec, guint paragraph);
 const Expr *spec_new_variable(Spec *spec, guint paragraph, const Expr *body, const Expr *bound);
 
 /* "pred `sorted`", "a fact", and so on. To be freed. */
-char *spec_title(const Spec *spec, guint paragraph);
+char *spec_title(const Spec *spec, guint index);

@@ -34,6 +34,14 @@ static gboolean is_run(const Goal *goal, guint paragraph)
     return !goal->check && goal->body->op == OP_CALL && goal->body->value == (int)paragraph;
 }
 
+static void find_servants(Spec *spec, guint oracle)
+{
+    g_autofree gboolean *reached = spec_reach(spec, spec->original, spec->original[oracle]);
+
+    for (guint p = 0; p < spec->paragraph_count; p++)
+        spec->paragraphs[p].serves_oracle |= reached[p];
+}
+
 static void find_expectations(Spec *spec)
 {
     g_autofree gboolean *used = g_new0(gboolean, spec->paragraph_count + 1);
@@ -53,7 +61,8 @@ static void find_expectations(Spec *spec)
             mark_used(spec, goal->body, used);
     }
     for (guint p = 0; p < spec->paragraph_count; p++)
-        if (spec->paragraphs[p].standing == STANDING_EDITABLE && tested[p] && !used[p])
+        if (spec->paragraphs[p].standing == STANDING_EDITABLE &&
+            (tested[p] || spec->paragraphs[p].serves_oracle) && !used[p])
             spec->paragraphs[p].standing = STANDING_EXPECTATION;
 }
 
@@ -105,6 +114,8 @@ void spec_assign_standings(Spec *spec)
             paragraph->standing = MAX(paragraph->standing, STANDING_LIBRARY);
         else if (is_marked(spec, paragraph))
             paragraph->standing = STANDING_ORACLE;
+        if (paragraph->standing == STANDING_ORACLE)
+            find_servants(spec, p);
     }
     find_expectations(spec);
     for (guint i = 0; i < spec->command_count; i++)

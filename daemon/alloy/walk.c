@@ -242,7 +242,8 @@ static Lanes observe(Walk *walk, Traits *traits, const Expr *formula, Lanes care
     for (Lanes rest = truth; rest != 0; rest &= rest - 1)
         traits->bits[lanes_first(rest)] |= (guint64)1 << traits->count;
     traits->count++;
-    if (formula->op == OP_CALL) {
+    if (formula->op == OP_CALL &&
+        walk->spec->paragraphs[formula->value].standing != STANDING_ORACLE) {
         const Paragraph *callee = &walk->spec->paragraphs[formula->value];
         const Expr *body = walk->draft[formula->value];
 

@@ -176,7 +176,7 @@ static void renumber(json_t *value, gpointer data)
 Script *script_keep(const Script *script, const gboolean *kept)
 {
     Script *copy = json_array();
-    g_autofree int *places = g_new(int, json_array_size(script) + 1);
+    g_autofree int *places = g_new0(int, json_array_size(script) + 1);
 
     for (gsize i = 0; i < json_array_size(script); i++) {
         json_auto_t *step = kept[i] ? json_deep_copy(json_array_get(script, i)) : NULL;

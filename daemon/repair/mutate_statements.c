@@ -55,6 +55,13 @@ static void propose_move(Proposer *proposer, const Node *statement, const Node *
         reindent(proposer, keep(proposer, source_text(source, statement)), statement, to);
     Edit removal = edit_deleting(proposer, statement);
     Edit arrival = edit_inserting(proposer, to, side, text);
+
+    /* Where indentation makes blocks, one ends on the line of its last statement. */
+    if (removal.start < arrival.start && arrival.start < removal.end) {
+        removal.start -= strlen(source_line_break(source));
+        removal.end = arrival.start;
+    }
+
     Candidate *candidate = propose_edit(proposer, &removal, 0, prior);
 
     if (candidate == NULL)

@@ -1,5 +1,6 @@
 #include "server/client.h"
 
+#include "model/each.h"
 #include "server/encode.h"
 #include "server/methods.h"
 
@@ -151,9 +152,12 @@ static void on_line(const char *line, gsize length, gpointer client)
 static void on_closed(gpointer data)
 {
     Client *client = data;
+    g_autoptr(GPtrArray) watched = registry_watched(client->server->registry);
 
     while (client->requests.head)
         request_abandon(client->requests.head->data);
+    EACH (Workspace, workspace, watched)
+        workspace_release(workspace, client);
     client_free(client);
 }
 

@@ -116,7 +116,12 @@ static void start_unwatch(Request *request)
 
 static void start_pause(Request *request)
 {
-    change_mode(request, MODE_PAUSED);
+    if (!request->params.hold) {
+        change_mode(request, MODE_PAUSED);
+        return;
+    }
+    workspace_hold(request->workspace, request->client);
+    reply_workspace(request);
 }
 
 static void start_resume(Request *request)
@@ -410,7 +415,7 @@ static const Method methods[] = {
     {METHOD_LIST, start_list, .required = 0},
     {METHOD_WATCH, start_watch, PARAM_DIR, PARAM_ENV, .find = FIND_CLAIM},
     {METHOD_UNWATCH, start_unwatch, PARAM_DIR, .find = FIND_WATCHED},
-    {METHOD_PAUSE, start_pause, PARAM_DIR, .find = FIND_WATCHED},
+    {METHOD_PAUSE, start_pause, PARAM_DIR, PARAM_HOLD, .find = FIND_WATCHED},
     {METHOD_RESUME, start_resume, PARAM_DIR, .find = FIND_WATCHED},
     {METHOD_REPAIR, start_repair, PARAM_DIR,
      PARAM_ENV | PARAM_PATHS | PARAM_FIRST | PARAM_HINT | WAITING, .find = FIND_CLAIM,

@@ -28,6 +28,7 @@ typedef enum {
     PARAM_HINT = 1 << 19,
     PARAM_WANTED = 1 << 20,
     PARAM_TOGETHER = 1 << 21,
+    PARAM_HOLD = 1 << 22,
 } ParamSet;
 
 /* What was not given is zero. */
@@ -41,7 +42,7 @@ typedef struct {
     Formula formula;
     Sort sort;
     GTimeSpan timeout;
-    gboolean first, hint, wanted, progress, timeline, write, anyway, together;
+    gboolean first, hint, wanted, progress, timeline, write, anyway, together, hold;
 } Params;
 
 /* `object` may be NULL, and a null member counts as absent. Clear `params` even on failure. */

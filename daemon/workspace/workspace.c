@@ -77,10 +77,15 @@ gboolean workspace_has_passed(const Workspace *workspace, guint64 barrier)
     return workspace->barriers_passed >= barrier;
 }
 
+static gboolean stays_paused(const Workspace *workspace)
+{
+    return workspace->subject.mode == MODE_PAUSED && !workspace->holder;
+}
+
 static void remember(const Workspace *workspace)
 {
     const Subject *subject = &workspace->subject;
-    WatchedFolder folder = {.root = subject->root, .paused = subject->mode == MODE_PAUSED};
+    WatchedFolder folder = {.root = subject->root, .paused = stays_paused(workspace)};
 
     environment_split(subject->env, &folder.env, &folder.unstored);
     decisions_watch(workspace->services->decisions, &folder);
@@ -102,15 +107,18 @@ void workspace_set_env(Workspace *workspace, GStrv env)
         remember(workspace);
 }
 
-void workspace_set_mode(Workspace *workspace, Mode mode)
+static void enter_mode(Workspace *workspace, Mode mode, gconstpointer holder)
 {
     Subject *subject = &workspace->subject;
     Decisions *decisions = workspace->services->decisions;
     Mode old = subject->mode;
 
+    subject->mode = mode;
+    workspace->holder = holder;
+    if (old != MODE_UNWATCHED && mode != MODE_UNWATCHED)
+        decisions_set_paused(decisions, subject->root, stays_paused(workspace));
     if (mode == old)
         return;
-    subject->mode = mode;
     if (mode != MODE_WATCHED)
         g_clear_pointer(&workspace->rehearsal, rehearsal_free);
     workspace->starting = old == MODE_UNWATCHED;
@@ -118,8 +126,6 @@ void workspace_set_mode(Workspace *workspace, Mode mode)
         remember(workspace);
     else if (mode == MODE_UNWATCHED)
         decisions_unwatch(decisions, subject->root);
-    else
-        decisions_set_paused(decisions, subject->root, mode == MODE_PAUSED);
 
     if (old == MODE_UNWATCHED || mode == MODE_UNWATCHED)
         open_watch(workspace);
@@ -129,6 +135,23 @@ void workspace_set_mode(Workspace *workspace, Mode mode)
         agenda_suspend(workspace->agenda);
     else if (old == MODE_PAUSED)
         agenda_restart(workspace->agenda, g_get_monotonic_time());
+}
+
+void workspace_set_mode(Workspace *workspace, Mode mode)
+{
+    enter_mode(workspace, mode, NULL);
+}
+
+void workspace_hold(Workspace *workspace, gconstpointer holder)
+{
+    if (workspace->subject.mode == MODE_WATCHED)
+        enter_mode(workspace, MODE_PAUSED, holder);
+}
+
+void workspace_release(Workspace *workspace, gconstpointer holder)
+{
+    if (workspace->holder == holder)
+        enter_mode(workspace, MODE_WATCHED, NULL);
 }
 
 void workspace_restore(Workspace *workspace, const WatchedFolder *folder)

@@ -21,7 +21,8 @@ struct Workspace {
 
     const Services *services;
     Watch *watch;
-    gboolean starting; /* the next version starts work, even if it is the same */
+    gconstpointer holder; /* for whom it is paused, if not for good */
+    gboolean starting;    /* the next version starts work, even if it is the same */
     guint64 barriers_raised, barriers_passed;
     GHookList observers;
     struct event *unused_timer;
@@ -41,6 +42,10 @@ void workspace_restore(Workspace *workspace, const WatchedFolder *folder);
 /* Both are remembered, for a folder that is watched or paused. */
 void workspace_set_mode(Workspace *workspace, Mode mode);
 void workspace_set_env(Workspace *workspace, GStrv env);
+
+/* Pauses a folder that is not paused yet, until the holder releases it or a mode is set. */
+void workspace_hold(Workspace *workspace, gconstpointer holder);
+void workspace_release(Workspace *workspace, gconstpointer holder);
 
 void workspace_dismiss(Workspace *workspace, const char *fix_id);
 

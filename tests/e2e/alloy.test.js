@@ -81,7 +81,9 @@ test('Alloy models', async (t) => {
       report.suspects.map(({ line, column }) => [line, column]),
       [[18, 30]],
     );
-    assert.equal((await project.darn('apply')).status, 2);
+    project.save('darn.conf', '[search]\nhints = true\n');
+    assert.equal((await settled('red')).withheld, 1);
+    assert.equal((await project.darn('apply')).status, 1);
   });
 
   await part('a command without an instance rests on one that the user can mark', async () => {
@@ -123,6 +125,50 @@ check { ordered implies no iden & f }\n`,
     await mend();
     project.save('vacuous.als', `${project.read('vacuous.als')}run ordered\n`);
     await settled('green');
+  });
+
+  await part('a fix elsewhere does not empty what a check supposes', async () => {
+    const model = `sig A { f: set A }
+fun links: A -> A { f }
+pred looped { some iden & links }
+check { looped implies no f }\n`;
+    project.save('premise.als', model);
+    const { fixes } = await settled('red');
+    assert.ok(fixes.length > 0);
+    for (const { id } of fixes) {
+      project.save('premise.als', model);
+      await settled('red');
+      await project.json('apply', id);
+      project.save('premise.als', `${project.read('premise.als')}run looped\n`);
+      await settled('green');
+    }
+  });
+
+  await part('a fix is only possible if it moves an oracle, or fails one scope up', async () => {
+    project.save(
+      'shared.als',
+      `sig A { f: set A }
+pred base { some f }
+pred mine { base }
+// darn: oracle
+pred right { base and some iden & f }
+check { mine iff right }\n`,
+    );
+    project.save(
+      'small.als',
+      'sig B {}\npred few { no B }\ncheck { (few iff some B) and #B < 3 } for 2\n',
+    );
+    const { fixes } = await settled('red');
+    const doubted = async (file, pattern, reason) => {
+      const found = fixes.filter((fix) => fix.file === file && pattern.test(added(fix)[0]));
+      for (const { id, confidence } of found) {
+        assert.equal(confidence, 'possible');
+        assert.match((await project.darn('show', id)).stdout, reason);
+      }
+      return found.length;
+    };
+    assert.ok(await doubted('shared.als', /pred base/, /that an oracle calls/));
+    assert.ok(await doubted('small.als', /{ some B }/, /scope up/));
   });
 
   await part('either side of an unmarked equation could be the reference', async () => {
@@ -169,7 +215,7 @@ fact {\tloopless[${closure}after_] }\r\ncheck { all t: Tâche | t not in t.^afte
   await part('an oracle in an opened module is not called', async () => {
     project.save(
       'key.als',
-      'module key\nsig A { f: set A }\n// darn: oracle\npred right { ^f in ~f and some f }\n',
+      'module key\nsig A { f: set A }\n/* darn: oracle */ pred right { ^f in ~f and some f }\n',
     );
     project.save(
       'sheet.als',

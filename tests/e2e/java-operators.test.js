@@ -153,7 +153,9 @@ async function repairEach(t, programs) {
   const project = javaProject(t, files);
   for (const name of Object.keys(programs)) {
     await t.test(name, async () => {
-      const { fixes } = await project.json('repair', `checks/${name}Test.java`, '--first');
+      // A guard skips a constructor just as well, and is found sooner.
+      const first = name === 'JDC' ? [] : ['--first'];
+      const { fixes } = await project.json('repair', `checks/${name}Test.java`, ...first);
       assert.ok(fixes.length > 0, 'there is no fix');
       assert.equal(patched(source(name, '$1'), fixes[0].diff), source(name, '$2'));
     });

@@ -85,7 +85,10 @@ const MORE_EDITS = {
 
 async function tryEdits(t, edits, files = {}) {
   const pathOf = (text) => `code/${/class (\w+)/.exec(text)[1]}.java`;
-  const sources = Object.values(edits).map(([text]) => [pathOf(text), `import java.util.*;\n${text}`]);
+  const sources = Object.values(edits).map(([text]) => [
+    pathOf(text),
+    `import java.util.*;\n${text}`,
+  ]);
   const project = javaProject(t, { ...Object.fromEntries(sources), ...files }, COMPARING);
   await project.json('watch');
   await project.json('changes');
@@ -172,7 +175,10 @@ test('a recorded call reaches an object that types alone do not', SOAK, async (t
     'checks/post/LockerTest.java': `package post;\n${junit4('LockerTest', [LOCKER_TEST])}`,
   });
   const { tests } = await project.json('amplify', 'code/post/Locker.java:19:true', '--write');
-  assert.match(tests[0].code, /code\("QZ-6842"\)[^]*put\(4711\);\s+fail\(\);[^]*"too \\"many\\"\\n"/);
+  assert.match(
+    tests[0].code,
+    /code\("QZ-6842"\)[^]*put\(4711\);\s+fail\(\);[^]*"too \\"many\\"\\n"/,
+  );
   assert.equal((await project.json('repair')).tests.passed, 2);
 });
 

@@ -2,6 +2,7 @@
 'use strict';
 
 const assert = require('node:assert/strict');
+const { execFileSync } = require('node:child_process');
 const { test } = require('node:test');
 const { SOAK } = require('./harness.js');
 const { JUNIT4, JUNIT5, javaProject, junit4 } = require('./java.js');
@@ -83,6 +84,27 @@ test('JUnit 3, 4 and 5 run side by side, and no test takes the runner down', asy
         @Nested class Inner { @Test void counts() { Assertions.assertEquals(1, Trouble.next()); } }
         @Disabled @Test void disabled() {}
       }`,
+      'checks/Groups.java': `import org.junit.jupiter.api.*;
+      abstract class Groups { @Nested class Inner { @Test void fails() { Assertions.fail(); } } }`,
+      'checks/Heir.java': 'class Heir extends Groups {}',
+      'checks/Bridged.java': `public class Bridged {
+        public static junit.framework.Test suite() { return new junit.framework.JUnit4TestAdapter(Bridged.class); }
+        @org.junit.Test public void fails() { org.junit.Assert.fail(); }
+      }`,
+      'checks/Decorated.java': `import junit.framework.*;
+      public class Decorated extends TestCase {
+        public static Test suite() {
+          return new junit.extensions.TestSetup(new TestSuite(Decorated.class)) {
+            protected void tearDown() { fail("untidy"); }
+          };
+        }
+        public void testPasses() {}
+      }`,
+      'code/shop/goods/Tea.java': 'package shop.goods; class Tea {}',
+      'checks/Scanning.java': junit4('Scanning', [
+        `String folder = getClass().getClassLoader().getResource("shop/").getPath();
+        assertArrayEquals(new String[] {"Tea.class"}, new java.io.File(folder, "goods").list());`,
+      ]),
     },
     { classpath: [...JUNIT4, ...JUNIT5], settings: NO_SEARCH },
   );
@@ -91,18 +113,21 @@ test('JUnit 3, 4 and 5 run side by side, and no test takes the runner down', asy
   const failed = failures(report);
 
   assert.deepEqual(Object.keys(failed).sort(), [
+    'Bridged.fails',
     'Five.odd[2]',
     'Four.exhausts',
     'Four.exits',
     'Four.overflows',
     'Four.sleeps',
+    'Groups.Inner.fails',
     'Rows.odd[1]',
+    'loading checks/Decorated.java',
   ]);
   assert.match(failed['Four.exhausts'], /OutOfMemoryError/);
   assert.match(failed['Four.exits'], /System\.exit\(3\)/);
   assert.match(failed['Four.overflows'], /StackOverflowError/);
   assert.match(failed['Four.sleeps'], /timed out/);
-  assert.deepEqual([report.tests.passed, report.tests.skipped], [6, 2]);
+  assert.deepEqual([report.tests.passed, report.tests.skipped], [8, 2]);
   assert.deepEqual(report.problems ?? [], []);
 });
 
@@ -166,6 +191,46 @@ test('a save reruns what it reaches, and its fix applies byte for byte', async (
     'class Helper { static int four() { return 5; } }',
   );
   assert.deepEqual(Object.keys(failures(helped)), ['TwiceTest.t0']);
+
+  const misread = await saved('darn.conf', project.read('darn.conf').replace('8859-1', '8859-5'));
+  assert.ok('LabelTest.t0' in failures(misread));
+});
+
+test('services that a processor lists outlast a save of their interface', async (t) => {
+  const project = javaProject(
+    t,
+    {
+      'tools/Lister.java': `import java.util.Set;
+      import javax.annotation.processing.*;
+      import javax.lang.model.element.*;
+      @SupportedAnnotationTypes("java.lang.Deprecated") public class Lister extends AbstractProcessor {
+        public boolean process(Set<? extends TypeElement> marks, RoundEnvironment round) {
+          if (marks.isEmpty()) return false;
+          var output = javax.tools.StandardLocation.CLASS_OUTPUT;
+          try (var out = processingEnv.getFiler().createResource(output, "", "META-INF/services/Plugin").openWriter()) {
+            for (Element one : round.getElementsAnnotatedWith(Deprecated.class)) out.write(one + "\\n");
+          } catch (java.io.IOException e) { throw new IllegalStateException(e); }
+          return false;
+        }
+      }`,
+      'tools/META-INF/services/javax.annotation.processing.Processor': 'Lister\n',
+      'code/Plugin.java': 'public interface Plugin {}',
+      'code/Left.java': '@Deprecated public class Left implements Plugin {}',
+      'code/Right.java': '@Deprecated public class Right implements Plugin {}',
+      'checks/Both.java': junit4('Both', [
+        'assertEquals(2, ServiceLoader.load(Plugin.class).stream().count());',
+      ]),
+    },
+    { settings: `processor_path = tools\n${NO_SEARCH}` },
+  );
+  execFileSync('javac', ['-proc:none', project.path('tools/Lister.java')]);
+  const state = async () => (await project.json('status', '--wait')).state;
+  await project.json('watch');
+  assert.equal(await state(), 'green');
+  project.edit('code/Plugin.java', '{}', '{ /* any */ }');
+  assert.equal(await state(), 'green');
+  project.edit('code/Right.java', '@Deprecated ', '');
+  assert.equal(await state(), 'red');
 });
 
 test('a loop without end is repaired, and no test or helper is edited', SOAK, async (t) => {

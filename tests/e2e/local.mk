@@ -1,4 +1,4 @@
-EXTRA_DIST += tests/e2e tests/examples tests/package-lock.json tests/package.json
+EXTRA_DIST += tests/.npmrc tests/e2e tests/examples tests/package-lock.json tests/package.json
 
 node = DARN_BIN='$(abs_builddir)/bin' node
 

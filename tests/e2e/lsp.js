@@ -119,6 +119,14 @@ class Editor extends EventEmitter {
     return version;
   }
 
+  close(file) {
+    this.#versions.delete(file);
+    this.send({
+      method: 'textDocument/didClose',
+      params: { textDocument: { uri: this.uri(file) } },
+    });
+  }
+
   /** The diagnostics of a file that have this code. */
   found(file, code) {
     return (this.diagnostics.get(this.uri(file)) ?? []).filter((item) => item.code === code);

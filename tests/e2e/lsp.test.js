@@ -141,6 +141,27 @@ test('a session in an editor', async (t) => {
     },
   );
 
+  await t.test('a fix for unsaved text goes when that text is discarded', async () => {
+    editor.type(TESTS, `// more\n${project.read(TESTS)}`);
+    editor.type(SOURCE, `// more\n${good.replace('a.start <= b.end', 'a.start < b.end')}`);
+    await editor.execute('darn.checkAll');
+    assert.match((await editor.take('window/showMessage')).params.message, /1 failed, \d+ fix/);
+    editor.close(SOURCE);
+    await editor.until(() => !editor.status.unsaved);
+    assert.deepEqual([...editor.diagnostics.values()].flat(), []);
+    editor.type(TESTS);
+    editor.type(SOURCE);
+  });
+
+  await t.test('the pause of an editor that dies ends with it', async () => {
+    const other = new Editor(project);
+    await other.initialize({ runOnSave: false });
+    other.type(SOURCE);
+    await editor.until(() => editor.status.paused);
+    other.server.kill('SIGKILL');
+    await editor.until(() => !editor.status.paused);
+  });
+
   await t.test('the settings say when tests run', async () => {
     const configure = (darn) =>
       editor.send({ method: 'workspace/didChangeConfiguration', params: { settings: { darn } } });
@@ -176,6 +197,8 @@ test('a session in an editor', async (t) => {
       params: { textDocument: { uri: 'untitled:1' } },
     });
     editor.send({ method: 'textDocument/didChange', params: 7 });
+    editor.send({ method: 'textDocument/didOpen', params: 'x'.repeat(2 ** 26) });
+    await editor.until(() => editor.messages.find(({ params }) => /64 MiB/.test(params?.message)));
     assert.equal(await editor.call('textDocument/hover'), null);
     assert.equal(await editor.quit(), 0);
 
@@ -275,6 +298,12 @@ test('positions hold in every encoding of the file and of the editor', async (t)
       assert.deepEqual(editsOf(best), [{ range, newText: '' }]);
 
       if (encoding === 'utf-16') {
+        editor.type('less.js', encode(text).toString());
+        assert.deepEqual(
+          editsOf((await editor.ask('codeAction', 'less.js', range.start.line))[0]),
+          [{ range, newText: '' }],
+        );
+
         const moved = `// ${word}\n${text}`;
         editor.type('less.js', moved);
         await editor.execute('darn.checkFile');

@@ -31,7 +31,7 @@ const SLIPS = {
     ],
   ],
   'a missing clause': [
-    'function f(user, strict) {\n  if (⟦|!user.banned && ⟧user.age >= 18) return "in";\n  return strict ? "never" : "out";\n}',
+    'function f(user, strict) {\n  if (user.age >= 18⟦| && !user.banned⟧) return "in";\n  return strict ? "never" : "out";\n}',
     [
       ['f({ age: 20, banned: false })', '"in"'],
       ['f({ age: 20, banned: true })', '"out"'],

@@ -17,7 +17,7 @@ static void use_text(const char *bytes)
     g_assert_true(text_compare(text, text, &above, &below));
     text_compare(text, half, &above, &below);
     g_assert_cmpuint(above + below, <=, MIN(text->count, half->count));
-    json_decref(text_edit(text, 0, bytes, saved));
+    json_decref(text_edit(text, 0, bytes, saved, text->marked));
     for (size_t line = 0; line <= MIN(text->count, 8); line++)
         json_decref(text_rest_of_line(text, line, strlen(bytes) % 7, line));
 }

@@ -25,8 +25,8 @@ char *sandbox_find_helper(const char *name, GError **error)
         return NULL;
 
     g_autofree char *folder = g_path_get_dirname(self);
-    g_autofree char *relative = g_build_filename(DARN_LIBEXEC_FROM_BIN, name, NULL);
-    char *path = g_canonicalize_filename(relative, folder);
+    g_autofree char *file = g_build_filename(DARN_LIBEXEC_FROM_BIN, name, NULL);
+    char *path = g_canonicalize_filename(file, folder);
     if (access(path, X_OK) < 0) {
         fail(error, DARN_ERROR_NOT_FOUND, "%s is missing; install darn again", path);
         g_clear_pointer(&path, g_free);

@@ -108,7 +108,7 @@ static void add_unless_covered(JavaImports *imports, const char *owner, const ch
     g_autofree char *all = g_strconcat(owner, ".*", NULL);
 
     EACH (const Line, line, imports->lines)
-        if (g_str_equal(line->name, all))
+        if (g_strcmp0(line->name, all) == 0)
             return;
     g_ptr_array_add(imports->added, g_strconcat(owner, ".", name, NULL));
 }

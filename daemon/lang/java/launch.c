@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "lang/toolchain.h"
 #include "model/each.h"
 #include "model/error.h"
 
@@ -23,32 +24,19 @@ const char *const java_quick_options[] = {
     NULL,
 };
 
-static char *program_in(const char *folder, const char *name)
-{
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-
-    return g_path_is_absolute(path) && g_file_test(path, G_FILE_TEST_IS_EXECUTABLE)
-               ? realpath(path, NULL)
-               : NULL;
-}
-
 char *java_find_program(const char *const *env, GError **error)
 {
     const char *home = g_environ_getenv((GStrv)env, "JAVA_HOME");
-    const char *path = g_environ_getenv((GStrv)env, "PATH");
-    g_auto(GStrv) folders = g_strsplit(path != NULL ? path : "", ":", -1);
-    char *java = NULL;
+    gboolean has_home = home != NULL && *home != '\0';
+    g_autofree char *search = g_strconcat("PATH=", home, "/bin", NULL);
+    g_autofree char *found =
+        toolchain_find(has_home ? (const char *[]){search, NULL} : env, "java");
+    char *java = found != NULL ? realpath(found, NULL) : NULL;
 
-    if (home != NULL && *home != '\0') {
-        java = program_in(home, "bin/java");
-        if (java == NULL)
-            fail(error, DARN_ERROR_NOT_FOUND,
-                 "JAVA_HOME is %s, which has no bin/java; correct it, or " GET_A_JDK, home);
-        return java;
-    }
-    for (GStrv folder = folders; *folder != NULL && java == NULL; folder++)
-        java = program_in(*folder, "java");
-    if (java == NULL)
+    if (java == NULL && has_home)
+        fail(error, DARN_ERROR_NOT_FOUND,
+             "JAVA_HOME is %s, which has no bin/java; correct it, or " GET_A_JDK, home);
+    else if (java == NULL)
         fail(error, DARN_ERROR_NOT_FOUND,
              "java is not on the PATH; " GET_A_JDK ", then run darn again");
     return java;

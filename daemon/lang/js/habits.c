@@ -85,7 +85,7 @@ const Node *habits_callback(const Node *call)
 {
     const Node *arguments = node_is(call, IS(CALL)) ? node_child(call, SLOT_ARGUMENTS) : NULL;
 
-    if (!node_is(node_child(arguments, SLOT_ITEM), IS(STRING) | IS(TEMPLATE)))
+    if (arguments == NULL || !node_is(node_child(arguments, SLOT_ITEM), IS(STRING) | IS(TEMPLATE)))
         return NULL;
     EACH_CHILD (argument, arguments)
         if (node_is(argument, IS(FUNCTION)))

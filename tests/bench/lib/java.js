@@ -33,7 +33,15 @@ const PROJECTS = {
     archive: 'javapoet_1.13.0.orig.tar.xz',
     sha256: 'b2181f46a78d1362df6ce422a07d00a9320a195fc15d412f26479e4781ffb276',
     remove: /^pom\.xml$|\/(\w*Types\w*Test|File(Reading|Writing)Test|TestFiler)\.java$/,
-    jars: ['truth', 'guava', 'jsr305', 'mockito-core', 'byte-buddy', 'byte-buddy-agent', 'objenesis'],
+    jars: [
+      'truth',
+      'guava',
+      'jsr305',
+      'mockito-core',
+      'byte-buddy',
+      'byte-buddy-agent',
+      'objenesis',
+    ],
     lacking: /com\.google\.testing\./,
   },
   'stream-lib': {

@@ -19,7 +19,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 
 /** One text of a model, parsed and type-checked, with the goals that can be solved in it. */
 final class Model {
@@ -72,10 +71,9 @@ final class Model {
         if (whole == null) {
             return null;
         }
-        String before = whole
-            .lines()
-            .limit(pos.y - 1)
-            .collect(Collectors.joining("\n"));
+        List<String> lines = new ArrayList<>(whole.lines().limit(pos.y).toList());
+        lines.set(pos.y - 1, lines.get(pos.y - 1).substring(0, pos.x - 1));
+        String before = String.join("\n", lines);
         return before.substring(before.lastIndexOf("}\n") + 1);
     }
 

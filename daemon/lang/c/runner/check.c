@@ -71,9 +71,9 @@ static void add_diagnostics(Findings *findings, const json_t *request, const GPt
 /* A report is known by its kind, without the values and addresses that differ from run to run. */
 static void add_report(Findings *findings, const Subject *subject, const char *line)
 {
-    g_autoptr(GRegex) particular =
-        g_regex_new("^.*runtime error: |^SUMMARY: \\w+: |-?\\b(0x[0-9a-f]+|\\d[\\d.e+]*)\\b|\\S*/\\S*",
-                    G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) particular = g_regex_new(
+        "^.*runtime error: |^SUMMARY: \\w+: |-?\\b(0x[0-9a-f]+|\\d[\\d.e+]*)\\b|\\S*/\\S*",
+        G_REGEX_RAW, 0, NULL);
     g_autofree char *kind = g_regex_replace_literal(particular, line, -1, 0, "", 0, NULL);
     json_auto_t *frames = frames_of(subject, line);
     const json_t *frame = json_array_get(frames, 0);

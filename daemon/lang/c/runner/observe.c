@@ -72,7 +72,7 @@ json_t *request_observe(json_t *request, GError **error G_GNUC_UNUSED)
     const json_t *lenses = json_object_get(request, "lenses");
     const json_t *trial = json_object_get(request, "trial");
     g_autoptr(GHashTable) covered = g_hash_table_new(NULL, NULL);
-    json_t *values = json_array();
+    json_t *kinds = json_array();
     size_t i;
     json_t *lens;
 
@@ -82,7 +82,7 @@ json_t *request_observe(json_t *request, GError **error G_GNUC_UNUSED)
 
         while (json_array_size(unknown) < json_array_size(json_object_get(lens, "expressions")))
             json_array_append_new(unknown, json_pack("[i]", KIND_FUNCTION));
-        json_array_append_new(values, unknown);
+        json_array_append_new(kinds, unknown);
     }
     schemata_question(lenses);
     EACH (const Entry, entry, session.recipe->entries) {
@@ -94,7 +94,7 @@ json_t *request_observe(json_t *request, GError **error G_GNUC_UNUSED)
 
         EACH (const Step, step, steps)
             if (is_needed(step, covered))
-                ask(step, values);
+                ask(step, kinds);
     }
-    return json_pack("{so}", "values", values);
+    return json_pack("{so}", "values", kinds);
 }

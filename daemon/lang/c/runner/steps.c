@@ -93,9 +93,9 @@ static void read_words(Line *line, char **words)
     }
 }
 
-#define EACH_PART(part, line)                                  \
-    for (const Part *part = (const Part *)(line)->parts->data; \
-         part < (const Part *)(line)->parts->data + (line)->parts->len; part++) /* NOLINT */
+#define EACH_PART(part, line)                                    \
+    for (const Part *(part) = (const Part *)(line)->parts->data; \
+         (part) < (const Part *)(line)->parts->data + (line)->parts->len; (part)++)
 
 static gboolean is_input(const Part *part)
 {

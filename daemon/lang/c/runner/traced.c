@@ -139,12 +139,11 @@ static char *title_of(const Launch *launch)
     return g_strstrip(g_utf8_make_valid(title->str, -1));
 }
 
-static Entry *add_entry(Works *works, const Launch *head, const Launch *launch)
+static Entry *add_entry(Works *works, const Launch *head, const Launch *run)
 {
-    Entry *entry =
-        recipe_add_entry(works->recipe, title_of(is_driver(head->parent) ? head : launch));
+    Entry *entry = recipe_add_entry(works->recipe, title_of(is_driver(head->parent) ? head : run));
 
-    g_ptr_array_add(entry->commands, launch->command);
+    g_ptr_array_add(entry->commands, run->command);
     if (is_driver(head->parent)) {
         entry->inverted = g_strcmp0(option_of(head->parent, "--expect-failure"), "yes") == 0;
         entry->skip_status = AUTOMAKE_SKIP;

@@ -5,6 +5,7 @@
 #include "exec/runner.h"
 #include "lang/java/build/question.h"
 #include "model/each.h"
+#include "model/glob.h"
 #include "syntax/codebase.h"
 
 /* The members of an answer that list paths. */
@@ -84,8 +85,8 @@ static void add_input(const File *before G_GNUC_UNUSED, const File *file, gpoint
     Inputs *inputs = data;
     g_autofree char *folder = g_strdup(file->path);
 
-    if (!g_str_has_prefix(file->path, inputs->folder) || codebase_is_document(file->path) ||
-        g_str_equal(file->path, "darn.conf"))
+    if (path_under(file->path, (char *[]){(char *)inputs->folder, NULL}) == NULL ||
+        codebase_is_document(file->path) || g_str_equal(file->path, "darn.conf"))
         return;
     for (char *slash; (slash = strrchr(folder, '/')) != NULL;) {
         *slash = '\0';

@@ -3,6 +3,7 @@
 #include <glob.h>
 #include <string.h>
 
+#include "lang/toolchain.h"
 #include "model/each.h"
 #include "model/error.h"
 #include "model/glob.h"
@@ -219,21 +220,6 @@ static char *find_wrapped(const Build *build, const Survey *survey, const char *
     return program;
 }
 
-static char *find_on_path(const Survey *survey, const char *name)
-{
-    const char *path = g_environ_getenv((GStrv)survey->env, "PATH");
-    g_auto(GStrv) folders = g_strsplit(path != NULL ? path : "", ":", -1);
-
-    for (GStrv folder = folders; *folder != NULL; folder++) {
-        g_autofree char *program = g_build_filename(*folder, name, NULL);
-
-        if (g_path_is_absolute(program) && g_file_test(program, G_FILE_TEST_IS_REGULAR) &&
-            g_file_test(program, G_FILE_TEST_IS_EXECUTABLE))
-            return g_steal_pointer(&program);
-    }
-    return NULL;
-}
-
 char *build_program(const Build *build, const Survey *survey, GError **error)
 {
     const BuildTool *tool = build->tool;
@@ -241,7 +227,7 @@ char *build_program(const Build *build, const Survey *survey, GError **error)
     char *program = version != NULL ? find_wrapped(build, survey, version) : NULL;
 
     if (program == NULL)
-        program = find_on_path(survey, tool->program);
+        program = toolchain_find(survey->env, tool->program);
     if (program != NULL)
         return program;
 

@@ -152,6 +152,15 @@ final class Build {
         return units.get(source);
     }
 
+    /** The units of a package and of those below it, up to date. */
+    synchronized List<Unit> requireBelow(String name) {
+        List<Source> wanted = sources.below(name);
+        if (roots.addAll(wanted)) {
+            checked.clear();
+        }
+        return wanted.stream().map(this::require).toList();
+    }
+
     /** The paths of the sources that used this one when they were last compiled. */
     synchronized List<String> usersOf(String path) {
         return sources

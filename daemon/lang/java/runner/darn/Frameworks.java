@@ -35,7 +35,7 @@ final class Frameworks {
     /** A class may hold tests for more than one framework. */
     List<Framework.Suite> open(Class<?> type, Predicate<String> runsItself) throws Throwable {
         List<Framework.Suite> suites = new ArrayList<>();
-        if (Modifier.isAbstract(type.getModifiers())) {
+        if (Modifier.isAbstract(type.getModifiers()) || isRunByItsOwner(type)) {
             return suites;
         }
         Marks marks = new Marks(type);
@@ -52,6 +52,16 @@ final class Frameworks {
         }
         suites.removeIf(suite -> suite == null);
         return suites;
+    }
+
+    private static boolean isRunByItsOwner(Class<?> type) {
+        Class<?> owner = type.getEnclosingClass();
+        return (
+            owner != null &&
+            (!Modifier.isStatic(type.getModifiers()) ||
+                type.isAnonymousClass() ||
+                new Marks(owner).has("org.junit.runner.RunWith"))
+        );
     }
 
     private void requirePlatform() {

@@ -2,6 +2,7 @@ package darn;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -9,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
 
 /** Sorts what a successful compilation wrote into units, one for each of the workspace's files. */
 final class Harvest {
@@ -39,10 +41,22 @@ final class Harvest {
             owner.classes.put(file.name, file.bytes());
         });
         for (MemoryFile file : compilation.files.resources) {
-            if (file.bytes() != null) {
+            if (file.bytes() != null && file.name.startsWith("META-INF/services/")) {
+                shareProviders(file);
+            } else if (file.bytes() != null) {
                 ownerOf(file.name).resources.put(file.name, file.bytes());
             }
         }
+    }
+
+    /** Each line names a class, and comes and goes with that class's source. */
+    private void shareProviders(MemoryFile file) {
+        new String(file.bytes(), StandardCharsets.UTF_8)
+            .lines()
+            .collect(Collectors.groupingBy(this::ownerOf, Collectors.joining("\n")))
+            .forEach((unit, lines) ->
+                unit.resources.put(file.name, lines.getBytes(StandardCharsets.UTF_8))
+            );
     }
 
     Collection<Unit> units() {

@@ -36,6 +36,11 @@ final class Layout {
         return start.flag("narrowed");
     }
 
+    /** Gradle does, where Surefire leaves them out. */
+    boolean runsNestedClasses() {
+        return modules.get(0).text("origin").equals("Gradle");
+    }
+
     /** Where a path of the protocol is, in this runner's view. */
     Path resolve(String path) {
         return home.resolve(path);
@@ -102,7 +107,14 @@ final class Layout {
     int release() {
         String level = modules.get(0).text(limitsApi() ? "release" : "source");
         String release = level.replaceFirst("^1\\.", "");
-        return release.matches("\\d{1,3}") ? Integer.parseInt(release) : 0;
+        if (!release.matches("\\d{0,3}")) {
+            throw Refusal.missing(
+                "`" +
+                    level +
+                    "` is no release of Java; set `[java] release` in darn.conf to one such as 17"
+            );
+        }
+        return release.isEmpty() ? 0 : Integer.parseInt(release);
     }
 
     /** Whether that limits the API, and not only the language. */
@@ -110,8 +122,13 @@ final class Layout {
         return modules.get(0).has("release");
     }
 
+    /** The modules are compiled as one, so the processors that any of them names must run. */
     List<String> compilerOptions() {
-        return modules.get(0).texts("compiler_options");
+        List<String> options = new ArrayList<>(modules.get(0).texts("compiler_options"));
+        if (modules.get(0).texts("processor_path").isEmpty() && !processorPath().isEmpty()) {
+            options.remove("-proc:none");
+        }
+        return options;
     }
 
     /** What the sources of all the modules are compiled against. */

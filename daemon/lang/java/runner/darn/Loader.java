@@ -85,12 +85,26 @@ final class Loader extends ClassLoader {
     @Override
     public URL getResource(String name) {
         List<URL> own = ownResources(name);
-        return own.isEmpty() ? getParent().getResource(name) : own.get(0);
+        URL found = own.isEmpty() ? getParent().getResource(name) : own.get(0);
+        return found != null ? found : folderOf(name);
     }
 
     @Override
     protected Enumeration<URL> findResources(String name) {
-        return Collections.enumeration(ownResources(name));
+        List<URL> urls = ownResources(name);
+        URL folder = folderOf(name);
+        if (folder != null) {
+            urls.add(folder);
+        }
+        return Collections.enumeration(urls);
+    }
+
+    /** Null unless that is a package's path. A test that scans one depends on all of its classes. */
+    private URL folderOf(String name) {
+        String dotted = name.replaceFirst("/$", "").replace('/', '.');
+        List<Unit> units = dotted.isEmpty() ? List.of() : build.requireBelow(dotted);
+        units.forEach(this::mark);
+        return units.isEmpty() ? null : ClassFolder.show(units, name);
     }
 
     private List<URL> ownResources(String name) {

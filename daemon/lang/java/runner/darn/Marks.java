@@ -18,10 +18,6 @@ final class Marks {
 
     Marks(Class<?> type) {
         visit(type);
-        // An inner class that is annotated to be a group of tests.
-        for (Class<?> inner : type.getDeclaredClasses()) {
-            note(inner);
-        }
     }
 
     private void visit(Class<?> type) {
@@ -37,6 +33,12 @@ final class Marks {
                 Modifier.isStatic(method.getModifiers()) &&
                 method.getName().equals("suite") &&
                 method.getReturnType().getName().startsWith("junit.framework.");
+        }
+        // An inner class may be annotated to be a group of tests.
+        for (Class<?> inner : type.getDeclaredClasses()) {
+            if (!Modifier.isStatic(inner.getModifiers())) {
+                note(inner);
+            }
         }
         visit(type.getSuperclass());
         for (Class<?> implemented : type.getInterfaces()) {
@@ -57,8 +59,11 @@ final class Marks {
         return annotations.contains(annotation);
     }
 
+    /** Beside JUnit 4's tests, a `suite` method is only a bridge for old tools. */
     boolean isJUnit3() {
-        return hasSuite || (hasTestMethod && supertypes.contains("junit.framework.TestCase"));
+        return supertypes.contains("junit.framework.TestCase")
+            ? hasSuite || hasTestMethod
+            : hasSuite && !has("org.junit.Test");
     }
 
     /** Whether an engine of the JUnit Platform may want it. */

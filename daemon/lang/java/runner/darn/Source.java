@@ -50,7 +50,7 @@ final class Source {
             } catch (IOException e) {
                 throw Refusal.broken("cannot read " + path + ": " + e, List.of());
             }
-            hash = new Digest().add(bytes).value();
+            hash = new Digest().add(root.encoding()).add(bytes).value();
         }
         return bytes;
     }

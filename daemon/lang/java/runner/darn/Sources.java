@@ -128,6 +128,17 @@ final class Sources {
         return byPackage.getOrDefault(name, List.of());
     }
 
+    /** Those of a package and of the packages below it. */
+    List<Source> below(String name) {
+        List<Source> found = new ArrayList<>();
+        byPackage.forEach((other, members) -> {
+            if ((other + ".").startsWith(name + ".")) {
+                found.addAll(members);
+            }
+        });
+        return found;
+    }
+
     /** The file that is named after a class, or after the class around it; or null. */
     Source named(String binaryName) {
         int dot = binaryName.lastIndexOf('.');

@@ -94,7 +94,7 @@ public final class JUnit3 implements Framework {
         @Override
         public void run(Set<String> wanted, Listener listener) {
             Map<Test, String> chosen = new IdentityHashMap<>();
-            Map<String, Throwable> thrown = new HashMap<>();
+            Map<String, Throwable> thrown = new HashMap<>(); // null for a test that passed
             try {
                 Test root = make(wanted);
                 name(root, new LinkedHashMap<>()).forEach((name, test) -> {
@@ -106,9 +106,17 @@ public final class JUnit3 implements Framework {
             } catch (ReflectiveOperationException e) {
                 thrown.put("", e);
             }
-            // A decorator's set-up failed, or the suite could not be made.
-            for (String name : thrown.containsKey("") ? names : List.<String>of()) {
-                if (wanted == null || wanted.contains(name)) {
+            // A decorator failed, or the suite could not be made. That takes the tests that are
+            // left with it, or else it fails itself.
+            if (thrown.containsKey("")) {
+                List<String> left = names
+                    .stream()
+                    .filter(
+                        name ->
+                            (wanted == null || wanted.contains(name)) && !thrown.containsKey(name)
+                    )
+                    .toList();
+                for (String name : left.isEmpty() ? List.of("") : left) {
                     listener.end(name, thrown.get(""), "");
                 }
             }
@@ -132,6 +140,7 @@ public final class JUnit3 implements Framework {
         protected void run(TestCase test) {
             String name = chosen.get(test);
             if (name != null) {
+                thrown.put(name, null);
                 listener.begin(name, 0);
                 super.run(test);
                 listener.end(name, thrown.get(name), "");

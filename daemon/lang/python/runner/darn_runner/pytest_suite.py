@@ -278,10 +278,14 @@ def _cache_rewritten(suite: PytestSuite) -> None:
         code: CodeType = rewrite._rewrite_test(Path(path), hook.config)[1]
         return code
 
+    def plain(path: str, text: bytes) -> CodeType:
+        code: CodeType = compile(text, path, "exec", dont_inherit=True)
+        return code
+
     def read(source: Path, *_: object) -> CodeType:
         path = loader.in_view(str(source))
         if suite.job is not None and not suite.job.explains and loader.is_own(path):
-            return loader.load_code(path, "", lambda text: compile(text, path, "exec", 0, True))
+            return loader.load_code(path, "", partial(plain, path))
         return loader.load_code(path, f"pytest {pytest.__version__}", lambda _: rewritten(path))
 
     setattr(rewrite, "_read_pyc", read)

@@ -192,7 +192,9 @@ class Screening(Job):
 
         while parties and alone == (progress.solitary > 0):
             taken = parties[: 1 if alone else RUNS_BETWEEN_CONTROLS]
-            results = [one for party in taken for one in self.try_party(call, bench, party, control)]
+            results = [
+                one for party in taken for one in self.try_party(call, bench, party, control)
+            ]
             after = control if alone else bench.control()
             if (fails and after.hits != control.hits) or any(
                 self.is_upset(party, control, after) for party in taken

@@ -233,7 +233,12 @@ final class Samples {
         if (List.of("int", "long", "double").contains(kind)) {
             IntFunction<Object> number = n -> Values.of(kind, n);
             lists.add(IntStream.rangeClosed(1, 4).mapToObj(number).toList());
-            lists.add(IntStream.range(0, 8).map(n -> n * n).mapToObj(number).toList());
+            lists.add(
+                IntStream.range(0, 8)
+                    .map(n -> n * n)
+                    .mapToObj(number)
+                    .toList()
+            );
         } else if (item.isArray() && items.size() >= 2) {
             lists.add(Collections.nCopies(2, items.get(items.size() - 2)));
             lists.add(Collections.nCopies(4, items.get(items.size() - 1)));

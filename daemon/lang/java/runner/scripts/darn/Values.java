@@ -118,7 +118,9 @@ final class Values {
 
     private static Object curve(Class<?> type, double drop) {
         return StandIns.implement(
-            type, (method, arguments) -> (double) arguments[0] * (double) arguments[0] - drop);
+            type,
+            (method, arguments) -> (double) arguments[0] * (double) arguments[0] - drop
+        );
     }
 
     /** The class that an export names. */
