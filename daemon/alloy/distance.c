@@ -50,12 +50,25 @@ static GArray *words_of(const Side *side)
     return words;
 }
 
+static gboolean is_negative(const Expr *formula)
+{
+    Op op = formula->op;
+
+    if (op == OP_AND && formula->count == 1)
+        return is_negative(formula->args[0]);
+    return op == OP_NOT || op == OP_NO || op == OP_FOR_NO || op == OP_NOT_IN || op == OP_UNEQUAL;
+}
+
 static gboolean is_odd(const Expr *expr)
 {
     Kin kin = op_info[expr->op].kin;
     const Expr *first = expr->count > 0 ? expr->args[0] : NULL;
 
-    if (first == NULL || expr_is_binder(expr) || type_is_empty(&first->type))
+    if (first == NULL || expr_is_binder(expr))
+        return FALSE;
+    if (expr->op == OP_NOT)
+        return expr->origin == NULL && is_negative(first);
+    if (type_is_empty(&first->type))
         return FALSE;
     if (kin == KIN_CLOSURE) {
         const Expr *inner =
@@ -74,7 +87,7 @@ static gboolean is_odd(const Expr *expr)
 }
 
 /* What a reader would stumble on: a variable that is no longer used, types that cannot meet, the
- * same on both sides, a closure of a closure. */
+ * same on both sides, a closure of a closure, a double negation. */
 static guint count_oddities(const Expr *expr, const Expr *original)
 {
     guint count = is_odd(expr);
