@@ -88,6 +88,24 @@ static void pick_due(const Lab *lab, const TestFile *file, GPtrArray *picks)
             picks_add_test(picks, file->path, test->name);
 }
 
+/* Whether an import that has no path in quotes names this file, without its ending. */
+static gboolean imports(const Source *source, const char *path)
+{
+    g_autofree char *stem = g_path_get_basename(path);
+
+    stem[strcspn(stem, ".")] = '\0';
+
+    g_autofree char *escaped = g_regex_escape_string(stem, -1);
+    g_autofree char *pattern = g_strconcat("[\\s.,(]", escaped, "\\b(?!.*['\"])", NULL);
+    g_autoptr(GRegex) word = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
+
+    EACH_UNDER (node, source->root)
+        if (node_is(node, IS(IMPORT)) && word != NULL &&
+            g_regex_match_full(word, source->text.data, node->end, (int)node->start, 0, NULL, NULL))
+            return TRUE;
+    return FALSE;
+}
+
 /* Whether one of a source's strings is a relative path to this file, with or without its ending. */
 static gboolean refers_to(const Source *source, const char *path)
 {
@@ -116,7 +134,8 @@ static void outdate(const Lab *lab, TestFile *edited)
         const Unit *unit = codebase_find(lab->codebase, file->path);
 
         if (file->hash != 0 && ((edited->support && file->project == edited->project) ||
-                                (unit != NULL && refers_to(unit->source, edited->path))))
+                                (unit != NULL && (refers_to(unit->source, edited->path) ||
+                                                  imports(unit->source, edited->path)))))
             outdate(lab, file);
     }
 }

@@ -269,7 +269,8 @@ int zero(unsigned a)
   const { fixes: others } = await project.json('repair', 'both_test.c', '--first');
   assert.match(others[0].diff, /^\+ +return \(a && b\) \|\| c;$/m);
 
-  await project.json('repair', 'zero_test.c', '--first');
+  const { fixes: last } = await project.json('repair', 'zero_test.c', '--first');
+  assert.ok(last.every(({ diff }) => !diff.includes('a >= 0')));
   assert.match(project.user.log, /a fix adds .*always true/);
 });
 
@@ -290,6 +291,22 @@ int main(void)
   });
   project.edit('src/span.c', 'value < start', 'value <= start');
   await assertRepairs(project, 'replace `<=` with `<`');
+});
+
+test('no test is lost after one that compares output, and no object is stale', async (t) => {
+  const project = workspace(t, {
+    'darn.conf': '[tests]\ncommand = make check\n[search]\nbackground = false\n',
+    Makefile: `CFLAGS = -DLIMITS='"limits.def"'
+check: tool limit\n\t./tool >out\n\tcmp out expected\n\t./limit\n`,
+    'tool.c': '#include <stdio.h>\nint main(void) { return puts("hi") < 0; }\n',
+    expected: 'hi\n',
+    'limit.c': '#include LIMITS\nint main(void) { return MOST != 3; }\n',
+    'limits.def': '#define MOST 3\n',
+  });
+  await project.json('watch');
+  assert.equal((await project.json('status', '--wait')).state, 'green');
+  project.edit('limits.def', '3', '4');
+  assert.equal((await project.json('status', '--wait')).state, 'red');
 });
 
 const CMAKE = {
@@ -319,6 +336,23 @@ async function assertRepairsTap(project) {
 }
 
 test('CMake, with a shared library and TAP', (t) => assertRepairsTap(workspace(t, CMAKE)));
+
+test('CTest fails a test that is not built, and a crash that was meant to fail', async (t) => {
+  const project = workspace(t, {
+    ...CMAKE,
+    'darn.conf': '[search]\nbackground = false\n',
+    'tests/fails.c': '#include <stdlib.h>\nint main(void) { abort(); }\n',
+  });
+  project.edit(
+    'CMakeLists.txt',
+    'WILL_FAIL TRUE)',
+    'WILL_FAIL TRUE)\nset_target_properties(tap PROPERTIES EXCLUDE_FROM_ALL TRUE)',
+  );
+  await project.json('watch');
+  const { failures } = await project.json('status', '--wait');
+  assert.deepEqual(failures.map(({ test }) => test).sort(), ['fails', 'tap']);
+  assert.match(failures.find(({ test }) => test === 'tap').message, /not built/);
+});
 
 test("CMake, in the user's own build folder, with Ninja and Clang", SOAK, (t) => {
   const project = workspace(t, CMAKE);

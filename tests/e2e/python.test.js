@@ -276,6 +276,52 @@ test('shared fixtures, conftest files, doctests and other processes', SOAK, asyn
   }
 });
 
+test('an edit reaches the tests that depend on it out of sight', async (t) => {
+  const project = workspace(t, {
+    'darn.conf': '[search]\nbackground = false\n',
+    'shop.py': lines('def price():', '    return 3', 'def tax():', '    return 1'),
+    'test_base.py': lines('LIMIT = 3', 'def test_base(): pass'),
+    'test_child.py': lines('from test_base import LIMIT', 'def test_limit(): assert LIMIT == 3'),
+    'test_others.py': lines(
+      'import multiprocessing, subprocess, sys, pytest, shop',
+      "@pytest.fixture(scope='session')",
+      'def ask():',
+      "    code = 'import shop; input(); print(shop.price())'",
+      "    return subprocess.Popen([sys.executable, '-c', code], stdin=-1, stdout=-1).communicate",
+      'def test_first(ask): pass',
+      "def test_served(ask): assert ask(b'\\n')[0] == b'3\\n'",
+      'def test_pooled():',
+      "    with multiprocessing.get_context('spawn').Pool(1) as pool:",
+      '        assert pool.apply(shop.tax) == 1',
+    ),
+  });
+  await project.json('watch');
+  for (const [file, right, wrong, failing] of [
+    ['test_base.py', '3', '4', 'test_limit'],
+    ['shop.py', '3', '4', 'test_served'],
+    ['shop.py', '1', '2', 'test_pooled'],
+  ]) {
+    assert.equal((await project.json('status', '--wait')).state, 'green');
+    project.edit(file, right, wrong);
+    assert.deepEqual(names(await project.json('status', '--wait')), [failing]);
+    project.edit(file, wrong, right);
+  }
+});
+
+test("a command keeps its interpreter's flags and its names of tests", async (t) => {
+  const project = workspace(t, {
+    'darn.conf': lines('[tests]', 'command = python3 -W error -m unittest test_old.Old.test_warns'),
+    'test_old.py': lines(
+      'import unittest, warnings',
+      'class Old(unittest.TestCase):',
+      "    def test_warns(self): warnings.warn('old')",
+      '    def test_other(self): pass',
+    ),
+  });
+  const report = await project.json('rerun');
+  assert.deepEqual([names(report), report.tests.passed], [['Old.test_warns'], 0]);
+});
+
 test('a loop or a crash costs only its own test', SOAK, async (t) => {
   const project = workspace(t, {
     'count.py': lines('def down(n):', '    while n > 0:', '        n -= 1', '    return n'),

@@ -27,8 +27,7 @@ static const Kind kinds[] = {
     {"Autotools", "configure.ac configure.in", "make", "", "config.status", NULL,
      "{ test -f configure || autoreconf --install; } && mkdir -p %1 && cd %1 && ../configure%2",
      "make -C %1 -j%3", "make -C %1 -j%3 -k check"},
-    {"Make", "GNUmakefile makefile Makefile", "make", "", NULL, NULL, "", "make -k%2",
-     "make -k -i%2"},
+    {"Make", "GNUmakefile makefile Makefile", "make", "", NULL, NULL, "", "make -k%2", "make -k%2"},
 };
 
 static const Kind *const make = &kinds[G_N_ELEMENTS(kinds) - 1];
@@ -188,7 +187,8 @@ static System *system_new(const Kind *kind, char *manifest, const char *configur
                        spell(configured != NULL ? "" : kind->configure, folder, settings),
                        spell(kind->build, folder, settings),
                        spell(kind->test, folder, settings),
-                       configured != NULL && !g_str_equal(configured, ".")};
+                       configured != NULL &&
+                           (!g_str_equal(configured, ".") || kind->source_line != NULL)};
     if (kind == make && !aim_make(system, survey->root) && settings->command == NULL) {
         system_free(system);
         return NULL;

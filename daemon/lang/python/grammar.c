@@ -79,7 +79,6 @@ const FieldRule python_fields[] = {
     {"for_statement for_in_clause", "right", SLOT_VALUE},
     {"else_clause", "body", SLOT_ELSE},
     {"match_statement", "body", SLOT_NONE},
-    {"match_statement", "body", SLOT_NONE},
     {"block", "alternative", SLOT_NONE},
     {"case_clause", "consequence", SLOT_STATEMENT},
     {"subscript", "value", SLOT_OBJECT},

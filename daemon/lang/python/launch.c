@@ -101,14 +101,18 @@ static GStrv visible_for(const char *python, const Survey *survey)
     return (GStrv)g_ptr_array_free(visible, FALSE);
 }
 
-gboolean python_launch(Project *project, const char *named, const char *const *variables,
-                       const Survey *survey, GError **error)
+gboolean python_launch(Project *project, const char *named, const char *const *flags,
+                       const char *const *variables, const Survey *survey, GError **error)
 {
+    g_autoptr(GStrvBuilder) argv = g_strv_builder_new();
     g_autofree char *python = find_interpreter(project, named, survey, error);
 
     if (python == NULL)
         return FALSE;
-    project->argv = g_strdupv((char *[]){python, (char *)"-m", (char *)"darn_runner", NULL});
+    g_strv_builder_add(argv, python);
+    g_strv_builder_addv(argv, (const char **)flags);
+    g_strv_builder_add_many(argv, "-m", "darn_runner", NULL);
+    project->argv = g_strv_builder_end(argv);
     project->env = env_for(python, variables, survey);
     project->visible = visible_for(python, survey);
     return TRUE;

@@ -16,7 +16,7 @@ typedef struct {
     GStrv words;
     const char *framework; /* "" for pytest if it is installed, and otherwise unittest */
     const char *interpreter;
-    GPtrArray *variables; /* NULL-terminated */
+    GPtrArray *flags, *variables; /* of the interpreter; NULL-terminated */
     GStrv arguments;
 } Command;
 
@@ -28,16 +28,29 @@ typedef struct {
 static void command_clear(Command *command)
 {
     g_strfreev(command->words);
+    g_ptr_array_unref(command->flags);
     g_ptr_array_unref(command->variables);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Command, command_clear)
+
+/* Those that change what code does. Others, such as -I, would hide the runner. */
+static void take_flags(GStrv words, GPtrArray *flags)
+{
+    for (; *words != NULL && **words == '-' && !g_str_equal(*words, "-m"); words++) {
+        if ((*words)[1] != '\0' && strchr("WXOb", (*words)[1]) != NULL)
+            g_ptr_array_add(flags, *words);
+        if (text_among(text_of(*words), "-W -X") && words[1] != NULL)
+            g_ptr_array_add(flags, *++words);
+    }
+}
 
 /* What stands before the framework, such as `uv run` or `coverage run`, is passed over. A command
  * that needs a shell has no framework. */
 static Command command_parse(const char *text)
 {
     Command command = {.framework = "",
+                       .flags = g_ptr_array_new_null_terminated(1, NULL, TRUE),
                        .variables = g_ptr_array_new_null_terminated(1, NULL, TRUE)};
 
     if (text == NULL || strpbrk(text, "&|;<>$`\n") != NULL ||
@@ -50,6 +63,7 @@ static Command command_parse(const char *text)
             g_ptr_array_add(command.variables, *word);
         } else if (g_regex_match_simple("^(python|pypy)[\\d.]*$", name, G_REGEX_RAW, 0)) {
             command.interpreter = *word;
+            take_flags(word + 1, command.flags);
         } else if (text_among(text_of(name), "pytest py.test pytest-3") ||
                    (g_str_equal(*word, "unittest") && word > command.words &&
                     g_str_equal(word[-1], "-m"))) {
@@ -134,7 +148,7 @@ static void count_file(const File *before G_GNUC_UNUSED, const File *file, gpoin
 static gboolean add_project(const char *folder, const Command *command, const Survey *survey,
                             GPtrArray *projects, GError **error)
 {
-    const char *build = command->arguments != NULL ? survey->settings->build : NULL;
+    const char *build = survey->settings->build;
     g_autoptr(Project) project = g_new0(Project, 1);
     g_autoptr(GString) summary =
         g_string_new(*command->framework != '\0' ? command->framework : "pytest, or else unittest");
@@ -156,7 +170,7 @@ static gboolean add_project(const char *folder, const Command *command, const Su
     project->start = json_dumps(start, JSON_COMPACT);
     project->forks = TRUE;
     project->builds = build != NULL && *build != '\0';
-    if (!python_launch(project, command->interpreter,
+    if (!python_launch(project, command->interpreter, (const char *const *)command->flags->pdata,
                        (const char *const *)command->variables->pdata, survey, error))
         return FALSE;
     g_ptr_array_add(projects, g_steal_pointer(&project));

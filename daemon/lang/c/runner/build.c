@@ -94,9 +94,11 @@ static void plan_add(Plan *plan, const Step *step, Flavor flavor)
         task->key = hash_add(task->key, earlier->key);
         task->fleeting |= earlier->fleeting;
     }
-    /* A link may also take in what the recipe's inputs stand for, such as a script. */
-    if (step->kind == STEP_LINK && session.recipe != NULL)
-        task->key = hash_add(task->key, session.recipe->edition);
+    /* It may also take in any of the recipe's inputs: a linker script, or a file that a macro
+     * names. */
+    if (session.recipe != NULL)
+        task->key = hash_add(task->key, hash_data(g_variant_get_data(session.recipe->inputs),
+                                                  g_variant_get_size(session.recipe->inputs)));
     task->product = store_path(task->key, step->kind == STEP_COMPILE ? ".o" : "", task->fleeting);
     g_ptr_array_add(plan->tasks, task);
     g_hash_table_insert(plan->by_step, (gpointer)step, task);

@@ -81,8 +81,9 @@ static void add_report(Findings *findings, const Subject *subject, const char *l
     add_finding(findings, member_text(frame, "file"), member_number(frame, "line"), 0, kind);
 }
 
-/* The saved version's bad use of memory is no excuse for a fix's, if it comes with a failure. */
-static void add_reports(Findings *findings, Subject *subject, guint ms, gboolean saved)
+/* The saved version's bad use of memory is no excuse for a fix's, if it comes with a failure.
+ * Returns whether any report would have been seen: a script may send them elsewhere. */
+static gboolean add_reports(Findings *findings, Subject *subject, guint ms, gboolean saved)
 {
     subject_want(subject, 0, G_MAXUINT);
     console_fill(0);
@@ -99,6 +100,8 @@ static void add_reports(Findings *findings, Subject *subject, guint ms, gboolean
             (excuses && g_str_has_prefix(*line, "SUMMARY: AddressSanitizer")))
             add_report(findings, subject, *line);
     channel_pulse();
+    return subject->entry->direct && status != STATUS_LATE && status != STATUS_NOT_STARTED &&
+           (status == 0 || strstr(subject->printed->str, "==ERROR: ") == NULL);
 }
 
 static GPtrArray *programs_of(const json_t *trials)
@@ -114,10 +117,11 @@ static GPtrArray *programs_of(const json_t *trials)
     return programs;
 }
 
-/* FALSE if the tests do not build, as with a compiler that has no sanitizers. */
+/* FALSE if the tests do not build, as with a compiler that has no sanitizers, or tell nothing. */
 static gboolean sanitize(Findings *findings, const json_t *request)
 {
     g_autoptr(GPtrArray) programs = programs_of(json_object_get(request, "trials"));
+    gboolean heard = TRUE;
     size_t i;
     json_t *trial;
 
@@ -130,11 +134,11 @@ static gboolean sanitize(Findings *findings, const json_t *request)
                                    : NULL;
 
             if (subject != NULL)
-                add_reports(findings, subject, member_number(trial, "ms"),
-                            member_flag(request, "saved"));
+                heard &= add_reports(findings, subject, member_number(trial, "ms"),
+                                     member_flag(request, "saved"));
         }
     add_diagnostics(findings, request, programs, FLAVOR_SANITIZED);
-    return TRUE;
+    return heard;
 }
 
 /* What a fix to the request's files will leave as it is. */

@@ -53,6 +53,13 @@ void command_add(Command *command, const char *const *words)
     command->argv[count] = NULL;
 }
 
+gboolean word_is_any(const char *word, const char *const *patterns)
+{
+    while (*patterns != NULL && !g_pattern_match_simple(*patterns, word))
+        patterns++;
+    return *patterns != NULL;
+}
+
 void command_setenv(Command *command, const char *name, const char *value)
 {
     command->env = g_environ_setenv(command->env, name, value, TRUE);

@@ -19,6 +19,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Command, command_free)
 void command_add(Command *command, const char *const *words);
 #define COMMAND_ADD(command, ...) command_add(command, (const char *const[]){__VA_ARGS__, NULL})
 
+/* By g_pattern_match_simple(), since options are not paths. */
+gboolean word_is_any(const char *word, const char *const *patterns);
+
 void command_setenv(Command *command, const char *name, const char *value);
 
 /* A process that leads a group of its own. */

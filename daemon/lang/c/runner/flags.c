@@ -18,13 +18,6 @@ static const char *const finicky[] = {
 static const char *const unsanitary[] = {"-fsanitize*", "-fno-sanitize*", "-Wl,--no-undefined",
                                          "-Wl,-z,defs", NULL};
 
-static gboolean is_any(const char *word, const char *const *patterns)
-{
-    while (*patterns != NULL && !g_pattern_match_simple(*patterns, word))
-        patterns++;
-    return *patterns != NULL;
-}
-
 static void drop(Command *command, const char *const *patterns)
 {
     char **kept = command->argv + 1;
@@ -32,7 +25,7 @@ static void drop(Command *command, const char *const *patterns)
     for (char **word = kept; *word != NULL; word++) {
         gboolean is_passed_on = g_pattern_match_simple("-W?,*", *word) && patterns == finicky;
 
-        if (is_any(*word, patterns) && !is_passed_on)
+        if (word_is_any(*word, patterns) && !is_passed_on)
             g_free(*word);
         else
             *kept++ = *word;

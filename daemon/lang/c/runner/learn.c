@@ -203,6 +203,7 @@ static gboolean write_down(Lesson *lesson, GError **error)
     recipe->key = g_strdup(member_text(session.start, "key"));
     recipe->root = g_strdup(session.root);
     recipe->inputs = list_inputs(lesson);
+    session.recipe = recipe;
     EACH (const Step, step, recipe->steps)
         if (g_hash_table_lookup(lesson->works.makers, step->output) == step &&
             g_hash_table_remove(lesson->written, step->output))

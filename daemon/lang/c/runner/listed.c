@@ -4,6 +4,9 @@
 #include "lang/c/runner/channel.h"
 #include "lang/c/runner/harness.h"
 
+/* CTest lists no command for such a test, and fails it. */
+#define UNBUILT "echo 'error: its program is not built; name its target in `[tests] build`'; exit 1"
+
 enum { MESON_SKIP = 77 };
 
 static GStrv strings_of(const json_t *array)
@@ -43,7 +46,7 @@ static char *any_of(const json_t *patterns)
     return g_strjoinv("|", strings);
 }
 
-static void add_ctest(Works *works, const json_t *test, const char *folder)
+static void add_ctest(Works *works, json_t *test, const char *folder)
 {
     json_auto_t *properties = json_object();
     size_t i;
@@ -54,6 +57,10 @@ static void add_ctest(Works *works, const json_t *test, const char *folder)
                         json_object_get(property, "value"));
 
     const char *own_folder = member_text(properties, "WORKING_DIRECTORY");
+
+    if (json_object_get(test, "command") == NULL)
+        json_object_set_new(test, "command", json_pack("[sss]", "/bin/sh", "-c", UNBUILT));
+
     Entry *entry = member_flag(properties, "DISABLED")
                        ? NULL
                        : add_entry(works, test, "command", *own_folder ? own_folder : folder);

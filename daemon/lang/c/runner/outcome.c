@@ -70,6 +70,10 @@ Outcome outcome_of_program(const Subject *subject, int status)
                     : WIFEXITED(status) && WEXITSTATUS(status) == entry->skip_status)
         return OUTCOME_SKIPPED;
 
+    /* To CTest, a crash is not the failure that was expected. */
+    if (WIFSIGNALED(status) && g_str_equal(member_text(session.start, "harness"), "ctest"))
+        return OUTCOME_FAILED;
+
     gboolean passed = (*entry->passes != '\0' ? WIFEXITED(status) && prints(entry->passes, printed)
                                               : status == 0) &&
                       !prints(entry->fails, printed) && !tap.failed && tap.points >= tap.planned;

@@ -192,8 +192,6 @@ Recipe *recipe_load(GError **error)
 
     g_variant_get(whole, "(^ay^aya*a*@*@*)", &recipe->key, &recipe->root, &steps, &entries,
                   &recipe->inputs, &recipe->snapshot);
-    recipe->edition =
-        hash_data(g_variant_get_data(recipe->inputs), g_variant_get_size(recipe->inputs));
     while (recipe->steps->len < g_variant_iter_n_children(steps))
         recipe_add_step(recipe, STEP_COMPILE, NULL, NULL, NULL);
     for (guint i = 0; g_variant_iter_loop(steps, "@*", &item); i++)

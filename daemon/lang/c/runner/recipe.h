@@ -34,9 +34,8 @@ typedef struct {
 #define SNAPSHOT_VARIANT "a(ayuay)"
 
 typedef struct {
-    char *key;    /* what the daemon made of the commands, the toolchain and the file names */
-    char *root;   /* of the view that it was learnt in */
-    Hash edition; /* of `inputs`, once it is loaded */
+    char *key;  /* what the daemon made of the commands, the toolchain and the file names */
+    char *root; /* of the view that it was learnt in */
     GPtrArray *steps, *entries;
     GVariant *inputs;   /* the other files that it rests on: relative paths and hashes */
     GVariant *snapshot; /* what else the build wrote: relative paths, modes and contents */

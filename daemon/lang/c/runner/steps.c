@@ -14,7 +14,6 @@
     "-{o,I,D,U,L,l,x,T,u,z,B,e,MF,MT,MQ,MJ,include,imacros,isystem,iquote,idirafter,isysroot," \
     "Xlinker,Xassembler,Xpreprocessor,Xclang,-param,target,arch}"
 
-/* Options are not paths, so these are matched with g_pattern_match_simple(). */
 static const char *const builds_nothing[] = {"-E",   "-S",     "-M", "-MM", "-fsyntax-only",
                                              "-cc1", "-cc1as", "-",  NULL};
 static const char *const for_make[] = {"-c", "-M*", "-Wp,-M*", NULL};
@@ -32,13 +31,6 @@ typedef struct {
     const char *output;
     gboolean compiles_only, idle;
 } Line;
-
-static gboolean is_any(const char *word, const char *const *patterns)
-{
-    while (*patterns != NULL && !g_pattern_match_simple(*patterns, word))
-        patterns++;
-    return *patterns != NULL;
-}
 
 static gboolean is_compiler(const Launch *launch)
 {
@@ -83,12 +75,12 @@ static void read_words(Line *line, char **words)
         }
         if (words[1] != NULL && glob_match(WITH_VALUE, *words))
             part.value = *++words;
-        line->idle |= is_any(part.word, builds_nothing);
+        line->idle |= word_is_any(part.word, builds_nothing);
         line->compiles_only |= g_str_equal(part.word, "-c");
         if (g_str_has_prefix(part.word, "-o"))
             line->output = part.value != NULL ? part.value : part.word + 2;
         /* The hooks are a shared library. */
-        else if (!is_any(part.word, for_make) && !g_str_equal(part.word, "-static"))
+        else if (!word_is_any(part.word, for_make) && !g_str_equal(part.word, "-static"))
             g_array_append_val(line->parts, part);
     }
 }
@@ -124,7 +116,7 @@ static Step *add_compilation(Works *works, const Line *line, const Part *source,
 
     step->source = g_canonicalize_filename(source->word, step->command->folder);
     EACH_PART (part, line)
-        if (part == source || (!is_input(part) && !is_any(part->word, for_linker)))
+        if (part == source || (!is_input(part) && !word_is_any(part->word, for_linker)))
             COMMAND_ADD(step->command, part->word, part->value);
     return step;
 }

@@ -139,8 +139,13 @@ int trace_run(const char *line, gint64 since, gboolean stub, GPtrArray *launches
     command_setenv(shell, SPY_ROOT, root);
     command_setenv(shell, SPY_SINCE, time);
     command_setenv(shell, SPY_PARENT, SPY_NOBODY);
-    if (stub)
+    if (stub) {
+        /* A test that checks a stub's output fails, and make must go on to the next. */
+        g_autofree char *flags = g_strconcat("-i ", g_getenv("MAKEFLAGS"), NULL);
+
+        command_setenv(shell, "MAKEFLAGS", flags);
         command_setenv(shell, SPY_STUB, "1");
+    }
 
     int status = command_run(shell, 0, printed);
 

@@ -6,6 +6,7 @@ import errno
 import os
 import site
 import sys
+from importlib import import_module
 from typing import Any, Sequence
 
 from . import loader, runtime, spool
@@ -57,6 +58,14 @@ _absent: set[str] = set()
 
 
 def watch() -> None:
+    def fork_exec(*arguments: object) -> object:
+        """multiprocessing starts interpreters with this, which raises no event."""
+        _hear("os.fork", ())
+        return usual(*arguments)
+
+    spawner = import_module("_posixsubprocess")
+    usual = spawner.fork_exec
+    setattr(spawner, "fork_exec", fork_exec)
     sys.addaudithook(_hear)
     sys.meta_path.append(_Absences)
 

@@ -36,11 +36,13 @@ class Cost:
         self.hits: set[int] = set()
         self.fuel = 0
         self.seconds = 0.0
+        self.spawned = False
 
     def add(self, other: Cost) -> None:
         self.hits |= other.hits
         self.fuel += other.fuel
         self.seconds += other.seconds
+        self.spawned |= other.spawned
 
 
 class Recorder(Listener):
@@ -62,6 +64,7 @@ class Recorder(Listener):
         """Charges what has happened so far, and returns the Cost that it went to."""
         charged, now = self.current, perf_counter()
         charged.hits |= effects.take_hits()
+        charged.spawned |= effects.Seen.spawned
         charged.fuel += tank.spent()
         charged.seconds += now - self.since
         self.looped |= tank.dry
@@ -92,7 +95,7 @@ class Recorder(Listener):
                 cost.add(self.fixtures[fixture])
         report = {"event": "test", "file": file, "test": test, "status": outcome.status}
         details: Message = {"ms": 1000 * cost.seconds, "fuel": cost.fuel}
-        details.update(hits=encode_hits(cost.hits), opaque=effects.Seen.spawned)
+        details.update(hits=encode_hits(cost.hits), opaque=cost.spawned)
         if self.property is not None:
             details.update(self.property.findings() if outcome.error else {}, property=True)
 

@@ -93,7 +93,7 @@ class UnittestSuite(Suite):
         super().__init__({})
         self.cases: dict[tuple[str, str], unittest.TestCase] = {}
 
-    def load(self, file: str, test_loader: unittest.TestLoader) -> None:
+    def load(self, file: str, test_loader: unittest.TestLoader, parts: list[str]) -> None:
         try:
             module = loader.import_file(file, is_test=True)
             cases = list(_cases_in(test_loader.loadTestsFromModule(module)))
@@ -103,8 +103,9 @@ class UnittestSuite(Suite):
             self.errors[file] = error
             return
         for case in cases:
-            title = self.name(file, case.id().replace(f"{module.__name__}.", "", 1))
-            self.cases[file, title] = case
+            title = case.id().replace(f"{module.__name__}.", "", 1)
+            if not parts or any(not part or f"{title}.".startswith(f"{part}.") for part in parts):
+                self.cases[file, self.name(file, title)] = case
 
     def run(self, tests: Sequence[tuple[str, str]], listener: Listener) -> None:
         """`TestSuite` sets up a class or a module when it comes to a test of a new one. It is given
@@ -163,13 +164,18 @@ def _find_files(start: str, pattern: str) -> Iterator[str]:
         yield from (f"{folder}/{name}" for name in sorted(files) if fnmatch(name, pattern))
 
 
+def _split(name: str) -> tuple[str, str]:
+    """A folder or a file without its ending, and the class or test that is named in it, if any."""
+    whole = path = name[: -len(".py")] if name.endswith(".py") else name.replace(".", "/")
+    while path and not os.path.exists(f"{path}.py") and not os.path.isdir(path):
+        path = os.path.dirname(path)
+    return path, whole[len(path) + 1 :].replace("/", ".")
+
+
 def _discover(options: Namespace) -> Iterator[str]:
     if not options.names:
         yield from _find_files(options.start or ".", options.pattern or "test*.py")
-    for name in options.names:
-        path = name[: -len(".py")] if name.endswith(".py") else name.replace(".", "/")
-        while path and not os.path.exists(f"{path}.py") and not os.path.isdir(path):
-            path = os.path.dirname(path)
+    for path, _ in map(_split, options.names):
         yield from _find_files(path, "test*.py") if os.path.isdir(path) else [f"{path}.py"]
 
 
@@ -189,5 +195,9 @@ def serve(arguments: list[str], gate: Gate) -> None:
         files = (loader.relative(os.path.abspath(path)) for path in _discover(options))
         suite.names = {file: [] for file in files if file and file.endswith(".py")}
     for file in job.selection or ():
-        suite.load(file, test_loader)
+        named = map(_split, options.names)
+        parts = [
+            part for path, part in named if os.path.abspath(f"{path}.py") == loader.ROOT + file
+        ]
+        suite.load(file, test_loader, parts)
     job.finish(suite)
