@@ -24,6 +24,7 @@ Candidate *candidate_copy(const Candidate *candidate)
     Candidate *copy = candidate_new(candidate->family, candidate->suspicion, candidate->prior);
 
     copy->description = g_strdup(candidate->description);
+    copy->second = candidate->second;
     copy->flags = candidate->flags;
     copy->traits = candidate->traits;
     for (guint i = 0; i < candidate->edits->len; i++)
@@ -125,6 +126,18 @@ gboolean candidate_add(Candidate *candidate, const Edit *edit)
     g_array_insert_val(candidate->edits, at, added);
     candidate->id += identify(&added);
     return TRUE;
+}
+
+gboolean candidate_has(const Candidate *candidate, const Edit *edit)
+{
+    for (guint i = 0; i < candidate->edits->len; i++) {
+        const Edit *own = EDIT_AT(candidate, i);
+
+        if (own->unit == edit->unit && own->start == edit->start && own->end == edit->end &&
+            g_str_equal(own->text, edit->text))
+            return TRUE;
+    }
+    return FALSE;
 }
 
 void candidate_write(const Candidate *candidate, const Unit *unit, guint start, guint end,

@@ -19,7 +19,6 @@ typedef struct {
 } Edit;
 
 enum {
-
     CANDIDATE_REMOVES = 1 << 0,  /* it takes behaviour away */
     CANDIDATE_RESTORES = 1 << 1, /* it brings back text of the last green version */
     CANDIDATE_BORROWS = 1 << 2,  /* it uses a literal of the failing test */
@@ -28,12 +27,14 @@ enum {
     CANDIDATE_COMPOUND = 1 << 5, /* it was built on another candidate */
     CANDIDATE_RETRIED = 1 << 6,  /* screening has once failed to judge it */
     CANDIDATE_COUNTED = 1 << 7,
+    CANDIDATE_PATTERN = 1 << 8, /* it edits a regular expression */
 };
 
 typedef struct {
     GArray *edits; /* of Edit, in order and apart within each file */
     const char *family;
-    char *description; /* NULL to describe the edits */
+    const char *second; /* the family of the later edit, if it is stacked on another; or NULL */
+    char *description;  /* NULL to describe the edits */
     Suspicion *suspicion;
     double prior;    /* the odds that it is the fix, if its statement is at fault */
     double scouting; /* its priority as a way to learn whether its statement matters at all */
@@ -53,6 +54,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Candidate, candidate_unref)
 /* Adds a copy of an edit. Unless the edit has an anchor, one is found. FALSE if it overlaps an
  * earlier one, or the code is not editable. */
 gboolean candidate_add(Candidate *candidate, const Edit *edit);
+
+gboolean candidate_has(const Candidate *candidate, const Edit *edit);
 
 /* Gives an edit the nearest switch around a node, within its function, if there is one. */
 void edit_anchor_at(Edit *edit, const Node *node);

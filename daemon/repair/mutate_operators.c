@@ -51,6 +51,9 @@ static double suitability(Proposer *proposer, const Node *node, const Operator *
     gboolean numeric = other->class != OPERATOR_EQUALITY && other->class != OPERATOR_LOGICAL &&
                        !text_among(text_of(other->token), "+ += =");
 
+    /* After what is never missing, a default only makes its operand dead. */
+    if (g_str_equal(other->token, "??") && kinds_of(proposer, node + 1) == KIND_BOOLEAN)
+        return 0.003;
     /* Nobody divides by one on purpose. */
     if (text_among(source_token(proposer->source, node), "* / %") &&
         text_is(source_text(proposer->source, node_child(node, SLOT_RIGHT)), "1"))

@@ -323,6 +323,7 @@ void change_jump(Proposer *proposer, const Node *node)
             propose_beside(proposer, node, statement_text(proposer, words->break_loop), 0, 0.8);
         if (in_loop)
             propose_beside(proposer, node, statement_text(proposer, words->continue_loop), 0, 0.6);
+        proposer->flags |= CANDIDATE_REMOVES;
         propose_beside(proposer, node, statement_text(proposer, words->return_nothing), 0, 0.5);
     }
 }

@@ -173,6 +173,7 @@ void change_regex(Proposer *proposer, const Node *node)
     Text close = source_quoted(source, node).close;
     g_autoptr(GString) slashed = g_string_new_len(pattern.data, (gssize)pattern.size);
 
+    proposer->flags |= CANDIDATE_PATTERN;
     if (*close.data != '/') {
         g_string_replace(slashed, "\\/", "/", 0);
         g_string_replace(slashed, "/", "\\/", 0);

@@ -129,11 +129,27 @@ static gboolean stack_on_base(const Queue *queue, Candidate *candidate)
         if (!candidate_add(candidate, EDIT_AT(base, i)))
             return FALSE;
     g_clear_pointer(&candidate->description, g_free);
+    candidate->second = candidate->family;
     candidate->family = "second edits";
     candidate->flags |= (base->flags & ~CANDIDATE_RESTORES) | CANDIDATE_COMPOUND;
     candidate->flags &= base->flags | ~CANDIDATE_RESTORES;
     candidate->traits |= base->traits;
     return TRUE;
+}
+
+Candidate *queue_unstack(const Queue *queue, const Candidate *candidate)
+{
+    if (queue->base == NULL || candidate->second == NULL)
+        return NULL;
+
+    Candidate *alone = candidate_new(candidate->second, candidate->suspicion, candidate->prior);
+
+    alone->flags = candidate->flags;
+    alone->traits = candidate->traits;
+    for (guint i = 0; i < candidate->edits->len; i++)
+        if (!candidate_has(queue->base, EDIT_AT(candidate, i)))
+            candidate_add(alone, EDIT_AT(candidate, i));
+    return alone;
 }
 
 /* Takes the candidates, which are all for one suspicion. */

@@ -23,6 +23,9 @@ const Test *queue_lead(const Queue *queue);
 const GPtrArray *queue_suspicions(const Queue *queue);
 gboolean queue_is_stacked(const Queue *queue);
 
+/* One of a stacked queue's candidates, without the base. NULL in any other queue. */
+Candidate *queue_unstack(const Queue *queue, const Candidate *candidate);
+
 /* No candidate still to come has a higher priority. 0 at the end. */
 double queue_frontier(const Queue *queue);
 

@@ -99,6 +99,19 @@ static gboolean repeats(const Contender *a, const Contender *b)
            (a->conduct.kind != 0 && a->conduct.kind == b->conduct.kind) || meaning(a) == meaning(b);
 }
 
+/* Whether a contender only adds edits to a fix that mends as much without them. */
+static gboolean is_padded(const Contender *contender, const Contender *fix)
+{
+    const Candidate *less = fix->candidate;
+    gboolean padded = contender->candidate->second != NULL &&
+                      fix->confirmation.still_failing == 0 &&
+                      less->edits->len < contender->candidate->edits->len;
+
+    for (guint i = 0; padded && i < less->edits->len; i++)
+        padded = candidate_has(contender->candidate, EDIT_AT(less, i));
+    return padded;
+}
+
 gboolean rank_has_room(const GPtrArray *fixes, const Contender *contender)
 {
     guint ahead = 0;
@@ -110,7 +123,9 @@ gboolean rank_has_room(const GPtrArray *fixes, const Contender *contender)
 
         double farthest = same_place(fix, contender) ? FARTHEST_BEHIND_HERE : FARTHEST_BEHIND;
 
-        if (fix->score > contender->score * farthest ||
+        if (is_padded(fix, contender))
+            continue;
+        if (fix->score > contender->score * farthest || is_padded(contender, fix) ||
             (fix->score >= contender->score && repeats(fix, contender)))
             return FALSE;
         ahead += fix->score >= contender->score;
@@ -178,6 +193,9 @@ static void weigh_edit(Evidence *evidence, const Contender *fix, double lead)
         say(evidence, TRUE, "It takes behaviour away, which the tests may simply not ask for.");
     else if (candidate->flags & CANDIDATE_BORROWS)
         say(evidence, TRUE, "It uses a value from the failing test, and may suit only that test.");
+    else if (candidate->flags & CANDIDATE_PATTERN)
+        say(evidence, TRUE,
+            "It edits a pattern, and a few examples say little of what one should match.");
     else if (candidate->prior >= COMMON_EDIT)
         say(evidence, FALSE, "It is a small edit of a kind that people often make (%s).",
             candidate->family);
@@ -221,7 +239,7 @@ static void weigh(Fix *out, const Contender *fix, double lead, const char *basel
     else if (fix->types == TYPES_HOLD &&
              fix->candidate->suspicion->unit->source->language->sanitizes)
         say(&evidence, FALSE,
-            "It adds no compiler warning. The tests do not build with sanitizers.");
+            "It adds no compiler warning. Its tests could not be watched with sanitizers.");
     else if (fix->types == TYPES_HOLD)
         say(&evidence, FALSE, "It adds no type error.");
     else if (fix->types == TYPES_UNCHECKED)

@@ -177,6 +177,19 @@ static void build_on_progress(Search *search, Batch *batch, const Finding *findi
                                 MIN(queue_score(batch->queue, candidate), 1) / HEAT));
 }
 
+/* A second edit may turn out not to need the first, so it enters alone too, just ahead. */
+static void enter(Search *search, const Queue *queue, const Finding *finding)
+{
+    double score = queue_score(queue, finding->candidate);
+    g_autoptr(Candidate) second = queue_unstack(queue, finding->candidate);
+    Finding alone = *finding;
+
+    offers_add(search, finding, queue_lead(queue), score);
+    alone.candidate = second;
+    if (second != NULL && g_hash_table_add(search->judged, HASH_KEY(second->id)))
+        offers_add(search, &alone, queue_lead(queue), 1.01 * score);
+}
+
 static void digest_promise(Search *search, Batch *batch, const Finding *finding)
 {
     Candidate *candidate = finding->candidate;
@@ -202,7 +215,7 @@ static void digest_promise(Search *search, Batch *batch, const Finding *finding)
         return;
     }
     if (finding->lead == OUTCOME_PASSED)
-        offers_add(search, finding, queue_lead(batch->queue), queue_score(batch->queue, candidate));
+        enter(search, batch->queue, finding);
     if (finding->lead == OUTCOME_FURTHER || finding->unrepaired != NULL)
         build_on_progress(search, batch, finding);
 }
