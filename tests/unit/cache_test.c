@@ -1,4 +1,4 @@
-#include "scratch.h"
+#include "samples.h"
 
 #include "store/cache.h"
 #include "store/database.h"
@@ -142,6 +142,18 @@ static void tear_value(void)
     tamper("UPDATE contents SET value = x'00'");
 }
 
+static void opens_format_1(void **state G_GNUC_UNUSED)
+{
+    sample_restore("cache-1.sql", "cache/cache.db");
+
+    Cache *cache = cache_open("cache", MB);
+    g_autoptr(GBytes) build = cache_get(cache, SHELF_BUILDS, 1);
+
+    assert_true(has(cache, G_MAXUINT64, 3));
+    assert_non_null(build);
+    cache_close(cache);
+}
+
 static void recovers_from_damage(void **state G_GNUC_UNUSED)
 {
     void (*const damages[])(void) = {overwrite_file, overwrite_later_pages, change_format,
@@ -205,6 +217,7 @@ int main(void)
         SCRATCH_TEST(reads_see_earlier_writes_on_any_thread),
         SCRATCH_TEST(evicts_what_was_used_longest_ago),
         SCRATCH_TEST(an_oversized_value_displaces_only_its_own_key),
+        SCRATCH_TEST(opens_format_1),
         SCRATCH_TEST(recovers_from_damage),
         SCRATCH_TEST(works_without_a_folder),
         SCRATCH_TEST(survives_a_full_disk),

@@ -1,4 +1,4 @@
-#include "scratch.h"
+#include "samples.h"
 
 #include "model/error.h"
 #include "store/database.h"
@@ -94,6 +94,27 @@ static void journal_is_a_bounded_stack_for_each_workspace(void **state G_GNUC_UN
     decisions_close(decisions);
 }
 
+static void opens_format_1(void **state G_GNUC_UNUSED)
+{
+    sample_restore("decisions-1.sql", "state/decisions.db");
+
+    Decisions *decisions = reopen(NULL);
+    g_autoptr(GPtrArray) folders = decisions_watched(decisions);
+    g_auto(GStrv) dismissed = decisions_dismissed(decisions, latin1_root);
+
+    assert_int_equal(folders->len, 1);
+
+    const WatchedFolder *folder = folders->pdata[0];
+
+    assert_string_equal(folder->root, latin1_root);
+    assert_true(folder->paused);
+    assert_string_equal(folder->env[1], "TZ=");
+    assert_string_equal(folder->unstored[0], "TOKEN");
+    assert_string_equal(dismissed[0], "a3f9");
+    assert_pops(decisions, latin1_root, 1);
+    decisions_close(decisions);
+}
+
 static void is_private_whatever_the_umask(void **state G_GNUC_UNUSED)
 {
     const mode_t mask = umask(0);
@@ -159,6 +180,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(remembers_folders_and_dismissals),
         SCRATCH_TEST(journal_is_a_bounded_stack_for_each_workspace),
+        SCRATCH_TEST(opens_format_1),
         SCRATCH_TEST(is_private_whatever_the_umask),
         SCRATCH_TEST(refuses_newer_and_damaged_files),
         SCRATCH_TEST(reports_a_full_disk_and_catches_up),

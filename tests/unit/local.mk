@@ -2,9 +2,9 @@
 LDADD = $(daemon_archives) libclient.a libproto.a $(CMOCKA_LIBS) $(DAEMON_LIBS) $(JANSSON_LIBS) -lm
 TESTS = $(check_PROGRAMS)
 AM_TESTS_ENVIRONMENT = export DARN_BIN='$(abs_builddir)/bin' G_SLICE=always-malloc \
-	G_DEBUG=fatal-criticals;
+	G_DEBUG=fatal-criticals DARN_SAMPLES='$(abs_srcdir)/tests/examples/stores';
 
-EXTRA_DIST += tests/unit/unit.h
+EXTRA_DIST += tests/unit/samples.h tests/unit/unit.h
 check_PROGRAMS += tests/unit/explore_test
 check_PROGRAMS += tests/unit/glob_test
 check_PROGRAMS += tests/unit/report_test
