@@ -55,6 +55,7 @@ static Hash misses_key(const Amplifier *amplifier)
     EACH (const Quest, quest, amplifier->quests)
         key = hash_add_string(key, quest->goal->name);
     key = hash_add(key, sought->dismissed != NULL ? g_strv_length((GStrv)sought->dismissed) : 0);
+    key = hash_add(key, question->anyway);
     return hash_add_string(hash_add(key, question->timeout), question->test ? question->test : "");
 }
 
@@ -72,7 +73,8 @@ static void recall(Amplifier *amplifier)
                 : NULL;
 
         EACH_JSON (offer, offers)
-            share(amplifier, offer);
+            if (amplifier->home == NULL || g_str_equal(amplifier->home, runner_text(offer, "file")))
+                share(amplifier, offer);
     }
     for (guint i = amplifier->open->len; i-- > 0;) {
         Quest *quest = amplifier->open->pdata[i];

@@ -129,17 +129,24 @@ json_t *answer_coverage(const Case *sought, const Question *question, GError **e
 {
     g_autoptr(GPtrArray) units = target_units(sought->codebase, question, error);
     g_autoptr(Reach) reach = units != NULL ? reach_new(sought, question->test, error) : NULL;
-    g_auto(Target) only = {0};
+    g_autoptr(GArray) targets = targets_parse(sought->codebase, question);
 
     if (reach == NULL)
         return NULL;
-    if (g_strv_length(question->targets) == 1)
-        target_parse(&only, sought->codebase, question, question->targets[0], NULL);
 
     json_t *result =
         json_pack("{so s[] si}", "totals", totals_new(), "files", "unseen", reach_unseen(reach));
 
-    EACH (const Unit, unit, units)
-        add_file(result, reach, only.unit != NULL ? &only : &(Target){.unit = unit});
+    EACH (const Unit, unit, units) {
+        gboolean named = FALSE;
+
+        for (guint i = 0; i < targets->len; i++)
+            if (g_array_index(targets, Target, i).unit == unit) {
+                add_file(result, reach, &g_array_index(targets, Target, i));
+                named = TRUE;
+            }
+        if (!named)
+            add_file(result, reach, &(Target){.unit = unit});
+    }
     return result;
 }

@@ -137,6 +137,21 @@ static gboolean read_source(const char *root, const Version *version, const char
     return file == NULL || bytes != NULL;
 }
 
+/* A writer only inserts, but starts afresh where it finds nothing to insert into. */
+static gboolean keeps_all(const Page *page)
+{
+    gsize old_size = 0, new_size, kept = 0;
+    const char *old = page->before != NULL ? g_bytes_get_data(page->before, &old_size) : "";
+    const char *new = g_bytes_get_data(page->after, &new_size);
+
+    for (gsize i = 0; i <= new_size; i++) {
+        while (kept < old_size && g_ascii_isspace(old[kept]))
+            kept++;
+        kept += i < new_size && kept < old_size && new[i] == old[kept];
+    }
+    return kept == old_size;
+}
+
 gboolean desk_write(Page *page, const char *root, const Version *version, const json_t *entries,
                     GError **error)
 {
@@ -166,7 +181,10 @@ gboolean desk_write(Page *page, const char *root, const Version *version, const 
         page->after = g_steal_pointer(&penned.text);
         g_array_append_val(page->tests, penned);
     }
-    return TRUE;
+    return keeps_all(page) ||
+           fail(error, DARN_ERROR_STALE,
+                "%s has no place for the test any more; mend the file, or run `darn amplify` again",
+                path);
 }
 
 void page_clear(Page *page)

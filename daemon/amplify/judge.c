@@ -32,7 +32,8 @@ static const Test *passing_original(const Case *sought, const Test *test)
     const TestFile *file = ledger_find(sought->ledger, test->file->project, test->file->path);
     const Test *original = file != NULL ? test_file_find(file, test->name) : NULL;
 
-    return original != NULL && original->status == STATUS_PASSED && test_is_oracle(original)
+    return original != NULL && original->status == STATUS_PASSED && test_is_oracle(original) &&
+                   !(original->flags & TEST_UNPROBED)
                ? original
                : NULL;
 }
@@ -116,6 +117,19 @@ static gboolean try_alone(const Case *sought, guint project, Mutant *mutant)
     return results != NULL;
 }
 
+/* A kill has to be repeated, or one flaky failure would be remembered as one. */
+static gboolean judge_alone(const Case *sought, guint project, Mutant *mutant)
+{
+    if (!try_alone(sought, project, mutant))
+        return FALSE;
+    if (mutant->fate != FATE_KILLED)
+        return TRUE;
+    mutant->fate = FATE_PENDING;
+    mutant->killer = NULL;
+    mutant->held = 0;
+    return try_alone(sought, project, mutant);
+}
+
 static gboolean runs_at_load(const Case *sought, const Mutant *mutant)
 {
     EACH (const TestFile, file, sought->scope)
@@ -136,7 +150,7 @@ static void conclude(const Case *sought, Mutant *mutant, gboolean doubted)
 
     mutant->held = doubted && mutant->fate == FATE_PENDING ? 0 : mutant->held;
     for (guint i = 0; doubted && mutant->fate == FATE_PENDING && i < sought->pools->len; i++)
-        heard &= !budget_spent(&sought->budget) && try_alone(sought, i, mutant);
+        heard &= !budget_spent(&sought->budget) && judge_alone(sought, i, mutant);
     if (mutant->fate == FATE_PENDING && heard)
         mutant->fate = FATE_SURVIVED;
     hits_add(&mutant->reached, mutant->gate);

@@ -128,7 +128,7 @@ static gboolean is_wanted(const GArray *targets, const Mutant *mutant)
 json_t *answer_mutants(const Case *sought, const Question *question, GError **error)
 {
     g_autoptr(GPtrArray) units = target_units(sought->codebase, question, error);
-    g_autoptr(GArray) targets = g_array_new(FALSE, TRUE, sizeof(Target));
+    g_autoptr(GArray) targets = targets_parse(sought->codebase, question);
     g_autoptr(GPtrArray) all = mutants_new();
     g_autoptr(GPtrArray) mutants = g_ptr_array_new();
     Case timed = *sought;
@@ -140,11 +140,6 @@ json_t *answer_mutants(const Case *sought, const Question *question, GError **er
              "no test passes, so none could kill a mutant; see `darn status`");
         return NULL;
     }
-    g_array_set_clear_func(targets, (GDestroyNotify)target_clear);
-    g_array_set_size(targets, g_strv_length(question->targets));
-    for (guint i = 0; i < targets->len; i++)
-        target_parse(&g_array_index(targets, Target, i), sought->codebase, question,
-                     question->targets[i], NULL);
     EACH (const Unit, unit, units)
         mutants_make(unit, all);
     EACH (Mutant, mutant, all)

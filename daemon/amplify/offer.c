@@ -61,6 +61,15 @@ static void add_sources(json_t *sources, GHashTable *seen, Hits *hits, const Cod
     }
 }
 
+/* What a proof rests on beyond the code: data, packages, settings, and the test's own file. */
+static char *setting_of(const Case *sought, const json_t *entry)
+{
+    const File *file = version_find(scene_version(codebase_plain_scene(sought->codebase)),
+                                    runner_text(entry, "file"));
+
+    return g_strdup_printf(HEX, hash_add(sought->context, file != NULL ? file->hash : 0));
+}
+
 json_t *offer_new(const Case *sought, const char *root, const Draft *draft)
 {
     const Version *version = scene_version(codebase_plain_scene(sought->codebase));
@@ -87,7 +96,9 @@ json_t *offer_new(const Case *sought, const char *root, const Draft *draft)
                   runner_string(draft->quest->goal->name), "sensitive",
                   draft->has_rival ? json_boolean(draft->grip == GRIP_TELLING) : json_null(),
                   "hits", hits, "numbering", numbering, "sources", sources, "digest", digest);
+    g_autofree char *setting = setting_of(sought, draft->entry);
 
+    json_object_set_new(offer, "setting", json_string(setting));
     json_object_update(offer, draft->entry);
     return offer;
 }
@@ -125,8 +136,12 @@ static void enlist(Cache *cache, Hash key, const json_t *offers)
 
 void offers_keep(Cache *cache, const char *root, const char *path, const json_t *offers)
 {
-    EACH_JSON (offer, offers)
+    /* Of two with the same calls, and so one id, it is the first that is shown. */
+    for (gsize i = json_array_size(offers); i-- > 0;) {
+        const json_t *offer = json_array_get(offers, i);
+
         cache_put_json(cache, SHELF_INPUTS, key_of(root, "offer", runner_text(offer, "id")), offer);
+    }
     enlist(cache, key_of(root, "offers", path), offers);
     enlist(cache, key_of(root, "offers", ""), offers);
 }
@@ -140,8 +155,9 @@ json_t *offers_recall(const Case *sought, const char *root, const char *path)
 
     json_object_foreach (ids, id, value) {
         json_auto_t *offer = cache_get_json(sought->cache, SHELF_INPUTS, key_of(root, "offer", id));
+        g_autofree char *setting = setting_of(sought, offer);
 
-        if (offer != NULL &&
+        if (g_str_equal(setting, runner_text(offer, "setting")) &&
             is_fresh(offer, scene_version(codebase_plain_scene(sought->codebase))) &&
             (sought->dismissed == NULL || !g_strv_contains(sought->dismissed, id)))
             json_array_append(offers, offer);

@@ -7,8 +7,10 @@
  *     sensitive   it fails on that goal's rival; null if there is none
  *     hits        the probes that it reaches, and a `numbering` by which to tell that they stand
  *     sources     the files whose code it ran, and a `digest` of what they held
+ *     setting     a digest of all else that its proof rests on
  *
- * It goes stale when any of those files changes. Every function here blocks. */
+ * It goes stale when any of those files changes, and is not recalled in another setting.
+ * Every function here blocks. */
 #pragma once
 
 #include "explore/script.h"

@@ -26,20 +26,31 @@ const char *sketch_callee(const json_t *step)
     return strrchr(name, '.') != NULL ? strrchr(name, '.') + 1 : name;
 }
 
+static gboolean spells(const json_t *sketch, const char *text)
+{
+    static const char *const members[] = {"code", "expected", "message"};
+
+    EACH_JSON (clause, json_object_get(sketch, "clauses"))
+        for (gsize i = 0; i < G_N_ELEMENTS(members); i++)
+            if (strstr(sketch_text(clause, members[i]), text) != NULL)
+                return TRUE;
+    return FALSE;
+}
+
 gboolean sketch_leaks(const json_t *sketch, const char *const *env, const Source *source)
 {
     enum { SHORTEST_SECRET = 8 };
-    static const char *const members[] = {"code", "expected", "message"};
 
     for (; env != NULL && *env != NULL; env++) {
-        const char *value = *env + strcspn(*env, "=");
-        gsize size = *value != '\0' ? strlen(++value) : 0;
+        /* What a literal would escape parts the value. */
+        g_auto(GStrv) parts = g_regex_split_simple(
+            "[^ -~]|[\\\\'\"]", *env + strcspn(*env, "=") + (strchr(*env, '=') != NULL),
+            G_REGEX_RAW, 0);
 
-        EACH_JSON (clause, size >= SHORTEST_SECRET ? json_object_get(sketch, "clauses") : NULL)
-            for (gsize i = 0; i < G_N_ELEMENTS(members); i++)
-                if (strstr(sketch_text(clause, members[i]), value) != NULL &&
-                    memmem(source->text.data, source->text.size, value, size) == NULL)
-                    return TRUE;
+        for (GStrv part = parts; *part != NULL; part++)
+            if (strlen(*part) >= SHORTEST_SECRET && spells(sketch, *part) &&
+                memmem(source->text.data, source->text.size, *part, strlen(*part)) == NULL)
+                return TRUE;
     }
     return FALSE;
 }

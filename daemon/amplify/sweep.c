@@ -267,6 +267,16 @@ static void close_round(Sweep *sweep)
     }
 }
 
+/* If a repetition ends so and still proves nothing, asking again may only end the same way. */
+static void record_death(Sweep *sweep)
+{
+    guint index = sweep->trying / 2;
+
+    record(sweep, sweep->trying, sweep->trial, FATE_LATE);
+    if (sweep->repeats && index < sweep->count && is_open(&sweep->standings[index]))
+        set_back(&sweep->standings[index]);
+}
+
 /* Asks until the round is done. FALSE if the schemata do not compile. */
 static gboolean run_round(Sweep *sweep, gboolean repeats)
 {
@@ -302,7 +312,7 @@ static gboolean run_round(Sweep *sweep, gboolean repeats)
         if (g_error_matches(error, DARN_ERROR, DARN_ERROR_BROKEN) && !sweep->heard)
             return FALSE;
         if (done == NULL && sweep->trying >= 0)
-            record(sweep, sweep->trying, sweep->trial, FATE_LATE);
+            record_death(sweep);
         else if (done != NULL || !sweep->heard)
             close_round(sweep);
     }

@@ -244,6 +244,18 @@ static gboolean takes_in(const Target *target, const Unit *unit)
            (g_str_has_prefix(path, target->path) && path[strlen(target->path)] == '/');
 }
 
+GArray *targets_parse(const Codebase *codebase, const Question *question)
+{
+    GArray *targets = g_array_new(FALSE, TRUE, sizeof(Target));
+
+    g_array_set_clear_func(targets, (GDestroyNotify)target_clear);
+    g_array_set_size(targets, g_strv_length(question->targets));
+    for (guint i = 0; i < targets->len; i++)
+        target_parse(&g_array_index(targets, Target, i), codebase, question, question->targets[i],
+                     NULL);
+    return targets;
+}
+
 GPtrArray *target_units(const Codebase *codebase, const Question *question, GError **error)
 {
     g_autoptr(GPtrArray) all = codebase_units(codebase);

@@ -24,6 +24,9 @@ gboolean target_parse(Target *target, const Codebase *codebase, const Question *
 void target_clear(Target *target);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Target, target_clear)
 
+/* Of Target: the question's, each zeroed if it does not parse. */
+GArray *targets_parse(const Codebase *codebase, const Question *question);
+
 /* The instrumented Units that the question's targets name or hold, by path; all without any. */
 GPtrArray *target_units(const Codebase *codebase, const Question *question, GError **error);
 

@@ -305,12 +305,28 @@ static gboolean acts_unread(const Fixture *fixture)
     return !node_is(fixture->node, IS(IMPORT) | IS(DECLARATOR) | IS(TYPE) | IS(CLASS) | IS(STRING));
 }
 
+/* Where functions came or went, the lists of exports follow. What calls something is no such list.
+ */
+static gboolean follows_routines(const Finder *finder, const Fixture *fixture)
+{
+    EACH_UNDER (node, fixture->node)
+        if (node_is(node, IS(CALL)))
+            return FALSE;
+    EACH (const Alteration, alteration, finder->alterations) {
+        const Routine *routine = alteration_routine(alteration);
+
+        if (routine->node != NULL &&
+            !(alteration->sides[SIDE_BEFORE].unit && alteration->sides[SIDE_AFTER].unit))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static void compare_fixtures(Finder *finder, const Unit *const units[SIDES])
 {
     g_autoptr(GArray) old = outline_fixtures(units[SIDE_BEFORE]->source);
     g_autoptr(GArray) new = outline_fixtures(units[SIDE_AFTER]->source);
     const GArray *all[SIDES] = {old, new};
-    guint edited = finder->alterations->len;
 
     for (Side side = 0; side < SIDES; side++) {
         for (guint i = 0; i < all[side]->len; i++) {
@@ -321,8 +337,8 @@ static void compare_fixtures(Finder *finder, const Unit *const units[SIDES])
 
             for (guint j = 0; readers != NULL && j < readers->len; j++)
                 add_reader(finder, side, &g_array_index(readers, Routine, j), fixture);
-            /* Where functions came or went, the list of exports follows. */
-            if (readers != NULL && readers->len == 0 && edited == 0 && acts_unread(fixture)) {
+            if (readers != NULL && readers->len == 0 && acts_unread(fixture) &&
+                !follows_routines(finder, fixture)) {
                 Alteration *top = alter(finder, (Routine[]){{units[0], NULL}, {units[1], NULL}});
 
                 top->id = hash_add(top->id, fixture->print);

@@ -24,6 +24,7 @@ typedef struct {
     /* What an inquiry has found. */
     guint inputs;     /* that reached it, and that both sides could take */
     guint alone;      /* those that reached no other, and on which the sides agreed */
+    guint lost;       /* those that reached it on one side, and never ended on the other */
     Witness *witness; /* NULL unless it has changed behaviour */
     char *reason;     /* why nothing can be said; or NULL */
 } Alteration;

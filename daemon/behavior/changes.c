@@ -21,7 +21,7 @@ typedef struct {
     const Comparison *comparison;
     const Baseline *baselines[SIDES]; /* NULL for the codebase, which only the later may be */
     Inquiry inquiry;
-    GPtrArray *demands; /* NULL until there is a witness */
+    GHashTable *demands; /* NULL until there is a witness */
 } Pair;
 
 static json_t *recall(const Grounds *grounds, Hash key)
@@ -87,7 +87,8 @@ static void add_witness(const Pair *pair, json_t *change, const Alteration *alte
 {
     const Witness *witness = alteration->witness;
     const Language *language = alteration_routine(alteration)->unit->source->language;
-    const Test *demand = pair->demands != NULL ? demands_on(pair->demands, alteration) : NULL;
+    const Test *demand =
+        pair->demands != NULL ? g_hash_table_lookup(pair->demands, alteration) : NULL;
     json_auto_t *kept = json_pack("{sO sO sO}", "file", json_object_get(change, "file"), "function",
                                   json_object_get(change, "function"), "script", witness->script);
 
@@ -206,7 +207,7 @@ static void pair_open(Pair *pair, const Comparison *comparison, const Baseline *
 
 static void pair_clear(Pair *pair)
 {
-    g_clear_pointer(&pair->demands, g_ptr_array_unref);
+    g_clear_pointer(&pair->demands, g_hash_table_unref);
     g_clear_pointer(&pair->inquiry.alterations, g_ptr_array_unref);
     for (Side side = 0; side < SIDES; side++)
         g_clear_pointer(&pair->inquiry.editions[side], edition_free);

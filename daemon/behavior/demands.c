@@ -13,7 +13,7 @@ static gboolean reaches(const Test *test, const Alteration *alteration)
            (routine_reached(routine, test->hits) || routine_reached(routine, test->file->loaded));
 }
 
-const Test *demands_on(const GPtrArray *demands, const Alteration *alteration)
+static const Test *first_to_reach(const GPtrArray *demands, const Alteration *alteration)
 {
     EACH (const Test, test, demands)
         if (reaches(test, alteration))
@@ -76,15 +76,15 @@ static void add_failures(GPtrArray *demands, const Ledger *now, const Ledger *th
     }
 }
 
-GPtrArray *demands_find(const Grounds *grounds, const Baseline *baseline, Edition *earlier,
-                        const GPtrArray *alterations)
+static GPtrArray *failing_on(const Grounds *grounds, const Baseline *baseline, Edition *edition,
+                             const GPtrArray *alterations)
 {
     GPtrArray *demands = g_ptr_array_new();
 
     for (guint project = 0; project < grounds->pools->len; project++) {
         g_autoptr(GPtrArray) picks = pick(grounds, baseline, project, alterations);
         SuiteRun run = {grounds->pools->pdata[project], project,          USE_SCREEN,
-                        edition_scene(earlier),         &grounds->budget, .fuel = FUEL};
+                        edition_scene(edition),         &grounds->budget, .fuel = FUEL};
 
         if (picks->len == 0)
             continue;
@@ -95,6 +95,61 @@ GPtrArray *demands_find(const Grounds *grounds, const Baseline *baseline, Editio
 
         if (then != NULL)
             add_failures(demands, grounds->ledger, then, alterations);
+    }
+    return demands;
+}
+
+/* The later version with one routine as it was. NULL if its own text is not what was altered. */
+static Edition *edition_without(const Grounds *grounds, const Alteration *alteration)
+{
+    const Routine *before = &alteration->sides[SIDE_BEFORE],
+                  *after = &alteration->sides[SIDE_AFTER];
+
+    if (before->node == NULL || after->node == NULL)
+        return NULL;
+
+    const Source *source = after->unit->source;
+    Text old = source_text(before->unit->source, before->node);
+
+    if (text_equal(old, source_text(source, after->node)))
+        return NULL;
+
+    GString *text = g_string_new_len(source->text.data, after->node->start);
+
+    g_string_append_len(text, old.data, old.size);
+    g_string_append_len(text, source->text.data + after->node->end,
+                        source->text.size - after->node->end);
+
+    g_autoptr(GBytes) bytes = g_string_free_to_bytes(text);
+    Edition *edition = edition_new(grounds->codebase);
+
+    edition_put(edition, source->path, bytes);
+    return edition;
+}
+
+/* A test that fails without all of several alterations may need only one of the others. */
+GHashTable *demands_find(const Grounds *grounds, const Baseline *baseline, Edition *earlier,
+                         const GPtrArray *alterations)
+{
+    g_autoptr(GPtrArray) failing = failing_on(grounds, baseline, earlier, alterations);
+    GHashTable *demands = g_hash_table_new(NULL, NULL);
+
+    EACH (Alteration, alteration, alterations) {
+        const Test *test = first_to_reach(failing, alteration);
+        g_autoptr(Edition) without =
+            test != NULL && alterations->len > 1 ? edition_without(grounds, alteration) : NULL;
+
+        if (without != NULL) {
+            g_autoptr(GPtrArray) one = g_ptr_array_new();
+
+            g_ptr_array_add(one, alteration);
+
+            g_autoptr(GPtrArray) needing = failing_on(grounds, baseline, without, one);
+
+            test = each_at(needing, 0);
+        }
+        if (test != NULL)
+            g_hash_table_insert(demands, alteration, (gpointer)test);
     }
     return demands;
 }

@@ -21,7 +21,8 @@ enum {
     POLISH_MS = 2000,
     MOST_DESCRIBED = 24, /* of one batch */
     MOST_MISPROOFS = 12,
-    HELD_FOR = 150,  /* scripts that a difference with several suspects waits for one with fewer */
+    HELD_FOR = 150, /* scripts that a difference with several suspects waits for one with fewer */
+    LOST_BY_CHANCE = 2,
     CLEARED_BY = 10, /* inputs on which an alteration alone made no difference */
 };
 
@@ -234,6 +235,15 @@ static gboolean tally(Session *session, Take *const takes[SIDES], gboolean split
     return covers;
 }
 
+static void tally_loss(const Session *session, Take *const takes[SIDES])
+{
+    for (Side side = 0; side < SIDES; side++)
+        EACH (Alteration, alteration, session->own)
+            alteration->lost += takes[side]->ending == ENDING_LOST &&
+                                takes[!side]->ending <= ENDING_THREW &&
+                                alteration_reached(alteration, takes);
+}
+
 /* Where the sides took different paths to the same end, a small change may part them. */
 static gboolean is_detour(Session *session, Take *const takes[SIDES])
 {
@@ -264,6 +274,7 @@ static gboolean try_batch(Session *session, guint size)
         if (explorer_learn(session->explorer, scripts->pdata[i], takes[SIDE_AFTER],
                            covers || is_detour(session, takes)))
             session->news = session->tried;
+        tally_loss(session, takes);
         if (split)
             g_ptr_array_add(splits, scripts->pdata[i]);
     }
@@ -379,6 +390,9 @@ static void conclude(const Session *session)
 
         if (alteration->alone >= CLEARED_BY)
             g_clear_pointer(&alteration->reason, g_free);
+        if (alteration->lost > LOST_BY_CHANCE && alteration->reason == NULL)
+            alteration->reason =
+                g_strdup_printf("on %u inputs only one version came to an end", alteration->lost);
         if (alteration->inputs == 0 && alteration->reason == NULL)
             alteration->reason = explain(session, alteration);
         if (session->explorer == NULL || routine->node == NULL)

@@ -119,7 +119,9 @@ static gboolean is_granted(const Pool *pool, Use use)
 {
     const Grant *grant = &pool->settings->grant;
 
-    return !grant_is_empty(grant) && (use == USE_GRANTED || grant->candidates);
+    if (grant_is_empty(grant) || use == USE_EXPLORE || use == USE_CONTRAST)
+        return FALSE;
+    return use == USE_GRANTED || grant->candidates;
 }
 
 guint pool_width(const Pool *pool)

@@ -159,8 +159,10 @@ static gboolean differ(const Views *views)
     /* A class may be renamed, and the way that it holds its state may change. */
     if (value_is(first, "instance")) {
         Views members = descend(views, "of", 0);
+        Views classes = descend(views, "class", 0);
 
-        return members_differ(&members, TRUE);
+        return (classes.of[0][0] != NULL && classes.of[1][0] != NULL && differ(&classes)) ||
+               members_differ(&members, TRUE);
     }
     return json_is_object(first) && members_differ(views, FALSE);
 }

@@ -28,5 +28,6 @@ Domains contrast(const GPtrArray *before, const GPtrArray *after);
 Domains contrast_pair(const Take *before, const Take *after);
 
 /* Whether two values of accounts differ. Of two instances of a class, only the members that both
- * have, and hold in the same kind of container, count. */
+ * have, and hold in the same kind of container, count; and their `class`, if a duel gave both one.
+ */
 gboolean contrast_values(const json_t *before, const json_t *after);

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "explore/shrink.h"
+#include "model/each.h"
 #include "model/parallel.h"
 
 enum {
@@ -66,6 +67,23 @@ static void perform_side(guint side, gpointer data)
         stage_perform(bout->duel->stages[side], bout->scripts, bout->manner, &bout->errors[side]);
 }
 
+/* Names each object's class for the contrast, unless the class is new, gone or renamed. */
+static void name_classes(json_t *value, const Edition *own, const Edition *other)
+{
+    const char *type = runner_text(value, "type");
+    const char *simple = strrchr(type, '.') != NULL ? strrchr(type, '.') + 1 : type;
+    const char *key;
+    json_t *member;
+
+    EACH_JSON (item, value)
+        name_classes(item, own, other);
+    json_object_foreach (value, key, member)
+        name_classes(member, own, other);
+    if (value_is(value, "instance") && *simple != '\0' && strchr(simple, '$') == NULL &&
+        !edition_owns_name(own, other, text_of(simple)))
+        json_object_set_new(value, "class", json_string(simple));
+}
+
 gboolean duel_perform(Duel *duel, const GPtrArray *scripts, Manner manner, Round *round,
                       GError **error)
 {
@@ -79,7 +97,13 @@ gboolean duel_perform(Duel *duel, const GPtrArray *scripts, Manner manner, Round
     } else if (bout.errors[SIDE_BEFORE] != NULL) {
         g_propagate_prefixed_error(error, bout.errors[SIDE_BEFORE], "in the earlier version, ");
     }
-    return round->takes[SIDE_BEFORE] != NULL && round->takes[SIDE_AFTER] != NULL;
+    if (round->takes[SIDE_BEFORE] == NULL || round->takes[SIDE_AFTER] == NULL)
+        return FALSE;
+    for (Side side = 0; side < SIDES && manner.describe; side++)
+        EACH (Take, take, round->takes[side])
+            name_classes(take->account, stage_edition(duel->stages[side]),
+                         stage_edition(duel->stages[!side]));
+    return TRUE;
 }
 
 static gboolean is_modest(const json_t *value)

@@ -241,6 +241,28 @@ const Unit *edition_find(const Edition *edition, const char *path)
     return codebase_find(edition->codebase, path);
 }
 
+/* Among the files that `chooser` has its own texts for. */
+static gboolean mentions(const Edition *edition, const Edition *chooser, Text name)
+{
+    GHashTableIter iter;
+    gpointer path;
+
+    g_hash_table_iter_init(&iter, chooser->own);
+    while (g_hash_table_iter_next(&iter, &path, NULL)) {
+        const Unit *unit = edition_find(edition, path);
+
+        if (unit != NULL && text_has_word(unit->source->text, name))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+gboolean edition_owns_name(const Edition *edition, const Edition *other, Text name)
+{
+    return (mentions(edition, edition, name) || mentions(edition, other, name)) &&
+           !mentions(other, edition, name) && !mentions(other, other, name);
+}
+
 static int by_path(const void *a, const void *b)
 {
     return strcmp((*(const Unit *const *)a)->source->path, (*(const Unit *const *)b)->source->path);

@@ -30,6 +30,10 @@ const Scene *edition_scene(Edition *edition);
 
 const Unit *edition_find(const Edition *edition, const char *path);
 
+/* Whether a name is in the sources that set it apart from another edition, and not in that one's.
+ */
+gboolean edition_owns_name(const Edition *edition, const Edition *other, Text name);
+
 /* The units with probes that hold no tests, by path. */
 const GPtrArray *edition_units(Edition *edition);
 

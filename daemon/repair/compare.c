@@ -170,7 +170,9 @@ static gboolean differ(const Contest *contest, const Player *a, const Player *b,
 {
     Round round = {{a->takes, b->takes}};
 
-    return round_is_split(&round, script, contest->scripts->pdata[script]);
+    return (take_of(a, script)->ending == ENDING_LOST) !=
+               (take_of(b, script)->ending == ENDING_LOST) ||
+           round_is_split(&round, script, contest->scripts->pdata[script]);
 }
 
 static gboolean is_sound(const Player *player, guint script)
@@ -314,7 +316,11 @@ static int first_difference(const Contest *contest, const Player *a, const Playe
 /* Inputs that never show what a fix changes cannot show that another does the same. */
 static gboolean are_alike(const Contest *contest, const Player *a, const Player *b)
 {
-    return contest->scripts->len >= ENOUGH_TO_MERGE && first_difference(contest, a, b) < 0 &&
+    guint comparable = 0;
+
+    for (guint i = 0; i < contest->scripts->len; i++)
+        comparable += contrast_is_possible(take_of(a, i), take_of(b, i));
+    return comparable >= ENOUGH_TO_MERGE && first_difference(contest, a, b) < 0 &&
            first_difference(contest, a, &contest->current) >= 0;
 }
 

@@ -87,6 +87,18 @@ gboolean text_next_token(Text *rest, Text *token)
     return TRUE;
 }
 
+gboolean text_has_word(Text text, Text word)
+{
+    const char *end = text.data + text.size;
+
+    for (const char *at = text.data;
+         word.size > 0 && (at = memmem(at, end - at, word.data, word.size)) != NULL; at++)
+        if ((at == text.data || !is_word_byte(at[-1])) &&
+            (at + word.size == end || !is_word_byte(at[word.size])))
+            return TRUE;
+    return FALSE;
+}
+
 gboolean text_is_word(Text token)
 {
     return token.size > 0 && is_word_byte(token.data[0]) && !g_ascii_isdigit(token.data[0]);

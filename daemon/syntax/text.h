@@ -25,6 +25,7 @@ gboolean text_among(Text text, const char *words);
  * one other mark. FALSE at the end. It knows no language, and serves where a rough cut will do. */
 gboolean text_next_token(Text *rest, Text *token);
 gboolean text_is_word(Text token);
+gboolean text_has_word(Text text, Text word);
 
 /* Equal for texts that differ only in spacing. */
 Hash text_hash_tokens(Text text);

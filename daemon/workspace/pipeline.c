@@ -135,6 +135,11 @@ static Report *recall_search(const Run *run, const Report *verdict)
     return g_steal_pointer(&earlier);
 }
 
+static Hash context_of(const Lab *lab)
+{
+    return hash_add(hash_add(lab_key(lab, "verdicts"), lab->context), lab->environment);
+}
+
 static Case case_of(Run *run)
 {
     const Lab *lab = run->lab;
@@ -146,7 +151,7 @@ static Case case_of(Run *run)
         .pools = lab->pools,
         .cache = lab->cache,
         .key = lab_key(lab, "inputs"),
-        .context = hash_add(hash_add(lab_key(lab, "verdicts"), lab->context), lab->environment),
+        .context = context_of(lab),
         .dismissed = (const char *const *)run->job->dismissed,
         .budget = run->budget,
         .started = run->job->started,
@@ -501,7 +506,8 @@ void pipeline_consult(Pipeline *pipeline, const Version *version, Errand *errand
     errand_run(errand, &(Case){.codebase = lab->codebase,
                                .ledger = lab->ledger,
                                .scope = lab->ledger->files,
-                               .cache = lab->cache});
+                               .cache = lab->cache,
+                               .context = context_of(lab)});
 }
 
 /* Loading the tests once brings in their packages and fills the loaders' caches. */

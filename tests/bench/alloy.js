@@ -8,10 +8,12 @@ const readline = require('node:readline');
 const { BIN } = require('../e2e/harness.js');
 const { withCopy } = require('./lib/copy.js');
 const { inTurn, median, quiet, timed } = require('./lib/measure.js');
-const { atLeast, number, progress, table, under } = require('./lib/report.js');
+const { number, progress, table, under } = require('./lib/report.js');
 
 const JARS = path.resolve(BIN, '../share/darn/alloy');
 const MODELS = path.resolve(__dirname, '../examples/models');
+
+const A_MILLION = { text: '≥ 1,000,000 a second', met: (_, figure) => figure >= 1e6 };
 
 const SLIPS = [
   ['course.als', 's.takes.^needs in', 's.takes.*needs in'],
@@ -114,7 +116,7 @@ async function measure(project, quick) {
         unit: 'ms',
         target: under(300, 'ms'),
       },
-      rate('Candidates judged in a whole search', search.candidates, atLeast(50)),
+      rate('Candidates judged in a whole search', search.candidates, A_MILLION),
       rate('Whole bodies evaluated on one instance, in that search', search.runs),
     ],
     notes: [

@@ -54,7 +54,9 @@ async function save(copy, watcher, { file, text }) {
   });
   const found = (report) => verdictOf(report) === 'changed';
   const compared = await timed(() => (tested.value.busy ? watcher.next(found) : tested.value));
-  return { verdictMs: tested.ms, ms: found(compared.value) ? tested.ms + compared.ms : Infinity };
+  const { changes } = compared.value;
+  const ms = found({ changes }) ? tested.ms + compared.ms : Infinity;
+  return { verdictMs: tested.ms, ms, changes, verdict: verdictOf({ changes }) };
 }
 
 /** Each in a copy of its own, with an empty cache, so that no input is known from an earlier one. */
@@ -149,4 +151,4 @@ module.exports = async ({ quick, seed }) => {
   return { rows, notes: odd.length > 0 ? [listed(odd)] : [] };
 };
 
-Object.assign(module.exports, { drawHidden, drawRefactorings, tryCold, tryRefactorings, tryWarm });
+module.exports.save = save;

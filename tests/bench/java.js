@@ -117,5 +117,3 @@ module.exports = async ({ quick, seed }) => {
     return figures(saves, fullMs, fresh);
   });
 };
-
-Object.assign(module.exports, { CONF, figures, freshMs, fullRunMs, trySlip });

@@ -135,16 +135,14 @@ async function figures(name, library, total, results) {
   return { rows, notes: odd.length > 0 ? [table(['Branch', 'Condition', 'Why not'], odd)] : [] };
 }
 
-/** `pace` is given each request to make. */
-async function measure(name, { seed, count }, pace = (work) => work()) {
+async function measure(name, { seed, count }) {
   const library = javaProject(name);
   const results = [];
   const total = await withCopy(library, {}, async (copy) => {
     const watcher = await watch(copy);
     assert.equal((await watcher.rest()).state, 'green', `${name} should pass its first tests`);
     const drawn = await drawBranches(copy, LIBRARIES[name], { seed, count });
-    for (const branch of drawn.sample)
-      results.push(await pace(() => request(copy, watcher, branch)));
+    for (const branch of drawn.sample) results.push(await request(copy, watcher, branch));
     return drawn.total;
   });
   return figures(name, library, total, results);
@@ -152,10 +150,8 @@ async function measure(name, { seed, count }, pace = (work) => work()) {
 
 module.exports = async ({ quick, seed }) => {
   const parts = [];
-  for (const name of process.env.LIBRARY?.split(',') ?? Object.keys(LIBRARIES)) {
+  for (const name of Object.keys(LIBRARIES)) {
     parts.push(await measure(name, { seed, count: quick ? 5 : 100 }));
   }
   return { rows: parts.flatMap(({ rows }) => rows), notes: parts.flatMap(({ notes }) => notes) };
 };
-
-Object.assign(module.exports, { drawBranches, figures, request, LIBRARIES });

@@ -71,5 +71,3 @@ module.exports = async ({ quick, seed }) => {
     return figures(results);
   });
 };
-
-Object.assign(module.exports, { CONF, figures, trySlip });

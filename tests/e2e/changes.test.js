@@ -63,6 +63,16 @@ const EDITS = {
     ['n * 2', 'n * n'],
     { call: 'await f(1)', before: 'resolves to 2', after: 'resolves to 1' },
   ],
+  'another class': [
+    'class Yes {}\nclass No {}\nexports.f = (n) => (n > 3 ? new Yes() : new No());',
+    ['n > 3', 'n > 4'],
+    { domains: ['return'], call: 'f(4)' },
+  ],
+  'a file that a URL names': [
+    'const fs = require("fs"), { pathToFileURL } = require("url");\nexports.f = (n) => { return n + 1; };',
+    ['return', 'fs.writeFileSync(pathToFileURL("log.txt"), "x"); return'],
+    { domains: ['files'] },
+  ],
   'a change beside noise': [
     'exports.f = (n) => ({ id: require("crypto").randomUUID(), at: Date.now(), n: n + 1 });',
     ['n + 1', 'n + 2'],
@@ -136,6 +146,29 @@ test('without any test', async (t) => {
     });
   }
   assert.equal(project.git('status', '--short').includes('log.txt'), false);
+
+  await t.test(
+    'a renamed class is no change, and no other edit hides one at the top level',
+    async () => {
+      const text = (name, port, sum) => `const ports = [];\nports.push(${port});
+class ${name} { constructor(n) { this.n = n; } }\nexports.f = (n) => new ${name}(${sum});\n`;
+      project.save('src/top.js', text('Old', 80, 'n + n'));
+      await changesOf(project);
+      project.save('src/top.js', text('New', 81, 'n * 2'));
+      const found = verdicts(await changesOf(project));
+      assert.ok(found.includes('f same') && found.includes('(top level) unchecked'), String(found));
+    },
+  );
+
+  await t.test('a promise that no longer settles is not the same', async () => {
+    project.save(
+      'src/wait.js',
+      'exports.f = (n) => new Promise((go) => { if (n > 5) go(1); else go(2); });',
+    );
+    await changesOf(project);
+    project.edit('src/wait.js', 'if (n > 5) go(1); else go(2);', 'if (n >= 6 || n > 5) go(1);');
+    assert.ok(!verdicts(await changesOf(project)).some((found) => found.endsWith('same')));
+  });
 
   await t.test('a comment or a new layout is no edit', async () => {
     project.save(
@@ -256,6 +289,15 @@ exports.price = (count) => count * rate(count);\nexports.both = (a, b) => ${sum}
     const found = verdicts(await changesOf(project));
     assert.deepEqual(found, ['rate changed', 'both same']);
     assert.equal((await project.json('accept')).accepted.length, 1);
+  });
+
+  await t.test("a new function's test does not excuse a change to its helper", async () => {
+    project.edit('src/price.js', 'count > 99', 'count > 98');
+    project.edit('src/price.js', 'exports.both', 'exports.one = () => rate(1);\nexports.both');
+    const tests = `${project.read('test/price.js')}it('one', () => assert.equal(require('../src/price.js').one(), 5));\n`;
+    project.save('test/price.js', tests);
+    const found = await changesOf(project, '--since', 'green');
+    assert.ok(verdicts(found).includes('rate changed'), JSON.stringify(found));
   });
 });
 

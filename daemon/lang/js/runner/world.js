@@ -6,6 +6,7 @@ const crypto = require('node:crypto');
 const fs = require('node:fs');
 const { syncBuiltinESMExports } = require('node:module');
 const path = require('node:path');
+const { fileURLToPath } = require('node:url');
 const { format } = require('node:util');
 const { realmGlobal } = require('./values.js');
 
@@ -178,7 +179,10 @@ function divertWrites() {
   /** @type {(position: number, opens: boolean) => Parameters<typeof divert>[2]} */
   const noting = (position, opens) => (current, args, usual) => {
     const reads = opens && !/[wa+]/.test(args[1]);
-    const file = typeof args[position] === 'string' && !reads && path.resolve(args[position]);
+    const given =
+      args[position]?.protocol === 'file:' ? fileURLToPath(args[position]) : args[position];
+    const isPath = typeof given === 'string' || Buffer.isBuffer(given);
+    const file = isPath && !reads && path.resolve(String(given));
     if (file && !current.written.has(file)) current.written.set(file, contentOf(file));
     return usual();
   };
