@@ -8,6 +8,7 @@ include daemon/lang/python/local.mk
 # The runner's files go in dist_js_DATA, which installs them side by side in $(pkgdatadir)/js.
 liblang_a_SOURCES += daemon/lang/languages.c
 liblang_a_SOURCES += daemon/lang/languages.h
+liblang_a_SOURCES += daemon/lang/shorthand.h
 liblang_a_SOURCES += daemon/lang/toolchain.c
 liblang_a_SOURCES += daemon/lang/toolchain.h
 liblang_a_SOURCES += daemon/lang/js/grammar.c

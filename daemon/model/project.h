@@ -4,12 +4,13 @@
 #include <glib.h>
 
 typedef struct {
-    char *folder;    /* relative to the workspace's root; "" for the root */
-    char *summary;   /* for `darn doctor` */
-    GStrv argv, env; /* of the runner */
-    GStrv visible;   /* what the runner reads outside the workspace */
-    GStrv frozen;    /* folders of tests and generated code that names do not give away; or NULL */
-    char *start;     /* the runner's first message, in JSON */
+    const struct Language *language; /* the one that detected it */
+    char *folder;                    /* relative to the workspace's root; "" for the root */
+    char *summary;                   /* for `darn doctor` */
+    GStrv argv, env;                 /* of the runner */
+    GStrv visible;                   /* what the runner reads outside the workspace */
+    GStrv frozen; /* folders of tests and generated code that names do not give away; or NULL */
+    char *start;  /* the runner's first message, in JSON */
     gboolean isolated;    /* its test files share nothing, so several runners may split them */
     gboolean slow;        /* each run of a test starts the whole command afresh */
     gboolean builds;      /* a build step runs before its tests, and writes in the view */

@@ -114,6 +114,18 @@ static gboolean replace_junction(Proposer *proposer, const Node *node, const cha
     return TRUE;
 }
 
+/* Whether `and` for `or`, or the reverse, would mix a run that is all of one. */
+static gboolean mixes(const Source *source, const Node *node)
+{
+    const Node *neighbours[] = {node_parent(node), node + 1};
+
+    for (gsize i = 0; i < G_N_ELEMENTS(neighbours); i++)
+        if (node_is(neighbours[i], IS(BINARY)) && expression_is(source, node, OPERATOR_LOGICAL) &&
+            text_equal(source_token(source, neighbours[i]), source_token(source, node)))
+            return TRUE;
+    return FALSE;
+}
+
 static void replace_token(Proposer *proposer, const Node *node, Text token)
 {
     const Operator *row = operator_find(proposer->words, token);
@@ -124,7 +136,8 @@ static void replace_token(Proposer *proposer, const Node *node, Text token)
             clashes(proposer->source, node, other))
             continue;
 
-        double prior = replacement_prior(row, other) * suitability(proposer, node, other);
+        double prior = replacement_prior(row, other) * suitability(proposer, node, other) *
+                       (mixes(proposer->source, node) ? 0.3 : 1);
 
         if (!proposer->words->groups_junctions || other->class != OPERATOR_LOGICAL || prior == 0 ||
             row->class != OPERATOR_LOGICAL ||

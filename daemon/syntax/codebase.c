@@ -402,6 +402,7 @@ gboolean codebase_wake(Codebase *codebase, const GPtrArray *paths, GError **erro
 
 typedef struct {
     const char *folder;
+    const Language *language;
     GPtrArray *paths;
 } Listing;
 
@@ -409,16 +410,18 @@ static void list_file(const File *before G_GNUC_UNUSED, const File *file, gpoint
 {
     const Listing *listing = data;
 
-    if (path_under(file->path, (char *[]){(char *)listing->folder, NULL}) != NULL)
+    if (path_under(file->path, (char *[]){(char *)listing->folder, NULL}) != NULL &&
+        language_dialect(listing->language, file->path) != NULL)
         g_ptr_array_add(listing->paths, (gpointer)file->path);
 }
 
-gboolean codebase_wake_folder(Codebase *codebase, const char *folder, GError **error)
+gboolean codebase_wake_project(Codebase *codebase, const Project *project, GError **error)
 {
     g_autoptr(GPtrArray) paths = g_ptr_array_new();
 
     if (codebase->drowsy)
-        version_diff(NULL, codebase->version, list_file, &(Listing){folder, paths});
+        version_diff(NULL, codebase->version, list_file,
+                     &(Listing){project->folder, project->language, paths});
     return codebase_wake(codebase, paths, error);
 }
 

@@ -40,10 +40,10 @@ gboolean codebase_update(Codebase *codebase, Version *version, GError **error);
 gboolean codebase_is_drowsy(const Codebase *codebase); /* whether any source may be dormant */
 gboolean codebase_is_dormant(const Codebase *codebase, const char *path);
 
-/* Gives units to the dormant sources among these paths, or in this folder. Errors as for an update.
+/* Gives units to the dormant sources among these paths, or of a project. Errors as for an update.
  */
 gboolean codebase_wake(Codebase *codebase, const GPtrArray *paths, GError **error);
-gboolean codebase_wake_folder(Codebase *codebase, const char *folder, GError **error);
+gboolean codebase_wake_project(Codebase *codebase, const Project *project, GError **error);
 
 const Unit *codebase_find(const Codebase *codebase, const char *path);
 

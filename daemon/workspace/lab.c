@@ -270,6 +270,17 @@ static const Language *owner_of(const char *command)
     return NULL;
 }
 
+static gboolean detect(const Language *language, const Survey *survey, GPtrArray *projects,
+                       GError **error)
+{
+    guint known = projects->len;
+    gboolean detected = language->detect(survey, projects, error);
+
+    for (guint i = known; i < projects->len; i++)
+        ((Project *)projects->pdata[i])->language = language;
+    return detected;
+}
+
 GPtrArray *lab_detect(const Survey *survey, GError **error)
 {
     g_autoptr(GPtrArray) projects = g_ptr_array_new_with_free_func((GDestroyNotify)project_free);
@@ -280,7 +291,7 @@ GPtrArray *lab_detect(const Survey *survey, GError **error)
     uncommanded.command = uncommanded.build = NULL;
     for_others.settings = owner != NULL ? &uncommanded : survey->settings;
     for (const Language *const *language = languages; *language != NULL; language++)
-        if (!(*language)->detect(*language == owner ? survey : &for_others, projects, error))
+        if (!detect(*language, *language == owner ? survey : &for_others, projects, error))
             return NULL;
     return g_steal_pointer(&projects);
 }
@@ -317,9 +328,9 @@ static gboolean open_pools(Lab *lab, const Job *job, const Budget *budget, GErro
     for (const Language *const *language = languages; *language != NULL && projects->len == 0;
          language++)
         if ((*language)->scripting != NULL)
-            (*language)->detect(&survey, projects, NULL);
+            detect(*language, &survey, projects, NULL);
     EACH (const Project, project, projects)
-        if (!project->lists_loads && !codebase_wake_folder(lab->codebase, project->folder, error))
+        if (!project->lists_loads && !codebase_wake_project(lab->codebase, project, error))
             return FALSE;
     lab->pools = g_ptr_array_new_with_free_func((GDestroyNotify)pool_free);
     while (projects->len > 0) {

@@ -163,5 +163,13 @@ async function repairEach(t, programs) {
 }
 
 test('each class-level operator is a repair', (t) => repairEach(t, CLASS_LEVEL));
+test('a candidate that leaves a variable unassigned spoils no other', (t) =>
+  repairEach(t, {
+    Unassigned: [
+      'static int zero(int n) { int twice; twice = 2 * n; if (twice == ⟦7¦0⟧) return 1; return 0; }',
+      'assertEquals(1, C.zero(0));',
+      'assertEquals(0, C.zero(1)); assertEquals(0, C.zero(7)); assertEquals(0, C.zero(-1));',
+    ],
+  }));
 test('each method-level operator is a repair', SOAK, (t) => repairEach(t, METHOD_LEVEL));
 test('slips that take types to repair', SOAK, (t) => repairEach(t, REAL_SLIPS));

@@ -2,15 +2,10 @@
  * list. */
 #include "lang/c/c.h"
 
+#include "lang/shorthand.h"
+
 enum { OR = 3, AND, BIT_OR, BIT_XOR, BIT_AND, EQUALITY, ORDER, SHIFT, SUM, PRODUCT };
 
-#define ATOM BINDS_ATOM
-#define UNARY BINDS_UNARY
-#define ITEM BINDS_ASSIGN
-
-#define NUMBER KIND_NUMBER
-#define STRING KIND_STRING
-#define BOOLEAN KIND_BOOLEAN
 #define POINTER (KIND_STRING | KIND_LIST)
 
 static const Operator operators[] = {

@@ -1,18 +1,9 @@
 /* What Java's candidates are made of. */
 #include "lang/java/java.h"
 
+#include "lang/shorthand.h"
+
 enum { OR = 3, AND, BIT_OR, BIT_XOR, BIT_AND, EQUALITY, ORDER, SHIFT, SUM, PRODUCT };
-
-#define ATOM BINDS_ATOM
-#define UNARY BINDS_UNARY
-#define ITEM BINDS_ASSIGN
-
-#define NUMBER KIND_NUMBER
-#define STRING KIND_STRING
-#define BOOLEAN KIND_BOOLEAN
-#define LIST KIND_LIST
-#define OBJECT KIND_OBJECT
-#define NOTHING KIND_NOTHING
 
 static const Operator operators[] = {
     {"+", OPERATOR_ARITHMETIC, SUM, 0, FALSE, 1, "- *", NULL},

@@ -1,6 +1,8 @@
 /* What JavaScript's candidates are made of. */
 #include "lang/js/js.h"
 
+#include "lang/shorthand.h"
+
 enum {
     NULLISH = 3,
     OR,
@@ -15,18 +17,6 @@ enum {
     PRODUCT,
     POWER
 };
-
-#define ATOM BINDS_ATOM
-#define UNARY BINDS_UNARY
-#define ITEM BINDS_ASSIGN
-
-#define NUMBER KIND_NUMBER
-#define STRING KIND_STRING
-#define BOOLEAN KIND_BOOLEAN
-#define LIST KIND_LIST
-#define OBJECT KIND_OBJECT
-#define NOTHING KIND_NOTHING
-#define ANY KIND_ANY
 
 static const Operator operators[] = {
     {"+", OPERATOR_ARITHMETIC, SUM, 0, FALSE, 1, "- *", NULL},

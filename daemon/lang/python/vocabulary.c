@@ -1,6 +1,8 @@
 /* What Python's candidates are made of. */
 #include "lang/python/python.h"
 
+#include "lang/shorthand.h"
+
 enum {
     OR = BINDS_TERNARY + 1,
     AND,
@@ -15,18 +17,8 @@ enum {
     POWER = BINDS_UNARY + 1
 };
 
-#define ATOM BINDS_ATOM
-#define UNARY BINDS_UNARY
-#define ITEM BINDS_ASSIGN
 #define SIDE BIT_OR /* of a comparison, since two in a row would be a chain */
 
-#define NUMBER KIND_NUMBER
-#define STRING KIND_STRING
-#define BOOLEAN KIND_BOOLEAN
-#define LIST KIND_LIST /* or a tuple, a set or any other collection but a mapping */
-#define OBJECT KIND_OBJECT
-#define NOTHING KIND_NOTHING
-#define ANY KIND_ANY
 #define SEQUENCE (STRING | LIST)
 
 static const Operator operators[] = {

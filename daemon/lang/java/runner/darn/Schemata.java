@@ -30,6 +30,9 @@ final class Schemata {
     private static final int MOST_ATTEMPTS = 8;
     private static final int MOST_TRUSTED = 40;
 
+    /** The compiler's codes for a variable that is assigned too often or too seldom. */
+    private static final String ASSIGNMENT = ".*\\.(var|final)\\b.*";
+
     private static final Pattern PROBE = Pattern.compile("darn\\.Hooks\\.hit\\((\\d+)\\)");
     private static final Pattern JUMP = Pattern.compile("\\b(break|continue|return|throw)\\b");
     private static final Pattern ANYTHING = Pattern.compile("\\S");
@@ -146,6 +149,9 @@ final class Schemata {
                 continue;
             }
             Choice culprit = choiceAt(problem.position());
+            if (culprit != null && isEcho(problem, compilation)) {
+                continue;
+            }
             if (culprit != null) {
                 cuts.put(culprit.start, culprit);
             } else if (problem.code().equals("compiler.err.missing.ret.stmt")) {
@@ -164,6 +170,23 @@ final class Schemata {
         return !cuts.isEmpty() && ++attempts < MOST_ATTEMPTS;
     }
 
+    /** A choice that leaves a variable unassigned spoils its every use, in other choices too. */
+    private boolean isEcho(Compilation.Problem problem, Compilation compilation) {
+        Span method = methodAround(problem.position());
+        return (
+            problem.code().matches(ASSIGNMENT) &&
+            compilation.problems
+                .stream()
+                .anyMatch(
+                    other ->
+                        other.file() == problem.file() &&
+                        other.code().equals(problem.code()) &&
+                        methodAround(other.position()).equals(method) &&
+                        choiceAt(other.position()) == null
+                )
+        );
+    }
+
     private Choice choiceAt(int position) {
         for (Choice choice : choices) {
             if (choice.holds(position) && (choice.number > 0 || choice.kind == 'e')) {
@@ -179,7 +202,7 @@ final class Schemata {
      */
     private List<Choice> suspects(Compilation.Problem problem) {
         Span method = methodAround(problem.position());
-        if (!problem.code().matches(".*\\.(var|final)\\b.*")) {
+        if (!problem.code().matches(ASSIGNMENT)) {
             return List.of();
         }
         Matcher name = NAME.matcher(text);
