@@ -127,7 +127,7 @@ static void add_file(json_t *result, const Reach *reach, const Target *target)
 
 json_t *answer_coverage(const Case *sought, const Question *question, GError **error)
 {
-    g_autoptr(GPtrArray) units = target_units(sought->codebase, question, error);
+    g_autoptr(GPtrArray) units = target_units(sought, question, error);
     g_autoptr(Reach) reach = units != NULL ? reach_new(sought, question->test, error) : NULL;
     g_autoptr(GArray) targets = targets_parse(sought->codebase, question);
 

@@ -282,7 +282,7 @@ static gboolean add_units(const Finder *finder, GStrv targets, GError **error)
 
     question.targets = targets;
 
-    g_autoptr(GPtrArray) units = target_units(finder->sought->codebase, &question, error);
+    g_autoptr(GPtrArray) units = target_units(finder->sought, &question, error);
 
     if (units != NULL)
         EACH (const Unit, unit, units)

@@ -127,7 +127,7 @@ static gboolean is_wanted(const GArray *targets, const Mutant *mutant)
 
 json_t *answer_mutants(const Case *sought, const Question *question, GError **error)
 {
-    g_autoptr(GPtrArray) units = target_units(sought->codebase, question, error);
+    g_autoptr(GPtrArray) units = target_units(sought, question, error);
     g_autoptr(GArray) targets = targets_parse(sought->codebase, question);
     g_autoptr(GPtrArray) all = mutants_new();
     g_autoptr(GPtrArray) mutants = g_ptr_array_new();

@@ -5,6 +5,7 @@
 
 #include "model/each.h"
 #include "model/error.h"
+#include "model/glob.h"
 
 enum { MOST_LISTED = 30, EXCERPT_BYTES = 100 };
 
@@ -256,8 +257,27 @@ GArray *targets_parse(const Codebase *codebase, const Question *question)
     return targets;
 }
 
-GPtrArray *target_units(const Codebase *codebase, const Question *question, GError **error)
+/* Where tests have probes, that is only so as to know which of them an edit reaches. */
+static gboolean is_of_tests(const Case *sought, const Unit *unit)
 {
+    const char *path = unit->source->path;
+    gboolean found = unit->is_test;
+
+    if (!unit->source->language->probes_tests)
+        return FALSE;
+    EACH (const TestFile, file, sought->ledger->files)
+        found |= g_str_equal(file->path, path);
+    for (guint i = 0; sought->pools != NULL && i < sought->pools->len; i++) {
+        GStrv frozen = pool_project(sought->pools->pdata[i])->frozen;
+
+        found |= frozen != NULL && path_under(path, frozen) != NULL;
+    }
+    return found;
+}
+
+GPtrArray *target_units(const Case *sought, const Question *question, GError **error)
+{
+    const Codebase *codebase = sought->codebase;
     g_autoptr(GPtrArray) all = codebase_units(codebase);
     g_autoptr(GHashTable) named = g_hash_table_new(NULL, NULL);
 
@@ -274,7 +294,7 @@ GPtrArray *target_units(const Codebase *codebase, const Question *question, GErr
     GPtrArray *units = g_ptr_array_new();
 
     EACH (Unit, unit, all)
-        if (unit->bases != NULL &&
+        if (unit->bases != NULL && !is_of_tests(sought, unit) &&
             (question->targets[0] == NULL || g_hash_table_contains(named, unit)))
             g_ptr_array_add(units, unit);
     return units;

@@ -27,8 +27,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Target, target_clear)
 /* Of Target: the question's, each zeroed if it does not parse. */
 GArray *targets_parse(const Codebase *codebase, const Question *question);
 
-/* The instrumented Units that the question's targets name or hold, by path; all without any. */
-GPtrArray *target_units(const Codebase *codebase, const Question *question, GError **error);
+/* The instrumented Units, other than tests, that the question's targets name or hold, by path; all
+ * without any. */
+GPtrArray *target_units(const Case *sought, const Question *question, GError **error);
 
 /* The function that was named, or else the innermost at the target's line; or the top level. */
 const Region *target_region(const Target *target);

@@ -166,6 +166,7 @@ test('a save reruns what it reaches, and its fix applies byte for byte', async (
   };
   await project.json('watch');
   assert.equal((await project.json('status', '--wait')).state, 'green');
+  assert.deepEqual(Object.keys((await project.json('mutants')).files), ['code/Price.java']);
 
   const red = await saved('code/Price.java', price('>'), '--wait=fix');
   assert.deepEqual([red.state, red.tests.ran], ['red', 2]);
