@@ -133,6 +133,7 @@ static GStrv evidence_of(const Spec *spec, const Remedy *remedy)
         {DOUBT_PREMISE,
          "It changes the facts, though what failed compares a predicate with its oracle."},
         {DOUBT_ORACLE, "It changes something that an oracle calls, and so the oracle too."},
+        {DOUBT_CHOICE, "The commands allow other changes too, and do not say which is meant."},
         {DOUBT_TWIN, "It changes one side of an equation whose other side may be the wrong one."},
     };
     g_autoptr(GStrvBuilder) evidence = g_strv_builder_new();

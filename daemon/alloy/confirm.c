@@ -115,33 +115,15 @@ static gboolean upholds(Hearing *hearing, guint command)
     return answer.kind == ANSWER_MET;
 }
 
-/* Whether a formula calls the predicate among the conditions of an implication. */
-static gboolean supposes(const Expr *formula, int predicate)
-{
-    if (formula->op == OP_IMPLIES && expr_mentions(formula->args[0], OP_CALL, predicate))
-        return TRUE;
-    for (guint i = 0; i < formula->count; i++)
-        if (supposes(formula->args[i], predicate))
-            return TRUE;
-    return FALSE;
-}
-
 /* An oracle has the last word on its predicate. A fix elsewhere may well decide a predicate, as a
- * fact does that implies it, but not one that a check supposes. */
+ * fact does that implies it. */
 static gboolean is_guarded(const Hearing *hearing, guint guard)
 {
-    const Spec *spec = hearing->spec;
-    int subject = spec->goals[guard].subject;
-    gboolean matters = subject < 0;
-    gboolean is_that_it_holds =
-        spec->goals[guard - 1].subject != subject; /* the first of its two */
+    int subject = hearing->spec->goals[guard].subject;
 
-    if (subject >= 0 && is_changed(hearing, subject))
-        return !spec->paragraphs[subject].pinned;
-    for (guint i = 0; i < spec->command_count; i++)
-        matters |=
-            spec->goals[i].check && is_that_it_holds && supposes(spec->goals[i].body, subject);
-    return matters && is_touched(hearing, guard);
+    if (subject < 0)
+        return is_touched(hearing, guard);
+    return is_changed(hearing, subject) && !hearing->spec->paragraphs[subject].pinned;
 }
 
 /* A guard that could be met before still must be. */

@@ -145,6 +145,9 @@ void hunt_free(Hunt *hunt)
 /* Distances */
 
 /* Where the commands allow many meanings, the nearest to the author's is the best guess. */
+/* For a paragraph whose own cannot be measured, which would otherwise always look the nearer. */
+#define USUAL_DRIFT 0.3
+
 guint hunt_distance(Hunt *hunt, Draft draft)
 {
     Inquiry *inquiry = hunt->inquiry;
@@ -156,10 +159,10 @@ guint hunt_distance(Hunt *hunt, Draft draft)
         if (draft[p] == hunt->draft[p])
             continue;
 
-        double drift = inquiry->spec->paragraphs[p].pinned
-                           ? 0
-                           : MAX(inquiry_drift(inquiry, hunt->draft, draft, p), 0);
+        double drift =
+            inquiry->spec->paragraphs[p].pinned ? 0 : inquiry_drift(inquiry, hunt->draft, draft, p);
 
+        drift = drift < 0 ? USUAL_DRIFT : drift;
         inquiry->machine->slab.work += DISTANCE_WORK * draft[p]->size;
         if (!inquiry_was_green(inquiry, draft[p]))
             distance += quarry->lead.distance + distance_of(inquiry->spec, p, draft[p]) +

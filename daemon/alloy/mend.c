@@ -13,6 +13,7 @@ enum {
     MOST_REFUTED_LATE = 12, /* once there is a remedy */
     ALTERNATIVE_SLACK = 5,
     LAST_DISTANCE = 40,
+    SLIP_DISTANCE = 16, /* of a change that may be a mere slip */
 };
 
 typedef struct {
@@ -158,12 +159,34 @@ static void publish(const Stage *stage)
     mending->progress(mending->data);
 }
 
+/* An oracle says what is meant, and so does the model as it was when green. */
+static gboolean is_determined(const Stage *stage, const Remedy *remedy)
+{
+    const Spec *spec = stage->inquiry->spec;
+
+    for (guint p = 0; p < spec->paragraph_count; p++)
+        if (remedy->draft[p] != stage->before->draft[p] && !spec->paragraphs[p].pinned &&
+            !inquiry_was_green(stage->inquiry, remedy->draft[p]))
+            return FALSE;
+    return TRUE;
+}
+
+static void doubt_choices(const Stage *stage)
+{
+    EACH (Remedy, remedy, stage->remedies)
+        if (!is_determined(stage, remedy) &&
+            (stage->remedies->len > 1 ||
+             remedy->distance - stage->before->distance > SLIP_DISTANCE))
+            remedy->doubts |= DOUBT_CHOICE;
+}
+
 static void accept(Stage *stage, Remedy *remedy)
 {
     guint64 now = inquiry_work(stage->inquiry);
     gboolean had_sure = stage->remedies->len > 0 && is_sure(stage, stage->remedies->pdata[0]);
 
     g_ptr_array_add(stage->remedies, remedy);
+    doubt_choices(stage);
     g_ptr_array_sort_with_data(stage->remedies, by_merit, stage->inquiry->spec);
     if (is_sure(stage, remedy) && !had_sure)
         stage->until = stage->mending->first ? now : now + POLISH_MS * WORK_MS;

@@ -18,6 +18,8 @@ typedef enum {
     DOUBT_PREMISE = 1 << 4, /* it changes the facts, though a predicate differs from its oracle */
     DOUBT_TWIN = 1 << 5,    /* it changes one side of an equation, and either could be right */
     DOUBT_ORACLE = 1 << 6,  /* it changes what an oracle calls */
+    DOUBT_CHOICE =
+        1 << 7, /* it is a large change or one of several, and nothing says which is meant */
 } Doubts;
 
 /* A draft, and what the Analyzer said of it. It lives as long as the inquiry. */

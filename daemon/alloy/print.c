@@ -292,8 +292,18 @@ static void splice(Printer *printer, guint *at, const Expr *was, const Expr *exp
 
     if (is_block(expr) && expr->origin == was->origin)
         extent_of(printer, was->origin, &start, &end);
+
+    /* A closure goes before the parentheses of its operand, and not inside them. */
+    gboolean takes_parentheses = op_info[expr->op].kin == KIN_CLOSURE && expr->args[0] == was &&
+                                 was->origin->outer_first < was->origin->first &&
+                                 manuscript_says(printer->manuscript, was->origin->first - 1, "(");
+
+    if (takes_parentheses) {
+        start = start_of(printer, was->origin->first - 1);
+        end = end_of(printer, was->origin->last + 1);
+    }
     copy(printer, *at, start);
-    print(printer, expr, setting_in_text(printer, was, bare));
+    print(printer, expr, takes_parentheses ? bare : setting_in_text(printer, was, bare));
     *at = end;
 }
 

@@ -40,7 +40,7 @@ typedef struct {
 
 typedef struct {
     const char *name; /* NULL for a guard against vacuity, which is no command of the author's */
-    int subject;      /* the predicate that a guard is about; -1 for the facts */
+    int subject;      /* the predicate that a guard is about; -1 for the facts or a premise */
     gboolean check, satisfiable;
     const Expr *body;    /* closed, since its witnesses are relations */
     const Expr *formula; /* with the facts */

@@ -104,7 +104,7 @@ run couple for 2\n`,
     const other = next.instances.find((instance) => instance.assumed);
     assert.notEqual(other.text, assumed.text);
     await project.json('mark', other.id, 'wanted');
-    assert.equal((await settled('red')).fixes[0].confidence, 'likely');
+    assert.doesNotMatch(String((await settled('red')).fixes[0].evidence), /assumed/);
     await mend();
   });
 
@@ -142,6 +142,29 @@ check { looped implies no f }\n`;
       project.save('premise.als', `${project.read('premise.als')}run looped\n`);
       await settled('green');
     }
+  });
+
+  await part('nor does it make two premises contradict each other', async () => {
+    project.save(
+      'book.als',
+      `sig Name, Addr {}\nsig Book { addr: Name -> lone Addr }
+pred add[b, c: Book, n: Name, a: Addr] { c.addr = b.addr + n->a }
+pred del[b, c: Book, n: Name] { c.addr = b.addr + n->Addr }
+check { all b, c, d: Book, n: Name, a: Addr |
+  no n.(b.addr) and add[b, c, n, a] and del[c, d, n] implies b.addr = d.addr }\n`,
+    );
+    assert.equal((await settled('red')).fixes[0].description, 'replace `+` with `-` in `del`');
+  });
+
+  await part('a closure goes before the parentheses that are there', async () => {
+    const model = (
+      closure,
+    ) => `sig P { a, b: lone P }\npred mine { no p: P | p in p.${closure}(a + b) }
+// darn: oracle\npred right { no iden & ^(b + a) }\ncheck { mine iff right }\n`;
+    project.save('kin.als', model(''));
+    await settled('red');
+    await mend();
+    assert.equal(project.read('kin.als'), model('^'));
   });
 
   await part('a fix is only possible if it moves an oracle, or fails one scope up', async () => {

@@ -6,8 +6,10 @@ import edu.mit.csail.sdg.alloy4.Util;
 import edu.mit.csail.sdg.ast.Assert;
 import edu.mit.csail.sdg.ast.Command;
 import edu.mit.csail.sdg.ast.Expr;
+import edu.mit.csail.sdg.ast.ExprBinary;
 import edu.mit.csail.sdg.ast.ExprConstant;
 import edu.mit.csail.sdg.ast.ExprQt;
+import edu.mit.csail.sdg.ast.ExprUnary;
 import edu.mit.csail.sdg.ast.ExprVar;
 import edu.mit.csail.sdg.ast.Func;
 import edu.mit.csail.sdg.ast.Sig;
@@ -96,18 +98,59 @@ final class Model {
         return func.decls.isEmpty() ? holds : ExprQt.Op.SOME.make(null, null, func.decls, holds);
     }
 
-    /** Goals that a vacuous model or predicate could not meet. */
+    /** That a claim of the form `all x | premise implies ...` ever applies. Null for any other. */
+    private static Expr premiseOf(Expr claim) {
+        Expr bare = claim.deNOP();
+        if (bare instanceof ExprBinary rule && rule.op == ExprBinary.Op.IMPLIES) {
+            return rule.left;
+        }
+        if (bare instanceof ExprQt all && all.op == ExprQt.Op.ALL) {
+            Expr premise = premiseOf(all.sub);
+            return premise == null ? null : ExprQt.Op.SOME.make(null, null, all.decls, premise);
+        }
+        if (bare instanceof ExprUnary always && always.op == ExprUnary.Op.ALWAYS) {
+            Expr premise = premiseOf(always.sub);
+            return premise == null ? null : premise.eventually();
+        }
+        return null;
+    }
+
+    /** In a model that changes with time, what matters is whether it is ever so. */
+    private Expr ever(Expr formula) {
+        boolean varies = relations
+            .values()
+            .stream()
+            .anyMatch(relation ->
+                relation instanceof Sig sig
+                    ? sig.isVariable != null
+                    : ((Sig.Field) relation).isVariable != null
+            );
+        return varies ? formula.eventually() : formula;
+    }
+
+    /** Goals that a vacuous model, check or predicate could not meet. */
     private void addGuards() {
         Expr populated = ExprConstant.TRUE;
         for (Expr relation : relations.values()) {
             populated = owns(relation.pos) ? populated.and(relation.some()) : populated;
         }
+        for (Goal goal : List.copyOf(goals)) {
+            Expr premise =
+                goal.command.check &&
+                formulaOf(goal.command).deNOP() instanceof ExprUnary denial &&
+                denial.op == ExprUnary.Op.NOT
+                    ? premiseOf(denial.sub)
+                    : null;
+            if (premise != null) {
+                goals.add(new Goal(null, null, premise));
+            }
+        }
         goals.add(new Goal(null, null, ExprConstant.TRUE));
-        goals.add(new Goal(null, null, populated));
+        goals.add(new Goal(null, null, ever(populated)));
         for (Func func : module.getAllFunc()) {
             if (func.isPred && !isAnonymous(func)) {
-                goals.add(new Goal(null, func, invoke(func, false)));
-                goals.add(new Goal(null, func, invoke(func, true)));
+                goals.add(new Goal(null, func, ever(invoke(func, false))));
+                goals.add(new Goal(null, func, ever(invoke(func, true))));
             }
         }
     }
