@@ -235,7 +235,8 @@ void render_next_step(const Invocation *invocation, const json_t *report)
     const bool unknown = member_is(report, "state", "unknown");
     const bool watched = member_flag(report, "watched");
 
-    if (member_count(report, "fixes") == 0 && member_int(report, "withheld") > 0)
+    if (member_count(report, "fixes") == 0 &&
+        (member_int(report, "withheld") > 0 || (is_red(report) && names_a_command(report))))
         return;
     if (member_count(report, "fixes") > 0)
         put_next(invocation, "apply", member_text(member_at(report, "fixes", 0), "id"),

@@ -143,7 +143,7 @@ void render_tests(const Invocation *invocation, const json_t *result)
     if (first && member_count(result, "tests") > 1 && member_count(result, "written") == 0)
         put_line(STYLE_PLAIN, "To add the best for each target, run this again with --write.");
     if (missed > 0)
-        put_line(STYLE_PLAIN, "To search for longer, give a --timeout.");
+        put_line(STYLE_PLAIN, "Where no input was found, a --timeout searches for longer.");
     else if (!first && member_count(result, "goals") > 0)
         put_line(STYLE_PLAIN, "To get a test all the same, add --anyway.");
     else if (!first)

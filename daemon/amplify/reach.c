@@ -138,11 +138,22 @@ Hits *reach_gate(const Unit *unit, const Node *node)
     return gate != NULL ? gate : hits_of_probe(unit_probe(unit, node));
 }
 
+/* A prototype or a bare variable runs nothing. */
+static gboolean gives_value(const Node *declaration)
+{
+    EACH_UNDER (node, declaration)
+        if (node->slot == SLOT_VALUE)
+            return TRUE;
+    return FALSE;
+}
+
 gboolean node_counts_as_line(const Node *node)
 {
     const Roles inert = IS(BLOCK) | IS(TYPE) | IS(IMPORT) | IS(FUNCTION) | IS(CLASS) | IS(OTHER);
 
     if (node_has(node, NODE_OPAQUE) || (node_has(node, NODE_PINNED) && node_has(node, NODE_FROZEN)))
+        return FALSE;
+    if (node_is(node, IS(DECLARATION)) && !gives_value(node))
         return FALSE;
     if (node_is(node, IS(EXPORT)))
         return node->size > 1 && !node_is(node + 1, inert);

@@ -264,6 +264,20 @@ static json_t *sum_up(const json_t *changes)
     return json_pack("{ss so}", "verdict", verdict, "functions", functions);
 }
 
+/* To vouch for a whole span of saves, inputs must have run all that was edited in it. */
+static json_t *sum_up_span(const json_t *changes)
+{
+    json_t *summary = sum_up(changes);
+
+    EACH_JSON (change, changes) {
+        const json_t *coverage = json_object_get(change, "coverage");
+
+        if (runner_number(coverage, "covered") < runner_number(coverage, "total"))
+            json_object_set_new(summary, "patchy", json_true());
+    }
+    return summary;
+}
+
 static const Save *save_at(const GArray *saves, guint index)
 {
     return &g_array_index(saves, Save, index);
@@ -311,7 +325,7 @@ static json_t *judge_span(const Comparison *comparison, const Save *from, const 
     gboolean whole = inquire(&pair.inquiry);
     json_auto_t *changes = describe_all(&pair, FALSE);
 
-    summary = sum_up(changes);
+    summary = sum_up_span(changes);
     if (whole)
         remember(grounds, span_key(grounds, from, to), summary);
     return summary;
@@ -345,7 +359,7 @@ static int find_start(const Comparison *comparison, const GArray *saves, guint e
         json_auto_t *span =
             judge_span(comparison, save_at(saves, start), save_at(saves, end), functions, &seen);
 
-        if (is_same(span))
+        if (is_same(span) && json_object_get(span, "patchy") == NULL)
             return start;
         tried += span != NULL;
     }
@@ -398,7 +412,7 @@ static json_t *describe_save(const Save *save, const json_t *step)
                                   save->is_red, "verdict", "functions");
 
     if (step != NULL)
-        json_object_update(described, (json_t *)step);
+        json_object_update_existing(described, (json_t *)step);
     return described;
 }
 

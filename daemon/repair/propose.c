@@ -316,6 +316,37 @@ static gboolean escapes_loop(const Proposer *proposer, const Edit *edit)
     return FALSE;
 }
 
+/* Whether a text compares something with itself, or assigns it to itself. */
+static gboolean is_reflexive(const char *text)
+{
+    Text rest = text_of(text);
+
+    for (Text token; text_next_token(&rest, &token);)
+        if (!text_is_word(token) && text_among(token, "= == === != !== < <= > >=") &&
+            text_equal(text_trim((Text){text, token.data - text}), text_trim(rest)))
+            return TRUE;
+    return FALSE;
+}
+
+/* Such an edit can only be a way to drop an assignment or force a condition. */
+static gboolean makes_reflexive(Proposer *proposer, const Edit *edit)
+{
+    const Source *source = proposer->source;
+    const Node *node = node_spanning(source->root, edit->start, edit->end);
+
+    while (node != NULL && !node_is(node, IS(BINARY) | IS(ASSIGN)) &&
+           node_has(node, NODE_VALUE | NODE_TARGET))
+        node = node_parent(node);
+    if (!node_is(node, IS(BINARY) | IS(ASSIGN)) || (proposer->flags & CANDIDATE_RESTORES))
+        return FALSE;
+
+    g_autofree char *text =
+        g_strdup_printf("%.*s%s%.*s", TEXT_ARGS(source_slice(source, node->start, edit->start)),
+                        edit->text, TEXT_ARGS(source_slice(source, edit->end, node->end)));
+
+    return is_reflexive(text);
+}
+
 Candidate *propose_edit(Proposer *proposer, const Edit *given, guint traits, double prior)
 {
     if (is_withheld(proposer, prior))
@@ -328,6 +359,7 @@ Candidate *propose_edit(Proposer *proposer, const Edit *given, guint traits, dou
     Text old = source_slice(proposer->source, edit.start, edit.end);
 
     if (prior <= 0 || text_is(old, text) || escapes_loop(proposer, &edit) ||
+        makes_reflexive(proposer, &edit) ||
         pantry_count_oracles(proposer->pantry, text_of(text)) >
             pantry_count_oracles(proposer->pantry, old))
         return NULL;

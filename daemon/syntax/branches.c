@@ -143,12 +143,14 @@ static void find_in_value(Finder *finder, const Node *node)
 static void find_in_loop(Finder *finder, const Node *loop)
 {
     const Node *body = node_child(loop, SLOT_BODY);
+    const Node *after =
+        node_child(loop, SLOT_ELSE) != NULL ? node_child(loop, SLOT_ELSE) : probed_successor(loop);
 
     if (body == NULL || node_child(loop, SLOT_VALUE) == NULL)
         return;
     add_shared(finder, loop, DECISION_ITEMS, TRUE, body);
-    if (probed_successor(loop) != NULL)
-        add_shared(finder, loop, DECISION_ITEMS, FALSE, probed_successor(loop));
+    if (after != NULL)
+        add_shared(finder, loop, DECISION_ITEMS, FALSE, after);
     else
         add_own(finder, loop, DECISION_ITEMS, FALSE);
 }

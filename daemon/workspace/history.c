@@ -107,12 +107,13 @@ GHashTable *history_green_texts(History *history, const Lab *lab, const Cancel *
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_bytes_unref)};
 
     restore(history, lab);
-    *committed = history->green == NULL;
+    if (history->green != NULL)
+        version_diff(NULL, history->green, fetch_if_changed, &visit);
+    /* If only the tests have changed since, what they object to is older than that. */
+    *committed = g_hash_table_size(visit.texts) == 0;
     if (*committed)
         committed_visit(
             &(Committed){lab->root, lab->codebase, "HEAD", cancel, is_instrumented, MOST_CHANGED},
             add_committed, visit.texts, NULL);
-    else
-        version_diff(NULL, history->green, fetch_if_changed, &visit);
     return visit.texts;
 }

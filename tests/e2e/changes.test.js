@@ -251,7 +251,9 @@ test('with tests', async (t) => {
   await t.test('to reject it is to add a test of the old behaviour', async () => {
     conforming('reject', await project.json('reject'));
     assert.match(project.read('test/price.js'), /price\(10\), 40/);
-    assert.match((await project.json('status', '--wait=fix')).fixes[0].diff, /^\+.*count >= 10/m);
+    const [fix] = (await project.json('status', '--wait=fix')).fixes;
+    assert.match(fix.diff, /^\+.*count >= 10/m);
+    assert.match(String(fix.evidence), /restores what the last commit had/);
     await project.json('undo');
     assert.equal(await state(), 'green');
   });

@@ -308,6 +308,32 @@ test('an edit reaches the tests that depend on it out of sight', async (t) => {
   }
 });
 
+test('what stops pytest before it collects is told, and `else` ends a loop', async (t) => {
+  const find = [
+    'def find(xs):',
+    '    for x in xs:',
+    '        if x: return x',
+    '    else:',
+    '        return 0',
+  ];
+  const project = workspace(t, {
+    'find.py': lines(...find),
+    'conftest.py': 'import find\n',
+    'test_find.py': lines('from find import find', 'def test_both(): assert find([0]) < find([1])'),
+  });
+  await project.json('watch');
+  await project.json('status', '--wait');
+  const { totals } = await project.json('coverage', 'find.py');
+  assert.equal(totals.branches.covered, totals.branches.total);
+
+  project.edit('find.py', 'xs:', 'xs');
+  const { state, problems } = await project.json('status', '--wait');
+  assert.deepEqual([state, problems[0]?.file, problems[0]?.line], ['broken', 'find.py', 2]);
+  project.edit('find.py', 'in xs', 'in xs:');
+  project.save('pytest.ini', '[pytest]\naddopts = --no-such-option\n');
+  assert.match((await project.json('status', '--wait')).problems[0].message, /no-such-option/);
+});
+
 test("a command keeps its interpreter's flags and its names of tests", async (t) => {
   const project = workspace(t, {
     'darn.conf': lines('[tests]', 'command = python3 -W error -m unittest test_old.Old.test_warns'),

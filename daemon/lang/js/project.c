@@ -22,7 +22,7 @@ static const struct {
 static const struct {
     const char *framework;
     guint major;
-} oldest_versions[] = {{"mocha", 8}, {"jest", 27}};
+} oldest_versions[] = {{"mocha", 8}, {"jest", 27}, {"tape", 4}};
 
 static gboolean runs_tests(const Step *step)
 {

@@ -37,6 +37,11 @@ def outermost(hook: Hook) -> Hook:
     return hook
 
 
+def innermost(hook: Hook) -> Hook:
+    pytest.hookimpl(hookwrapper=True, trylast=True)(hook)
+    return hook
+
+
 def _definitions(item: pytest.Item) -> list[Any]:
     found = getattr(getattr(item, "_fixtureinfo", None), "name2fixturedefs", {})
     return [definition for overriding in found.values() for definition in overriding]
@@ -89,8 +94,9 @@ class PytestSuite(Suite):
             args += "-n0", "--dist=no"
         yield
 
-    @outermost
+    @innermost
     def pytest_cmdline_parse(self) -> Wrapper:
+        """One of pytest's own wrappers raises the error again, past those outside it."""
         result = yield
         self.stopped_by = result.excinfo and result.excinfo[1]
 
