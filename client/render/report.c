@@ -244,7 +244,9 @@ void render_next_step(const Invocation *invocation, const json_t *report)
     else if (member_flag(report, "paused"))
         put_next(invocation, "resume", NULL, "test saves again");
     else if (member_flag(report, "busy") && watched)
-        put_next(invocation, "status --wait", NULL, "wait for the result");
+        put_next(invocation, "status --wait", NULL,
+                 member_is(report, "state", "green") ? "wait for the checks that follow"
+                                                     : "wait for the result");
     else if (member_flag(report, "timed_out") ||
              (is_red(report) && !member_flag(json_object_get(report, "search"), "complete")))
         put_longer_repair(invocation);

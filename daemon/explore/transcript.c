@@ -377,7 +377,7 @@ static char *name_variable(const Transcript *transcript, const json_t *step, con
                  : g_str_equal(runner_text(step, "do"), "call") ? "result"
                                                                 : unqualified(step_name(step)));
 
-    hint[0] = g_ascii_tolower(hint[0]);
+    text_decapitalize(hint);
     return coin(transcript, hint);
 }
 

@@ -27,6 +27,18 @@ static Test *choose_lead(const GPtrArray *failing)
     return lead;
 }
 
+/* Where most have a cause in common, those that fail for reasons of their own are left out. */
+static GPtrArray *mainstream(const Spectrum *spectrum, const GPtrArray *failing)
+{
+    guint32 crux = spectrum_crux(spectrum, failing);
+    GPtrArray *kept = g_ptr_array_new();
+
+    EACH (Test, test, failing)
+        if (crux == G_MAXUINT32 || test_reaches(test, crux))
+            g_ptr_array_add(kept, test);
+    return kept;
+}
+
 static gboolean overlap(const Test *a, const Test *b)
 {
     return a == b || hits_meet(a->hits, b->hits) || hits_count(a->hits) == 0 ||
@@ -40,12 +52,13 @@ GPtrArray *groups_form(const Case *sought, const Spectrum *spectrum, Pantry *pan
     g_autoptr(GPtrArray) left = g_ptr_array_copy((GPtrArray *)failing, NULL, NULL);
 
     while (left->len > 0 && queues->len < MOST_GROUPS) {
-        const Test *lead = choose_lead(left);
+        g_autoptr(GPtrArray) next = mainstream(spectrum, left);
+        const Test *lead = choose_lead(next);
         g_autoptr(GPtrArray) related = g_ptr_array_new();
         guint overlapping = 0;
 
         /* A failure that runs no function is the cheapest, but cannot speak for those that do. */
-        EACH (Test, test, left)
+        EACH (Test, test, next)
             if (overlap(test, lead) && (hits_count(lead->hits) > 0 || hits_count(test->hits) == 0))
                 g_ptr_array_add(related, test);
         EACH (const Queue, queue, queues)

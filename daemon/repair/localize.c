@@ -290,22 +290,47 @@ static int by_weight(const void *a, const void *b)
     return (first < second) - (first > second);
 }
 
-GPtrArray *localize(const Spectrum *spectrum, const Test *lead, const GPtrArray *failing)
+/* By probe. */
+static guint32 *count_failing(const Spectrum *spectrum, const GPtrArray *failing)
 {
-    const Codebase *codebase = spectrum->sought->codebase;
-    guint32 limit = codebase_probe_limit(codebase);
-    g_autofree guint32 *counts = g_new0(guint32, limit);
-    g_autoptr(GPtrArray) units = reached_units(spectrum->sought, lead);
+    guint32 limit = codebase_probe_limit(spectrum->sought->codebase);
+    guint32 *counts = g_new0(guint32, limit);
     g_autoptr(GPtrArray) one = g_ptr_array_new();
-    Inquiry inquiry = {spectrum, lead, failing->len, counts,
-                       g_ptr_array_new_with_free_func(suspicion_free)};
-    GPtrArray *suspicions = inquiry.suspicions;
 
     g_ptr_array_set_size(one, 1);
     EACH (Test, test, failing) {
         one->pdata[0] = test;
         count_reach(counts, limit, test->file, one);
     }
+    return counts;
+}
+
+guint32 spectrum_crux(const Spectrum *spectrum, const GPtrArray *failing)
+{
+    g_autofree guint32 *counts = count_failing(spectrum, failing);
+    guint32 limit = codebase_probe_limit(spectrum->sought->codebase), crux = G_MAXUINT32;
+    double best = 0;
+
+    for (guint32 probe = 0; probe < limit; probe++) {
+        double ochiai = 2 * counts[probe] > failing->len
+                            ? formula_apply(FORMULA_OCHIAI, counts[probe], failing->len,
+                                            spectrum->passing[probe], spectrum->all_passing)
+                            : 0;
+
+        crux = ochiai > best ? probe : crux;
+        best = MAX(best, ochiai);
+    }
+    return crux;
+}
+
+GPtrArray *localize(const Spectrum *spectrum, const Test *lead, const GPtrArray *failing)
+{
+    g_autofree guint32 *counts = count_failing(spectrum, failing);
+    g_autoptr(GPtrArray) units = reached_units(spectrum->sought, lead);
+    Inquiry inquiry = {spectrum, lead, failing->len, counts,
+                       g_ptr_array_new_with_free_func(suspicion_free)};
+    GPtrArray *suspicions = inquiry.suspicions;
+
     EACH (const Unit, unit, units)
         EACH_UNDER (node, unit->source->root)
             if (may_edit(unit, node) && test_reaches(lead, unit_probe(unit, node)))

@@ -30,6 +30,9 @@ gboolean text_has_word(Text text, Text word);
 /* Equal for texts that differ only in spacing. */
 Hash text_hash_tokens(Text text);
 
+/* In place: `CSVFormat` becomes `csvFormat`. */
+void text_decapitalize(char *name);
+
 /* How alike two names are, from 0 to 1. */
 double text_likeness(Text a, Text b);
 

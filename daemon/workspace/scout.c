@@ -72,6 +72,15 @@ static void forget_due(Scout *scout, guint project)
     }
 }
 
+/* Tests that have yet to run cannot be told from skipped ones, so neither are counted. */
+static Report *verdict_so_far(const Scout *scout)
+{
+    Report *verdict = summary_of(scout->lab, scout->scope);
+
+    verdict->tests.skipped = 0;
+    return verdict;
+}
+
 static void set_out(Scout *scout)
 {
     scout->lab = lab_fork(scout->mission.lab);
@@ -212,7 +221,7 @@ static void pursue(Scout *scout)
         if (!hear(scout, failed, wanted))
             return;
 
-        g_autoptr(Report) verdict = summary_of(scout->lab, scout->scope);
+        g_autoptr(Report) verdict = verdict_so_far(scout);
 
         if (verdict->state == STATE_RED) {
             post(report_copy(verdict), scout);

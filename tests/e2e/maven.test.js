@@ -28,8 +28,16 @@ const POMS = {
     ...needs(JUNIT),
   }),
   'core/pom.xml': pom('core', { ...PARENT, build: { plugins: { plugin: SUREFIRE } } }),
+  'till/src/test/java/shop/RaceTest.java': 'package shop; class RaceTest extends Missing {}',
   'till/pom.xml': pom('till', {
     ...PARENT,
+    build: {
+      plugins: {
+        plugin: plugin('compiler', '3.10.1', {
+          configuration: { testExcludes: { testExclude: '**/Race*' } },
+        }),
+      },
+    },
     ...needs('shop:core:1', TEST_JAR, 'org.mockito:mockito-core:debian'),
   }),
   'core/src/test/java/shop/PricesIT.java': SHOP['core/src/test/java/shop/ManualTest.java'].replace(

@@ -149,6 +149,27 @@ for (const [name, [code, checks]] of Object.entries(SLIPS)) {
   });
 }
 
+test('a failure that was always there does not hide the cause of the others', async (t) => {
+  const source = `const parse = (text) => text.split(',').map(Number);
+const f = (text, last) => {
+  const list = parse(text);
+  if (!last) return list.length;
+  const index = list.length;
+  return list[index];
+};\nmodule.exports = { f };\n`;
+  const workspace = project(t, source, [
+    ['f("1")', '"never"'],
+    ['f("1,2")', '2'],
+    ['f("1,2,7")', '3'],
+    ['f("4,5,6", true)', '6'],
+    ['f("3,9,8,1", true)', '1'],
+    ['f("2,5", true)', '5'],
+  ]);
+  const { fixes, suspects } = await workspace.json('repair', '--first');
+  assert.match(suspects[0].code, /index/);
+  assert.equal(fixes[0].repairs.length, 3);
+});
+
 test('independent bugs get a fix each, and together they make it green', async (t) => {
   const source =
     'const f = (a, b) => a - b;\nconst g = (n) => n > 0;\nmodule.exports = { f, g };\n';

@@ -17,15 +17,25 @@ static const Member strings[] = {
 };
 
 static const Member lists[] = {
-    MEMBER(sources),          MEMBER(tests),
-    MEMBER(generated),        MEMBER(resources),
-    MEMBER(test_resources),   MEMBER(depends),
-    MEMBER(borrows),          MEMBER(classpath),
-    MEMBER(processor_path),   MEMBER(jvm_options),
-    MEMBER(compiler_options), MEMBER(properties),
-    MEMBER(environment),      MEMBER(includes),
-    MEMBER(excludes),         MEMBER(tags),
-    MEMBER(excluded_tags),    {0},
+    MEMBER(sources),
+    MEMBER(tests),
+    MEMBER(generated),
+    MEMBER(resources),
+    MEMBER(test_resources),
+    MEMBER(depends),
+    MEMBER(borrows),
+    MEMBER(classpath),
+    MEMBER(processor_path),
+    MEMBER(jvm_options),
+    MEMBER(compiler_options),
+    MEMBER(properties),
+    MEMBER(environment),
+    MEMBER(includes),
+    MEMBER(excludes),
+    MEMBER(tags),
+    MEMBER(excluded_tags),
+    MEMBER(uncompiled),
+    {0},
 };
 
 #define STRING(module, member) G_STRUCT_MEMBER(char *, module, (member)->offset)

@@ -32,6 +32,7 @@ typedef struct {
      * every class that holds tests runs. After "regex:" comes a regular expression over the paths
      * of their class files instead. */
     GStrv includes, excludes;
+    GStrv uncompiled; /* the same, of sources that its build leaves out */
 
     /* JUnit 5's tag expressions, or the classes of JUnit 4's categories. */
     GStrv tags, excluded_tags;

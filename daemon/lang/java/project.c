@@ -45,7 +45,8 @@ static void note_test_file(const File *before G_GNUC_UNUSED, const File *file, g
     if (source != NULL && g_str_has_suffix(source, ".java") &&
         !g_str_has_suffix(source, "-info.java") &&
         (*module->includes == NULL || matches_any(module->includes, source)) &&
-        !matches_any(module->excludes, source) && settings_selects(listing->settings, file->path))
+        !matches_any(module->excludes, source) && !matches_any(module->uncompiled, source) &&
+        settings_selects(listing->settings, file->path))
         g_ptr_array_add(listing->files, (gpointer)file->path);
 }
 
@@ -92,10 +93,14 @@ static char *start_message(const GPtrArray *modules, json_t *files, const Settin
 {
     const JavaModule *tested = modules->pdata[0];
     json_t *described = json_array();
+    gboolean narrowed = *settings->include != NULL || *settings->exclude != NULL;
+
+    EACH (const JavaModule, module, modules)
+        narrowed |= *module->uncompiled != NULL;
+
     json_auto_t *start =
         json_pack("{s:s,s:s,s:o,s:O,s:b}", "op", "start", "framework", framework_of(tested),
-                  "modules", described, "files", files, "narrowed",
-                  *settings->include != NULL || *settings->exclude != NULL);
+                  "modules", described, "files", files, "narrowed", narrowed);
 
     if (*tested->tests != NULL)
         json_object_set_new(start, "test_folder", runner_string(*tested->tests));

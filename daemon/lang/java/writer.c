@@ -132,7 +132,7 @@ static void say(const Pen *pen, const char *template, const char *const *parts)
 
     g_autofree char *line_break = g_strconcat("\n", pen->indent, NULL);
 
-    g_string_replace(lines, "\n\t", "\n%9", 0);
+    g_string_replace(lines, "\t", "%9", 0);
     g_string_replace(lines, "\n", line_break, 0);
     g_string_replace(lines, "%9", pen->indent, 0);
     text_fill(pen->out, lines->str, parts);
@@ -288,7 +288,7 @@ static char *choose_name(const Pen *pen, const Source *source, const json_t *ske
 
     add_words(plain, sketch_text(sketch, "subject"));
     add_words(plain, sketch_text(sketch, "title"));
-    plain->str[0] = g_ascii_tolower(plain->str[0]);
+    text_decapitalize(plain->str);
 
     char *name = g_strdup(plain->str);
 

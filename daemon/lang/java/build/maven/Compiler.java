@@ -27,6 +27,8 @@ final class Compiler {
         answer.set("release", release);
         answer.set("source", source);
         answer.addAll("compiler_options", options(main));
+        answer.addAll("uncompiled", main.list("excludes"));
+        answer.addAll("uncompiled", tests.list("testExcludes"));
 
         for (Xpp3Dom path : main.children("annotationProcessorPaths")) {
             answer.addAll(
