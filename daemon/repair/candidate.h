@@ -28,6 +28,7 @@ enum {
     CANDIDATE_RETRIED = 1 << 6,  /* screening has once failed to judge it */
     CANDIDATE_COUNTED = 1 << 7,
     CANDIDATE_PATTERN = 1 << 8, /* it edits a regular expression */
+    CANDIDATE_DEFAULT = 1 << 9, /* it stands in for a missing value */
 };
 
 typedef struct {

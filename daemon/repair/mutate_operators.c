@@ -51,8 +51,8 @@ static double suitability(Proposer *proposer, const Node *node, const Operator *
     gboolean numeric = other->class != OPERATOR_EQUALITY && other->class != OPERATOR_LOGICAL &&
                        !text_among(text_of(other->token), "+ += =");
 
-    /* After what is never missing, a default only makes its operand dead. */
-    if (g_str_equal(other->token, "??") && kinds_of(proposer, node + 1) == KIND_BOOLEAN)
+    /* Only `||` is mistaken for a default. Elsewhere one just makes an operand dead. */
+    if (g_str_equal(other->token, "??") && !text_is(source_token(proposer->source, node), "||"))
         return 0.003;
     /* Nobody divides by one on purpose. */
     if (text_among(source_token(proposer->source, node), "* / %") &&

@@ -224,6 +224,7 @@ void supply_default(Proposer *proposer, const Node *node)
 
     if (prior == 0 || wrappable(proposer, node) == 0)
         return;
+    proposer->flags |= CANDIDATE_DEFAULT;
     if (node->slot == SLOT_OBJECT && proposer->words->optional_member != NULL &&
         node_has(parent, NODE_VALUE) && source->text.data[node->end] != '?') {
         const Node *chain = parent;

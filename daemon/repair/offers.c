@@ -25,7 +25,7 @@ Report *offers_report(const Search *search)
     Report *report = report_copy(search->verdict);
 
     groups_report(search->queues, report);
-    rank_report(search->sought, search->fixes, search->contenders, report);
+    rank_report(search->sought, search->fixes, search->contenders, search->queues, report);
     report->search.candidates = search->candidates;
     report->search.cached = search->cached;
     report->search.runs = screener_runs(search->screener);

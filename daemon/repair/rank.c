@@ -2,6 +2,7 @@
 
 #include "model/each.h"
 #include "repair/meaning.h"
+#include "repair/queue.h"
 
 enum { MOST_FIXES = 5, MOST_AT_ONE_PLACE = 3 }; /* for one failure */
 
@@ -181,7 +182,7 @@ static void weigh_place(Evidence *evidence, const Suspicion *suspicion)
         say(evidence, FALSE, "The line is on the failure's stack.");
 }
 
-static void weigh_edit(Evidence *evidence, const Contender *fix, double lead)
+static void weigh_edit(Evidence *evidence, const Contender *fix, double lead, double frontier)
 {
     const Candidate *candidate = fix->candidate;
 
@@ -196,6 +197,9 @@ static void weigh_edit(Evidence *evidence, const Contender *fix, double lead)
     else if (candidate->flags & CANDIDATE_PATTERN)
         say(evidence, TRUE,
             "It edits a pattern, and a few examples say little of what one should match.");
+    else if (candidate->flags & CANDIDATE_DEFAULT)
+        say(evidence, TRUE,
+            "It supplies a default, which may only hide where a value went missing.");
     else if (candidate->prior >= COMMON_EDIT)
         say(evidence, FALSE, "It is a small edit of a kind that people often make (%s).",
             candidate->family);
@@ -212,6 +216,8 @@ static void weigh_edit(Evidence *evidence, const Contender *fix, double lead)
     if (candidate->suspicion->loose)
         say(evidence, TRUE,
             "The tests ask little of this line: they also pass if it is forced one way.");
+    if (frontier > fix->score)
+        say(evidence, TRUE, "Some candidates that are just as natural have not been tried yet.");
     if (lead == 0)
         say(evidence, FALSE, "No other candidate has passed the tests.");
     else if (lead >= CLEAR_LEAD)
@@ -220,7 +226,8 @@ static void weigh_edit(Evidence *evidence, const Contender *fix, double lead)
         say(evidence, TRUE, "Another candidate passes too, and the tests cannot tell them apart.");
 }
 
-static void weigh(Fix *out, const Contender *fix, double lead, const char *baseline)
+static void weigh(Fix *out, const Contender *fix, double lead, double frontier,
+                  const char *baseline)
 {
     const Confirmation *confirmation = &fix->confirmation;
     g_autoptr(GStrvBuilder) lines = g_strv_builder_new();
@@ -245,14 +252,15 @@ static void weigh(Fix *out, const Contender *fix, double lead, const char *basel
     else if (fix->types == TYPES_UNCHECKED)
         say(&evidence, TRUE, "Its types have not been checked yet.");
     weigh_place(&evidence, fix->candidate->suspicion);
-    weigh_edit(&evidence, fix, lead);
+    weigh_edit(&evidence, fix, lead, frontier);
     EACH (const char, remark, fix->conduct.remarks)
         say(&evidence, fix->conduct.factor < 1, "%s", remark);
     out->likely = !evidence.doubted;
     out->evidence = g_strv_builder_end(lines);
 }
 
-static void add_fix(const Case *sought, Report *report, const Contender *fix, double lead)
+static void add_fix(const Case *sought, Report *report, const Contender *fix, double lead,
+                    double frontier)
 {
     Fix *out = report_add_fix(report);
     const Edit *edit = EDIT_AT(fix->candidate, 0);
@@ -275,7 +283,19 @@ static void add_fix(const Case *sought, Report *report, const Contender *fix, do
     out->repairs = g_strv_builder_end(names);
     out->patch = g_ptr_array_ref(fix->patch);
     out->found_ms = fix->found_ms;
-    weigh(out, fix, lead, sought->green_is_commit ? "the last commit" : "the last green version");
+    weigh(out, fix, lead, frontier,
+          sought->green_is_commit ? "the last commit" : "the last green version");
+}
+
+/* The priority of the best untried candidate for a failure that the fix repairs. */
+static double frontier_for(const GPtrArray *queues, const Contender *fix)
+{
+    double frontier = 0;
+
+    EACH (const Queue, queue, queues)
+        if (!queue_is_stacked(queue) && repairs(fix, queue_lead(queue)))
+            frontier = MAX(frontier, queue_frontier(queue));
+    return frontier;
 }
 
 static gboolean is_runner_up(const GPtrArray *fixes, const Contender *fix)
@@ -284,11 +304,11 @@ static gboolean is_runner_up(const GPtrArray *fixes, const Contender *fix)
 }
 
 void rank_report(const Case *sought, const GPtrArray *fixes, const GPtrArray *rivals,
-                 Report *report)
+                 const GPtrArray *queues, Report *report)
 {
     /* The best fix for each failure comes before the second best for any. */
     for (int later = FALSE; later <= TRUE; later++)
         EACH (const Contender, fix, fixes)
             if (is_runner_up(fixes, fix) == later && rank_has_room(fixes, fix))
-                add_fix(sought, report, fix, margin(fix, fixes, rivals));
+                add_fix(sought, report, fix, margin(fix, fixes, rivals), frontier_for(queues, fix));
 }

@@ -47,6 +47,7 @@ gboolean rank_has_room(const GPtrArray *fixes, const Contender *contender);
 /* The best score among the fixes that repair a test; 0 if none does. */
 double rank_best_for(const GPtrArray *fixes, const Test *test);
 
-/* Adds the fixes to a report. `rivals` are the Contenders that have not been confirmed. */
+/* Adds the fixes to a report. `rivals` are the Contenders that have not been confirmed, and
+ * `queues` hold the candidates that have not been tried. */
 void rank_report(const Case *sought, const GPtrArray *fixes, const GPtrArray *rivals,
-                 Report *report);
+                 const GPtrArray *queues, Report *report);

@@ -11,7 +11,10 @@ const { atMost, number, progress, table } = require('./lib/report.js');
 
 const MISSED_MS = 15_000;
 
-/** A slip is a file, some text in it and the slipped text. The first only warms up both sides. */
+/**
+ * A slip is a file, some text in it and the slipped text. The first only warms up both sides. None
+ * may make a test call `process.exit`, which ends Jest's watch mode.
+ */
 const FRAMEWORKS = [
   {
     name: 'commander',
@@ -26,7 +29,7 @@ const FRAMEWORKS = [
       ],
       ['lib/suggestSimilar.js', 'distance < bestDistance', 'distance > bestDistance'],
       ['lib/help.js', 'argumentList.length > 0', 'argumentList.length > 1'],
-      ['lib/option.js', 'this.mandatory = !!mandatory', 'this.mandatory = !mandatory'],
+      ['lib/option.js', 'this.hidden = !!hide', 'this.hidden = !hide'],
       ['lib/argument.js', 'this._name.slice(0, -3)', 'this._name.slice(0, -2)'],
     ],
   },
