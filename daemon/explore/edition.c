@@ -241,13 +241,13 @@ const Unit *edition_find(const Edition *edition, const char *path)
     return codebase_find(edition->codebase, path);
 }
 
-/* Among the files that `chooser` has its own texts for. */
-static gboolean mentions(const Edition *edition, const Edition *chooser, Text name)
+/* Among the files that a table has units for. */
+static gboolean mentions_in(const Edition *edition, GHashTable *units, Text name)
 {
     GHashTableIter iter;
     gpointer path;
 
-    g_hash_table_iter_init(&iter, chooser->own);
+    g_hash_table_iter_init(&iter, units);
     while (g_hash_table_iter_next(&iter, &path, NULL)) {
         const Unit *unit = edition_find(edition, path);
 
@@ -259,8 +259,8 @@ static gboolean mentions(const Edition *edition, const Edition *chooser, Text na
 
 gboolean edition_owns_name(const Edition *edition, const Edition *other, Text name)
 {
-    return (mentions(edition, edition, name) || mentions(edition, other, name)) &&
-           !mentions(other, edition, name) && !mentions(other, other, name);
+    return (mentions_in(edition, edition->own, name) || mentions_in(edition, other->own, name)) &&
+           !mentions_in(other, edition->own, name) && !mentions_in(other, other->own, name);
 }
 
 static int by_path(const void *a, const void *b)

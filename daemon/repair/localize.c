@@ -18,6 +18,9 @@
 #define UNREAD 0.15
 #define ONLY_AT_LOAD 0.3
 
+/* How much better a probe must explain most failures than any explains them all. */
+#define CRUCIAL 1.5
+
 struct Spectrum {
     const Case *sought;
     guint32 *passing; /* by probe */
@@ -309,7 +312,7 @@ guint32 spectrum_crux(const Spectrum *spectrum, const GPtrArray *failing)
 {
     g_autofree guint32 *counts = count_failing(spectrum, failing);
     guint32 limit = codebase_probe_limit(spectrum->sought->codebase), crux = G_MAXUINT32;
-    double best = 0;
+    double best = 0, common = 0;
 
     for (guint32 probe = 0; probe < limit; probe++) {
         double ochiai = 2 * counts[probe] > failing->len
@@ -319,8 +322,9 @@ guint32 spectrum_crux(const Spectrum *spectrum, const GPtrArray *failing)
 
         crux = ochiai > best ? probe : crux;
         best = MAX(best, ochiai);
+        common = counts[probe] == failing->len ? MAX(common, ochiai) : common;
     }
-    return crux;
+    return best >= CRUCIAL * common ? crux : G_MAXUINT32;
 }
 
 GPtrArray *localize(const Spectrum *spectrum, const Test *lead, const GPtrArray *failing)

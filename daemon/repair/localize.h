@@ -38,8 +38,8 @@ typedef struct Spectrum Spectrum;
 Spectrum *spectrum_new(const Case *sought);
 void spectrum_free(Spectrum *spectrum);
 
-/* The probe that sets these failing Tests apart best, among those that most of them reach; or
- * G_MAXUINT32. */
+/* A probe that most of these failing Tests reach, and that sets them apart far better than any that
+ * they all reach; or G_MAXUINT32. */
 guint32 spectrum_crux(const Spectrum *spectrum, const GPtrArray *failing);
 
 /* The Suspicions that `lead` reaches, likeliest first, given that all of `failing` (Tests, with

@@ -100,16 +100,15 @@ static gboolean repeats(const Contender *a, const Contender *b)
            (a->conduct.kind != 0 && a->conduct.kind == b->conduct.kind) || meaning(a) == meaning(b);
 }
 
-/* Whether a contender only adds edits to a fix that mends as much without them. */
-static gboolean is_padded(const Contender *contender, const Contender *fix)
+/* Whether one only adds edits to another, which mends everything without them. */
+static gboolean is_padded(const Contender *more, const Contender *less)
 {
-    const Candidate *less = fix->candidate;
-    gboolean padded = contender->candidate->second != NULL &&
-                      fix->confirmation.still_failing == 0 &&
-                      less->edits->len < contender->candidate->edits->len;
+    const GArray *needed = less->candidate->edits;
+    gboolean padded = more->candidate->second != NULL && less->confirmation.still_failing == 0 &&
+                      needed->len < more->candidate->edits->len;
 
-    for (guint i = 0; padded && i < less->edits->len; i++)
-        padded = candidate_has(contender->candidate, EDIT_AT(less, i));
+    for (guint i = 0; padded && i < needed->len; i++)
+        padded = candidate_has(more->candidate, EDIT_AT(less->candidate, i));
     return padded;
 }
 

@@ -159,8 +159,7 @@ const f = (text, last) => {
 };\nmodule.exports = { f };\n`;
   const workspace = project(t, source, [
     ['f("1")', '"never"'],
-    ['f("1,2")', '2'],
-    ['f("1,2,7")', '3'],
+    ...Array.from({ length: 12 }, (_, n) => [`f("1,2,${n}")`, '3']),
     ['f("4,5,6", true)', '6'],
     ['f("3,9,8,1", true)', '1'],
     ['f("2,5", true)', '5'],
