@@ -13,6 +13,9 @@
 /* What a fix's score is multiplied by if it leaves a failure that reaches the same code. */
 #define INCOMPLETE 0.003
 
+/* The most that a fix may score, beside one that mends every failure where it does not. */
+#define OUTDONE 0.1
+
 /* How many confirmations may begin after the deadline, for want of any fix. */
 enum { MOST_OVERRUNS = 3 };
 
@@ -71,11 +74,25 @@ static gint64 ms_since_start(const Case *sought)
     return (g_get_monotonic_time() - sought->started) / G_TIME_SPAN_MILLISECOND;
 }
 
+/* Failures that a fix leaves may look unrelated, until another fix mends them all. */
+static void demote_partial(GPtrArray *fixes)
+{
+    double whole = 0;
+
+    EACH (const Contender, fix, fixes)
+        whole = fix->confirmation.still_failing == 0 ? MAX(whole, fix->score) : whole;
+    EACH (Contender, fix, fixes)
+        if (whole > 0 && fix->confirmation.still_failing > 0)
+            fix->score = MIN(fix->score, OUTDONE * whole);
+    g_ptr_array_sort(fixes, contender_compare);
+}
+
 static void admit(Search *search, const Contender *fix)
 {
     Contender *whole = unite(fix, search->fixes);
 
     turn_rank(pool_turn(trial_pool(search->sought, fix->lead)), RANK_ANSWERED);
+    demote_partial(search->fixes);
     if (whole != NULL && g_hash_table_add(search->judged, HASH_KEY(whole->candidate->id)))
         g_ptr_array_add(search->contenders, whole);
     else if (whole != NULL)

@@ -169,6 +169,16 @@ const f = (text, last) => {
   assert.equal(fixes[0].repairs.length, 3);
 });
 
+test('a fix for every failure comes before a likelier one for some', async (t) => {
+  const source = 'function f(ok, n) {\n  if (ok) return 0;\n  return n + 1;\n}';
+  const workspace = project(t, exporting(source), [
+    ['f(false, 1)', '0'],
+    ['f(true, 2)', '3'],
+  ]);
+  const [best] = (await workspace.json('repair')).fixes;
+  assert.equal(best.partial, false, best.description);
+});
+
 test('independent bugs get a fix each, and together they make it green', async (t) => {
   const source =
     'const f = (a, b) => a - b;\nconst g = (n) => n > 0;\nmodule.exports = { f, g };\n';
