@@ -2,7 +2,9 @@
 
 #include "model/each.h"
 
-enum { MOST_GROUPS = 48, MOST_OVERLAPPING = 4, MOST_SUSPECTS = 10 };
+enum { MOST_GROUPS = 96, MOST_OVERLAPPING = 4, MOST_DIVISIONS = 24, MOST_SUSPECTS = 10 };
+
+#define KIN_DIFFER_BY 0.25 /* of the code that a test runs, at most */
 
 /* What one run of a test costs, and how much code it casts suspicion on. */
 static double burden(const Test *test)
@@ -39,10 +41,33 @@ static GPtrArray *mainstream(const Spectrum *spectrum, const GPtrArray *failing)
     return kept;
 }
 
-static gboolean overlap(const Test *a, const Test *b)
+/* From each Test to what it reaches of the code under test: the tests' own helpers link nothing. */
+static GHashTable *map_reach(const Codebase *codebase, const GPtrArray *tests)
 {
-    return a == b || hits_meet(a->hits, b->hits) || hits_count(a->hits) == 0 ||
-           hits_count(b->hits) == 0;
+    GHashTable *reach = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_bytes_unref);
+    g_autoptr(GBytes) all = NULL;
+    g_autoptr(GArray) tested = probe_set_new();
+    guint32 probe;
+
+    EACH (const Test, test, tests)
+        hits_add(&all, test->hits);
+    for (HitCursor at = hits_walk(all); hits_next(&at, &probe);) {
+        const Unit *unit = codebase_spot(codebase, probe)->unit;
+
+        if (unit == NULL || !unit->is_test || !unit->source->language->probes_tests)
+            probe_set_add(tested, probe, 1);
+    }
+    EACH (Test, test, tests)
+        g_hash_table_insert(reach, test, hits_among(test->hits, tested));
+    return reach;
+}
+
+static gboolean overlap(GHashTable *reach, const Test *a, const Test *b)
+{
+    Hits *first = g_hash_table_lookup(reach, a);
+    Hits *second = g_hash_table_lookup(reach, b);
+
+    return a == b || hits_meet(first, second) || hits_count(first) == 0 || hits_count(second) == 0;
 }
 
 GPtrArray *groups_form(const Case *sought, const Spectrum *spectrum, Pantry *pantry,
@@ -50,6 +75,7 @@ GPtrArray *groups_form(const Case *sought, const Spectrum *spectrum, Pantry *pan
 {
     GPtrArray *queues = g_ptr_array_new_with_free_func((GDestroyNotify)queue_free);
     g_autoptr(GPtrArray) left = g_ptr_array_copy((GPtrArray *)failing, NULL, NULL);
+    g_autoptr(GHashTable) reach = map_reach(sought->codebase, failing);
 
     while (left->len > 0 && queues->len < MOST_GROUPS) {
         g_autoptr(GPtrArray) next = mainstream(spectrum, left);
@@ -59,10 +85,11 @@ GPtrArray *groups_form(const Case *sought, const Spectrum *spectrum, Pantry *pan
 
         /* A failure that runs no function is the cheapest, but cannot speak for those that do. */
         EACH (Test, test, next)
-            if (overlap(test, lead) && (hits_count(lead->hits) > 0 || hits_count(test->hits) == 0))
+            if (overlap(reach, test, lead) && (hits_count(g_hash_table_lookup(reach, lead)) > 0 ||
+                                               hits_count(g_hash_table_lookup(reach, test)) == 0))
                 g_ptr_array_add(related, test);
         EACH (const Queue, queue, queues)
-            overlapping += overlap(queue_lead(queue), lead);
+            overlapping += overlap(reach, queue_lead(queue), lead);
 
         /* Failures that share code with an earlier group may well share its bug. */
         Queue *queue =
@@ -76,6 +103,48 @@ GPtrArray *groups_form(const Case *sought, const Spectrum *spectrum, Pantry *pan
                 g_ptr_array_remove(left, test);
     }
     return queues;
+}
+
+/* Whether they test the same thing: they are of one file, or run mostly the same code. */
+static gboolean are_kin(GHashTable *reach, const Test *test, const Test *lead)
+{
+    Hits *all = g_hash_table_lookup(reach, lead);
+    g_autoptr(GBytes) own = hits_without(all, g_hash_table_lookup(reach, test));
+
+    return test->file == lead->file || hits_count(own) <= KIN_DIFFER_BY * hits_count(all);
+}
+
+/* Whether a search already suspects what only these failures reach. */
+static gboolean is_sought(const GPtrArray *queues, const GPtrArray *kin)
+{
+    EACH (const Queue, queue, queues) {
+        const Suspicion *top = each_at(queue_suspicions(queue), 0);
+
+        if (!queue_is_stacked(queue) &&
+            g_ptr_array_find((GPtrArray *)kin, queue_lead(queue), NULL) &&
+            (top == NULL || top->failing <= kin->len))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+void groups_divide(const Case *sought, const Spectrum *spectrum, Pantry *pantry,
+                   const GPtrArray *unfixed, GPtrArray *queues)
+{
+    g_autoptr(GPtrArray) left = g_ptr_array_copy((GPtrArray *)unfixed, NULL, NULL);
+    g_autoptr(GHashTable) reach = map_reach(sought->codebase, unfixed);
+
+    for (guint added = 0; left->len > 0 && added < MOST_DIVISIONS;) {
+        const Test *lead = choose_lead(left);
+        g_autoptr(GPtrArray) kin = g_ptr_array_new();
+
+        for (guint i = left->len; i-- > 0;)
+            if (are_kin(reach, left->pdata[i], lead))
+                g_ptr_array_add(kin, g_ptr_array_steal_index(left, i));
+        if (!is_sought(queues, kin))
+            g_ptr_array_add(queues,
+                            queue_new(sought, spectrum, pantry, lead, kin, 1.0 / (5 + added++)));
+    }
 }
 
 /* Another formula takes Ochiai's place, and the rest of the evidence counts as before. */

@@ -212,6 +212,14 @@ static gboolean is_due(const Search *search, const Contender *contender)
     return frontier <= contender->score * EAGERNESS && (is_first || !search_is_crowded(search));
 }
 
+double offers_awaited(const Search *search, const Queue *queue)
+{
+    double due = rank_best_for(search->contenders, queue_lead(queue)) * EAGERNESS;
+
+    return rank_best_for(search->fixes, queue_lead(queue)) == 0 && due < queue_frontier(queue) ? due
+                                                                                               : 0;
+}
+
 gboolean offers_are_enough(const Search *search)
 {
     const Case *sought = search->sought;

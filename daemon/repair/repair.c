@@ -12,6 +12,7 @@
 enum {
     FIRST_BATCH = 24,
     LARGEST_BATCH = 3000,
+    MOST_COMPILED = 600, /* candidates, by one runner at once: each adds to a function's size */
 
     LONG_SEARCH_MS = 200,
     CROWD = 5,           /* of failures that wait for a first fix */
@@ -117,17 +118,21 @@ static void retry_at_load(Queue *queue, const Candidate *candidate)
     queue_retry(queue, again, candidate->flags & CANDIDATE_RESTORES ? 1 : AT_LOAD_TOO);
 }
 
-static void fill(Search *search, Batch *batch)
+static void fill(Search *search, Batch *batch, guint runners)
 {
     const Memory *memory = memory_for(search, queue_lead(batch->queue));
-    double least = floor_of(search, batch->queue);
+    double least = MAX(floor_of(search, batch->queue), offers_awaited(search, batch->queue));
     double near = MAX(least, queue_frontier(batch->queue) * BATCH_SPREAD);
     /* The first batch is what most saves need, and does not wait for values to be observed. */
     gboolean hurried = search->candidates == 0;
     gboolean crowded = search_is_crowded(search);
     double size = crowded ? MIN(batch->size, CROWDED_BATCH) : batch->size;
+    gboolean compiles =
+        pool_project(trial_pool(search->sought, queue_lead(batch->queue)))->compiles;
+    guint most = compiles ? MOST_COMPILED * runners : G_MAXUINT;
 
-    for (batch->load = 0; batch->load < size && !budget_spent(&search->sought->budget);) {
+    for (batch->load = 0; batch->load < size && batch->findings->len < most &&
+                          !budget_spent(&search->sought->budget);) {
         g_autoptr(Candidate) candidate =
             queue_next(batch->queue, batch->load < batch->worthwhile && !crowded ? least : near,
                        !hurried || batch->load == 0);
@@ -320,7 +325,7 @@ static void screen_batch(Search *search, Batch *batch, const Budget *budget)
 
     g_array_set_clear_func(findings, finding_clear);
     batch->findings = findings;
-    fill(search, batch);
+    fill(search, batch, runners);
     if (findings->len == 0)
         return;
 
@@ -337,6 +342,17 @@ static void screen_batch(Search *search, Batch *batch, const Budget *budget)
             queue_frontier(batch->queue));
 }
 
+static void divide(Search *search)
+{
+    g_autoptr(GPtrArray) unfixed = g_ptr_array_new();
+
+    EACH (Test, test, search->failing)
+        if (rank_best_for(search->fixes, test) == 0)
+            g_ptr_array_add(unfixed, test);
+    groups_divide(search->sought, search->spectrum, search->pantry, unfixed, search->queues);
+    search->divided = TRUE;
+}
+
 /* Returns whether the search ran its course. */
 static gboolean run(Search *search)
 {
@@ -348,6 +364,11 @@ static gboolean run(Search *search)
         batch.queue = search_most_urgent(search, NULL);
         if (budget_spent(&sought->budget) || offers_are_enough(search))
             return FALSE;
+        if (!search->divided &&
+            (batch.queue == NULL || urgency_of(search, batch.queue) < PROMISING)) {
+            divide(search);
+            continue;
+        }
 
         gboolean ending = batch.queue == NULL && search->contenders->len == 0;
 

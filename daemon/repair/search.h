@@ -23,7 +23,8 @@ typedef struct {
     guint candidates, cached;
     guint overruns; /* confirmations that began in overtime */
     guint comparisons;
-    gint64 offered; /* when the last fix was */
+    gboolean divided; /* see groups_divide() */
+    gint64 offered;   /* when the last fix was */
     gint64 published;
 } Search;
 
@@ -40,6 +41,10 @@ void offers_add(Search *search, const Finding *finding, const Test *lead, double
 
 /* Confirms the contenders that nothing still to be screened is likely to beat. */
 void offers_confirm(Search *search);
+
+/* The frontier at which a queue's first fix is due to be confirmed; 0 if none is waiting for that.
+ */
+double offers_awaited(const Search *search, const Queue *queue);
 
 /* Runs the fixes on generated inputs, if there is something new to compare and it is a good time:
  * the search is `ending`, or has long found no fix. Returns whether it did. */

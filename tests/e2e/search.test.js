@@ -202,6 +202,30 @@ test('independent bugs get a fix each, and together they make it green', async (
   assert.equal((await workspace.json('repair')).state, 'green');
 });
 
+test('bugs that share only a utility get a fix each', async (t) => {
+  const names = Array.from({ length: 6 }, (_, i) => `part${i}`);
+  const files = { 'box.js': 'exports.box = (value) => ({ value });\n' };
+  for (const [i, name] of names.entries()) {
+    files[`${name}.js`] = `const { box } = require('./box.js');
+exports.f = (a, b) => {
+  if (a === undefined) return box(0);
+  if (b === undefined) return box(a);
+  return box(a - b + ${100 * (i + 1)});
+};\n`;
+    const check = (a, b, sum) =>
+      `it('${name} ${a}', () => assert.deepEqual(f(${a}, ${b}), { value: ${sum} }));\n`;
+    files[`test/${name}.js`] =
+      `const assert = require('assert');\nconst { f } = require('../${name}.js');\n` +
+      [7, 23].map((a) => check(a, 2 * a, 3 * a + 100 * (i + 1))).join('');
+  }
+  const { fixes } = await new User(t).workspace(files).json('repair');
+  const right = fixes.filter(({ description }) => description === 'replace `-` with `+`');
+  assert.deepEqual(
+    right.map(({ file }) => file).sort(),
+    names.map((name) => `${name}.js`),
+  );
+});
+
 test('one fix stands for its equivalents, and says why it is likely', async (t) => {
   const workspace = new User(t).example('range');
   workspace.edit('src/range.js', 'value <= end', 'value < end');
