@@ -34,11 +34,9 @@ static const TypeWords *words_of(const Source *source)
 /* What is asked about a node. A type is asked about through a value of it. */
 static char *question_for(const Source *source, const Node *node)
 {
-    g_autofree char *text = text_copy(source_text(source, node));
-    GString *question = g_string_new(NULL);
+    Text text = source_text(source, node);
 
-    FILL(question, node_is(node, IS(TYPE)) ? words_of(source)->sample : "%1", text);
-    return g_string_free(question, FALSE);
+    return node_is(node, IS(TYPE)) ? words_of(source)->sample(text) : text_copy(text);
 }
 
 GPtrArray *typing_questions(Suspicion *suspicion)

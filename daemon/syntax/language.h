@@ -105,7 +105,6 @@ typedef struct {
  * template that names one. */
 typedef struct {
     const char *cast, *construct, *empty_list;
-    const char *sample;         /* some value of the type, which need only compile */
     const char *unless_missing; /* %2 if %1 has no value, and else %3 */
     Idiom same_contents, same_items;
     Idiom is_instance;    /* of the type %2 */
@@ -122,6 +121,9 @@ typedef struct {
 
     /* Whether a method changes nothing, going by its name. */
     gboolean (*is_pure)(Text name);
+
+    /* Some value of a type, which need only compile. For any ROLE_TYPE it must at least parse. */
+    char *(*sample)(Text type);
 } TypeWords;
 
 typedef struct {

@@ -171,5 +171,16 @@ test('a candidate that leaves a variable unassigned spoils no other', (t) =>
       'assertEquals(0, C.zero(1)); assertEquals(0, C.zero(7)); assertEquals(0, C.zero(-1));',
     ],
   }));
+test('types are known beside class literals, diamonds, `var` and method references', (t) =>
+  repairEach(t, {
+    Modern: [
+      'static int kept(List<Object> all, java.awt.Point at) {\nvar kind = String.class.getSimpleName();\n' +
+        'Deque<Object> stack = new ArrayDeque<>();\nall.forEach(Objects::requireNonNull);\n' +
+        'for (Object item : all) if (Integer.class.isInstance(item)) stack.push(item);\n' +
+        'return kind.length() * stack.size() * (int) at.⟦getY¦getX⟧();\n}',
+      'assertEquals(60, C.kept(List.of(2, "a", 5), new java.awt.Point(5, 7)));',
+      'assertEquals(78, C.kept(List.of(3), new java.awt.Point(13, 2)));',
+    ],
+  }));
 test('each method-level operator is a repair', SOAK, (t) => repairEach(t, METHOD_LEVEL));
 test('slips that take types to repair', SOAK, (t) => repairEach(t, REAL_SLIPS));

@@ -165,11 +165,22 @@ static const char *const copies[] = {
     NULL,
 };
 
+/* Class literals, method references, unions and `var` stand where types do, and have no arrays. */
+static char *sample(Text type)
+{
+    g_autoptr(GString) name = g_string_new_len(type.data, (gssize)type.size);
+
+    g_string_replace(name, "<>", "", 0);
+    if (strpbrk(name->str, ":|@") != NULL || g_str_has_suffix(name->str, ".class") ||
+        text_among(type, "var void"))
+        return g_strdup("$unknown");
+    return g_strdup_printf("((%s[]) null)[0]", name->str);
+}
+
 static const TypeWords types = {
     .cast = "(%1) %2",
     .construct = "new %1(%2)",
     .empty_list = "new %1[0]",
-    .sample = "((%1[]) null)[0]",
     .unless_missing = "%1 == null ? %2 : %3",
     .same_contents = {"%1.equals(%2)", 0, 0, BOOLEAN, ATOM, ATOM, 1},
     .same_items = {"Arrays.equals(%1, %2)", 0, 0, BOOLEAN, ATOM, ITEM, 1},
@@ -186,6 +197,7 @@ static const TypeWords types = {
     .missing_at = " because ",
     .miscast = "ClassCastException",
     .is_pure = java_is_pure,
+    .sample = sample,
 };
 
 const Vocabulary java_vocabulary = {

@@ -1,5 +1,6 @@
 package darn;
 
+import darn.Compilation.Goal;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -277,19 +278,25 @@ final class Build {
 
     /** A compilation of these sources that has not begun. */
     Compilation prepare(Collection<Source> inputs) {
-        return prepare(inputs, false);
+        return prepare(inputs, Goal.CLASSES);
     }
 
-    /** A `lean` one is only good for asking about switches; see Switched.lean(). */
-    synchronized Compilation prepare(Collection<Source> inputs, boolean lean) {
+    synchronized Compilation prepare(Collection<Source> inputs, Goal goal) {
         List<MemoryFile> files = new ArrayList<>();
         boolean switched = false;
         compiled = true;
         for (Source source : inputs) {
-            files.add(sourceFile("", source, lean));
+            files.add(sourceFile("", source, goal != Goal.CLASSES));
             switched |= schemata.containsKey(source);
         }
-        return new Compilation(javac, files, name -> list(name, inputs), switched, this::progress);
+        return new Compilation(
+            javac,
+            files,
+            name -> list(name, inputs),
+            switched,
+            goal,
+            this::progress
+        );
     }
 
     /** The daemon gives up on a runner that stays silent. */
@@ -304,7 +311,7 @@ final class Build {
     private void weed(Set<Source> stale) {
         List<Source> switched = stale.stream().filter(schemata::containsKey).toList();
         if (switched.stream().anyMatch(source -> schemata.get(source).isDoubtful())) {
-            Compilation compilation = prepare(switched, true);
+            Compilation compilation = prepare(switched, Goal.ERRORS);
             compilation.analyse();
             switched.forEach(source -> schemata.get(source).mend(compilation));
         }

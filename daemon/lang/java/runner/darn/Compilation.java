@@ -29,6 +29,13 @@ final class Compilation implements TaskListener {
 
     record Span(int start, int end) {}
 
+    /** What it is for. All but the first see lean text; see Switched.lean(). */
+    enum Goal {
+        CLASSES,
+        ERRORS,
+        TYPES,
+    }
+
     final List<Problem> problems = new ArrayList<>();
     final MemoryFiles files;
     final JavacTask task;
@@ -48,13 +55,14 @@ final class Compilation implements TaskListener {
         List<MemoryFile> inputs,
         Function<String, List<MemoryFile>> workspace,
         boolean switched,
+        Goal goal,
         Runnable progress
     ) {
         this.switched = switched;
         this.progress = progress;
         files = javac.files(workspace);
         inputs.forEach(files::register);
-        task = javac.task(files, inputs, switched, this::report);
+        task = javac.task(files, inputs, switched, goal, this::report);
         task.setLocale(Locale.ROOT);
     }
 

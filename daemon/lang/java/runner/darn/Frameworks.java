@@ -112,6 +112,7 @@ final class Frameworks {
             List.of(source),
             name -> List.of(),
             true,
+            Compilation.Goal.CLASSES,
             () -> {}
         );
         if (!compilation.run()) {

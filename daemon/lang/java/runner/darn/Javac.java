@@ -37,6 +37,12 @@ final class Javac {
         "-XDstringConcat=inline"
     );
 
+    /** Flow analysis can crash on a switch expression inside a call that has an error. */
+    private static final List<String> WITHOUT_FLOW = List.of(
+        "-XDshould-stop.ifError=ATTR",
+        "-XDshould-stop.ifNoError=ATTR"
+    );
+
     private final Layout layout;
     private final JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
     private final StandardJavaFileManager libraries;
@@ -152,14 +158,20 @@ final class Javac {
         MemoryFiles files,
         List<MemoryFile> inputs,
         boolean switched,
+        Compilation.Goal goal,
         DiagnosticListener<JavaFileObject> listener
     ) {
+        List<String> options = options(switched);
+
+        if (goal == Compilation.Goal.TYPES) {
+            options.addAll(WITHOUT_FLOW);
+        }
         try {
             return (JavacTask) compiler.getTask(
                 Writer.nullWriter(),
                 files,
                 listener,
-                options(switched),
+                options,
                 null,
                 inputs
             );

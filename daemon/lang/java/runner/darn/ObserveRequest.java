@@ -34,7 +34,7 @@ final class ObserveRequest implements Request {
         if (inputs.isEmpty()) {
             return new Message();
         }
-        Compilation compilation = session.build().prepare(inputs, true);
+        Compilation compilation = session.build().prepare(inputs, Compilation.Goal.TYPES);
         Iterable<? extends CompilationUnitTree> units = compilation.analyse();
         return Javac.deeply(() -> {
             Reader reader = new Reader(compilation, lenses);
@@ -103,8 +103,7 @@ final class ObserveRequest implements Request {
                 if (
                     problem.file() == file &&
                     start <= problem.position() &&
-                    problem.position() < end &&
-                    !problem.code().endsWith("initialized")
+                    problem.position() < end
                 ) {
                     return false;
                 }
