@@ -100,6 +100,20 @@ static GPtrArray *reached_by(const Session *session, Take *const takes[SIDES])
     return reached;
 }
 
+/* An object is described by its getters, so one that has changed shows after any call. */
+static Alteration *getter_behind(const Session *session, Take *const takes[SIDES])
+{
+    EACH (Alteration, alteration, session->inquiry->alterations) {
+        const Routine *routine = alteration_routine(alteration);
+
+        if (routine->node != NULL && session->inquiry->alterations->len > 1 &&
+            !contrast_beyond(takes[SIDE_BEFORE], takes[SIDE_AFTER],
+                             routine_called(routine->unit->source, routine->node)))
+            return alteration;
+    }
+    return NULL;
+}
+
 /* The alterations that a difference would be news about. Where one that is known to have changed
  * explains it, that leaves those which the script calls itself. */
 static GPtrArray *suspects_of(const Session *session, const Script *script,
@@ -107,8 +121,11 @@ static GPtrArray *suspects_of(const Session *session, const Script *script,
 {
     g_autoptr(GPtrArray) reached = reached_by(session, takes);
     GPtrArray *suspects = g_ptr_array_new();
+    Alteration *getter = getter_behind(session, takes);
     const Alteration *known = NULL;
 
+    if (getter != NULL && !g_ptr_array_find(reached, getter, NULL))
+        g_ptr_array_add(reached, getter);
     EACH (const Alteration, alteration, reached)
         known = alteration->witness != NULL ? alteration : known;
     EACH (Alteration, alteration, reached) {
@@ -116,7 +133,8 @@ static GPtrArray *suspects_of(const Session *session, const Script *script,
             is_call_of(json_array_get(script, json_array_size(script) - 1), alteration) &&
             alteration->alone < CLEARED_BY;
 
-        if (alteration->witness == NULL && (known == NULL || is_called))
+        if (alteration->witness == NULL &&
+            (known == NULL || (is_called && known != getter && !calls(script, known, -1))))
             g_ptr_array_add(suspects, alteration);
         else if (alteration->witness == NULL && alteration->reason == NULL)
             alteration->reason = g_strdup_printf("it runs with %s, which changed", known->name);

@@ -243,3 +243,28 @@ Domains contrast_pair(const Take *before, const Take *after)
     g_ptr_array_add(new, (gpointer)after);
     return contrast(old, new);
 }
+
+static void strike(json_t *value, const char *name)
+{
+    const char *key;
+    json_t *member;
+
+    if (value_is(value, "instance"))
+        json_object_del(json_object_get(value, "of"), name);
+    EACH_JSON (item, value)
+        strike(item, name);
+    json_object_foreach (value, key, member)
+        strike(member, name);
+}
+
+gboolean contrast_beyond(const Take *before, const Take *after, Text getter)
+{
+    g_autofree char *name = g_strdup_printf("%.*s()", TEXT_ARGS(getter));
+    json_auto_t *account = json_deep_copy(after->account);
+    Take struck = *after;
+
+    /* A member counts only if both have it. */
+    strike(account, name);
+    struck.account = account;
+    return contrast_pair(before, &struck) != 0;
+}

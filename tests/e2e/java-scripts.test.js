@@ -111,6 +111,18 @@ async function tryEdits(t, edits, files = {}) {
 test('changes, with no test at all', async (t) => {
   const project = await tryEdits(t, EDITS);
 
+  await t.test('a changed `toString` is not laid to the methods beside it', async () => {
+    const label = (sign, sum) =>
+      `class Label { private int n; void add(int k) { n = ${sum}; }\n` +
+      `  public String toString() { return "${sign}" + n; } }\n`;
+    project.save('code/Label.java', label('#', 'n + k'));
+    await project.json('changes');
+    project.save('code/Label.java', label('no. ', 'k + n'));
+    const { changes } = await project.json('changes');
+    const changed = changes.filter(({ verdict }) => verdict === 'changed');
+    assert.deepEqual([changes.length, changed.map((it) => it.function)], [2, ['Label.toString']]);
+  });
+
   await t.test('a first test starts a file, and passes', async () => {
     const { written } = await project.json('amplify', 'code/Rates.java:2:true', '--write');
     assert.equal(written.length, 1);
