@@ -126,6 +126,28 @@ it('is a minimum', async () => {
   }
 });
 
+test('a patch that never answers on another seed is refuted', SOAK, async (t) => {
+  // The test's own seed gives 0, and half of all others give 1, for which there is no answer.
+  const user = new User(t, { DARN_DEBUG: '1' });
+  const project = user.workspace({
+    'src/ask.js': `exports.ask = (n, limit) =>
+  new Promise((answer) => {
+    if (n !== limit) answer(Math.max(n, limit));
+  });\n`,
+    'test/ask.js': `const assert = require('node:assert');
+const fc = require('fast-check');
+const { ask } = require('../src/ask.js');
+it('caps', async () => assert.equal(await ask(9, 4), 4));
+it('answers', async () => {
+  const holds = async (n) => typeof (await ask(n, 1)) === 'number';
+  await fc.assert(fc.asyncProperty(fc.noBias(fc.nat(1)), holds), { numRuns: 1, seed: 2 });
+});\n`,
+  });
+  const { fixes } = await project.json('repair', '--timeout=8');
+  assert.match(user.log, /refuted by a new seed .*: replace `max` with `min`/);
+  assert.ok(fixes.every(({ description }) => description !== 'replace `max` with `min`'));
+});
+
 test('another library runs as an ordinary test', SOAK, async (t) => {
   const project = new User(t).workspace({
     'src/half.js': `${SOURCE}module.exports = { half };\n`,
@@ -170,4 +192,54 @@ test('fixes that the tests cannot tell apart are run on generated inputs', async
     stdout,
     new RegExp(`On \`fee\\(21, true\\)\` it returns \\d+, where fix ${fixes[0].id} returns`),
   );
+});
+
+test('a fix that crashes where the code does not is ranked lower, and says on what', async (t) => {
+  const project = new User(t).workspace({
+    'src/width.js': `exports.width = function width(label, hint) {
+  if (hint) return hint.length;
+  if (label && label.length > 9) return 9;
+  return label ? label.length : 0;
+};\n`,
+    'test/width.js': `const assert = require('node:assert');
+const { width } = require('../src/width.js');
+it('prefers the label', () => assert.equal(width('abc', 'hello'), 3));
+it('takes the hint', () => assert.equal(width('', 'hi'), 2));
+it('is empty', () => assert.equal(width(null, ''), 0));\n`,
+  });
+  const { fixes } = await project.json('repair');
+  const crashes = fixes.map(({ evidence }) =>
+    evidence.some((line) => /it throws TypeError.*where the code as it is returns/.test(line)),
+  );
+  assert.deepEqual(
+    crashes,
+    fixes.map(({ diff }) => /^\+.*hint.*label\.length|^\+.*label\.length.*hint/m.test(diff)),
+  );
+  assert.ok(crashes.includes(true) && !crashes[0]);
+});
+
+test('a fix that departs from the last commit, unasked, is ranked lower', async (t) => {
+  const files = {
+    'src/fee.js': 'exports.fee = (weight) => (weight > 20 ? 9 : 4);\n',
+    'test/fee.js': `const assert = require('node:assert');
+const { fee, LIGHT } = require('../src/fee.js');
+it('light', () => assert.equal(fee(3), LIGHT));
+it('heavy', () => assert.equal(fee(25), 9));\n`,
+  };
+  const rewritten = `exports.LIGHT = 4;
+exports.fee = (weight) => {
+  if (weight > 20) return exports.LIGHT;
+  return 9;
+};\n`;
+  async function feeAtLimit(without) {
+    const project = new User(t, { DARN_WITHOUT: without }).workspace(files, { git: true });
+    project.save('src/fee.js', rewritten);
+    await project.json('repair');
+    await project.json('apply');
+    const module = {};
+    new Function('exports', project.read('src/fee.js'))(module);
+    return module.fee(20);
+  }
+  assert.equal(await feeAtLimit('changes,comparison'), 9);
+  assert.equal(await feeAtLimit('changes'), 4);
 });

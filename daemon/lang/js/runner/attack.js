@@ -14,6 +14,23 @@ const properties = require('./properties.js');
  */
 
 /**
+ * Whether the pinned seed, on which the code is known to pass, comes near the trial's limits. Then
+ * to exceed them on another says nothing.
+ * @param {import('./session.js').Session} session
+ * @param {import('./types.js').Trial} trial
+ */
+async function isCramped(session, trial) {
+  send({ event: 'loading' });
+  properties.begin({});
+  const { late, looped } = await session.attempt({
+    ...trial,
+    fuel: Math.ceil(trial.fuel / 4),
+    ms: trial.ms / 4,
+  });
+  return late || looped;
+}
+
+/**
  * @param {import('./session.js').Session} session
  * @param {Request} request
  */
@@ -23,10 +40,12 @@ async function attack(session, { support, trials, seeds, overrules }) {
     for (const [at, trial] of trials.entries()) {
       send({ event: 'trying', trial: at });
       properties.begin({ seed, overrules, shrinks: true });
-      const { status } = await session.attempt(trial);
+      const { status, late, looped } = await session.attempt(trial);
       if (seen.spawned) collectChildHits();
       const { counterexamples } = properties.shown;
-      if (status !== 'failed' || counterexamples.length === 0) continue;
+      // The user's own code fails only on an input that can be shown.
+      if (status !== 'failed' || (counterexamples.length === 0 && !overrules)) continue;
+      if ((late || looped) && (await isCramped(session, trial))) continue;
       queue({ event: 'refuted', trial: at, counterexamples });
       return {};
     }
