@@ -5,7 +5,7 @@
 #include "model/each.h"
 #include "repair/operators.h"
 
-enum { MOST_RECEIVERS = 8, MOST_PARAMETERS = 2, MOST_FILLERS = 4 };
+enum { MOST_RECEIVERS = 8, MOST_PARAMETERS = 2, MOST_FILLERS = 12 };
 
 /* A library's classes have many members, and the vocabulary lists those that get mixed up. */
 #define IN_LIBRARY 0.08
@@ -229,7 +229,8 @@ static void fill_arguments(const Calling *calling, guint index, const char *so_f
         Expression value = term->expression;
         const Type *wanted = takes->pdata[index];
 
-        if (tried == MOST_FILLERS || !type_takes(wanted, typing_of_text(typing, value.text)) ||
+        if (tried == (takes->len == 1 ? MOST_FILLERS : MOST_FILLERS / 3) ||
+            !type_takes(wanted, typing_of_text(typing, value.text)) ||
             g_str_equal(value.text, so_far) ||
             (g_str_has_prefix(calling->qualifier, value.text) &&
              strlen(calling->qualifier) == strlen(value.text) + 1))

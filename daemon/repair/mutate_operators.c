@@ -43,6 +43,11 @@ static double replacement_prior(const Operator *row, const Operator *other)
     return 0;
 }
 
+static gboolean is_one(const Source *source, const Node *node)
+{
+    return text_is(source_text(source, node), "1");
+}
+
 /* What the operands say of a replacement. Ordering or multiplying what is plainly no number may
  * pass a test, but only by accident. */
 static double suitability(Proposer *proposer, const Node *node, const Operator *other)
@@ -54,9 +59,13 @@ static double suitability(Proposer *proposer, const Node *node, const Operator *
     /* Only `||` is mistaken for a default. Elsewhere one just makes an operand dead. */
     if (g_str_equal(other->token, "??") && !text_is(source_token(proposer->source, node), "||"))
         return 0.003;
-    /* Nobody divides by one on purpose. */
+    /* Nobody multiplies by one on purpose. */
+    if (g_str_equal(other->token, "*") && (is_one(proposer->source, node + 1) ||
+                                           is_one(proposer->source, node_child(node, SLOT_RIGHT))))
+        return 0.01;
+    /* Nor divides by it. */
     if (text_among(source_token(proposer->source, node), "* / %") &&
-        text_is(source_text(proposer->source, node_child(node, SLOT_RIGHT)), "1"))
+        is_one(proposer->source, node_child(node, SLOT_RIGHT)))
         return 4;
     return numeric && kinds != 0 && !(kinds & KIND_NUMBER) &&
                    other->class != operator_of(proposer->source, node)->class
@@ -234,9 +243,17 @@ void regroup_operands(Proposer *proposer, const Node *node)
     }
 }
 
-static gboolean is_one(const Source *source, const Node *node)
+/* To drop a 1 mends an off-by-one, and takes no behaviour away. */
+static void keep_operand(Proposer *proposer, const Node *node, const Node *kept,
+                         const Node *dropped, double prior)
 {
-    return text_is(source_text(source, node), "1");
+    const Source *source = proposer->source;
+    gboolean is_step = is_one(source, dropped) &&
+                       (dropped->slot == SLOT_RIGHT || text_is(source_token(source, node), "+"));
+
+    proposer->flags = is_step ? 0 : CANDIDATE_REMOVES;
+    propose_expression(proposer, node, expression_of(proposer, kept),
+                       is_step && !is_comparison(operator_of(source, node)) ? 1 : prior);
 }
 
 void drop_operand(Proposer *proposer, const Node *node)
@@ -244,8 +261,8 @@ void drop_operand(Proposer *proposer, const Node *node)
     const Source *source = proposer->source;
     const Operator *row = operator_of(source, node);
 
-    proposer->flags |= CANDIDATE_REMOVES;
     if (node_is(node, IS(TERNARY))) {
+        proposer->flags |= CANDIDATE_REMOVES;
         EACH_CHILD (branch, node)
             if (branch->slot != SLOT_CONDITION)
                 propose_expression(proposer, node, expression_of(proposer, branch), 0.01);
@@ -259,12 +276,8 @@ void drop_operand(Proposer *proposer, const Node *node)
 
     double prior = is_comparison(row) ? 0.005 : row->class == OPERATOR_LOGICAL ? 0.06 : 0.1;
 
-    propose_expression(proposer, node, expression_of(proposer, right), prior / 2);
-    if (is_one(source, right)) {
-        proposer->flags &= ~CANDIDATE_REMOVES;
-        prior = is_comparison(row) ? prior : 1;
-    }
-    propose_expression(proposer, node, expression_of(proposer, node + 1), prior);
+    keep_operand(proposer, node, right, node + 1, prior / 2);
+    keep_operand(proposer, node, node + 1, right, prior);
 }
 
 void negate(Proposer *proposer, const Node *node)

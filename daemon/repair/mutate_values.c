@@ -50,8 +50,10 @@ static gboolean is_neutral(const Source *source, const Node *node, double value)
 {
     const Node *parent = node_parent(node);
 
-    return node->slot == SLOT_RIGHT && node_is(parent, IS(BINARY)) && (value == 0 || value == 1) &&
-           text_among(source_token(source, parent), value == 0 ? "+ -" : "*");
+    return node_is(parent, IS(BINARY)) && (value == 0 || value == 1) &&
+           text_among(source_token(source, parent), value == 1                 ? "*"
+                                                    : node->slot == SLOT_RIGHT ? "+ -"
+                                                                               : "+");
 }
 
 static void change_number(Proposer *proposer, const Node *node)

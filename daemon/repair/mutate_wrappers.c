@@ -306,7 +306,7 @@ void synthesize(Proposer *proposer, const Node *node)
                            expression_join(proposer, value, "/", expression_atom("2", KIND_NUMBER)),
                            0.3 * prior);
     }
-    if (!node_has(node, NODE_DELIMITED))
+    if (!node_has(node, NODE_DELIMITED) && !node_is(node, IS(CALL)))
         return;
 
     /* Wholly new expressions: a term in place of a larger expression, or made of two terms. */
@@ -315,7 +315,8 @@ void synthesize(Proposer *proposer, const Node *node)
         Expression first = term->expression;
 
         propose_expression(proposer, node, first, 0.5 * prior * fit(first.kinds, value.kinds));
-        if (first.kinds & (KIND_NUMBER | KIND_STRING | KIND_LIST) && firsts++ < MOST_FIRSTS) {
+        if (node_has(node, NODE_DELIMITED) &&
+            first.kinds & (KIND_NUMBER | KIND_STRING | KIND_LIST) && firsts++ < MOST_FIRSTS) {
             combine(proposer, node, first, MOST_FIRSTS, 0.03 * prior);
             if (first.kinds == KIND_NUMBER) {
                 propose_expression(

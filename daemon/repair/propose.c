@@ -3,12 +3,15 @@
 #include <math.h>
 #include <string.h>
 
+#include "syntax/scope.h"
+
 /* A hole travels inside its text: these bytes, the first followed by a digit for its traits. */
 #define HOLE_OPEN '\001'
 #define HOLE_CLOSE '\002'
 
 #define UNKNOWN_FIT 0.3
 #define WRITTEN_ELSEWHERE 2.0
+#define LEAVES_UNUSED 0.05
 #define MENTIONED 3.0
 #define CRASHED_ON_NOTHING 4.0
 
@@ -347,6 +350,32 @@ static gboolean makes_reflexive(Proposer *proposer, const Edit *edit)
     return is_reflexive(text);
 }
 
+static gboolean mentions(Text text, Text name)
+{
+    for (Text token; text_next_token(&text, &token);)
+        if (text_equal(token, name))
+            return TRUE;
+    return FALSE;
+}
+
+/* Whether an edit takes away the only use of a parameter or a local variable. */
+static gboolean orphans(const Proposer *proposer, const Edit *edit)
+{
+    const Source *source = proposer->source;
+    const Node *node = node_spanning(source->root, edit->start, edit->end);
+    const Node *function = node_ancestor(node, IS(FUNCTION));
+
+    if (function == NULL || edit->start == edit->end ||
+        (proposer->flags & (CANDIDATE_RESTORES | CANDIDATE_REMOVES | CANDIDATE_NEVER)))
+        return FALSE;
+    EACH_UNDER (name, node)
+        if (node_is(name, IS(NAME)) && node_has(name, NODE_VALUE) && name->start >= edit->start &&
+            name->end <= edit->end && !mentions(text_of(edit->text), source_text(source, name)) &&
+            scope_count_uses(source, function, source_text(source, name)) == 1)
+            return TRUE;
+    return FALSE;
+}
+
 Candidate *propose_edit(Proposer *proposer, const Edit *given, guint traits, double prior)
 {
     if (is_withheld(proposer, prior))
@@ -364,8 +393,9 @@ Candidate *propose_edit(Proposer *proposer, const Edit *given, guint traits, dou
             pantry_count_oracles(proposer->pantry, old))
         return NULL;
 
-    g_autoptr(Candidate) candidate =
-        candidate_new(proposer->family, proposer->suspicion, proposer->family_prior * prior);
+    g_autoptr(Candidate) candidate = candidate_new(
+        proposer->family, proposer->suspicion,
+        proposer->family_prior * prior * (orphans(proposer, &edit) ? LEAVES_UNUSED : 1));
 
     candidate->traits = traits;
     candidate->flags = proposer->flags;

@@ -151,17 +151,11 @@ static int by_weight(const void *a, const void *b)
     return (first < second) - (first > second);
 }
 
-/* A parameter that the function never reads was likely meant to be read somewhere. */
+/* A parameter or variable that the function never reads was likely meant to be read somewhere. */
 static gboolean is_neglected(const Source *source, const Node *name, const Node *function)
 {
-    if (!node_has(name, NODE_BINDS) || function == NULL || scope_binder(name) != function ||
-        node_parent(name) == function)
-        return FALSE;
-    EACH_UNDER (use, function)
-        if (use != name && node_is(use, IS(NAME)) &&
-            text_equal(source_text(source, use), source_text(source, name)))
-            return FALSE;
-    return TRUE;
+    return node_has(name, NODE_BINDS) && function != NULL && node_holds(function, name) &&
+           scope_count_uses(source, function, source_text(source, name)) == 0;
 }
 
 static void gather(Suspicion *suspicion)

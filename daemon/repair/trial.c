@@ -7,6 +7,7 @@
 
 enum {
     LEAST_FUEL = 1000,
+    CRASHED_FUEL = 2000, /* for a test that ended in the code, and so never got to its checks */
     MOST_BORROWED_FUEL = 500 * 1000,
     FUEL_MARGIN = 10,
     LEAST_MS = 60,
@@ -32,6 +33,12 @@ static gboolean was_cut_short(const Test *test)
            (test->ms > 500 && (strstr(message, "timeout") || strstr(message, "timed out")));
 }
 
+static gboolean crashed(const Test *test)
+{
+    return test->frames->len > 0 &&
+           !g_str_equal(g_array_index(test->frames, Place, 0).file, test->file->path);
+}
+
 json_t *trial_new(const Test *test)
 {
     gboolean fails = test->status == STATUS_FAILED;
@@ -42,6 +49,7 @@ json_t *trial_new(const Test *test)
     /* A test that fails early has more to do once it is mended, perhaps as much as its neighbours.
      */
     if (fails) {
+        fuel = MAX(fuel, telling && crashed(test) ? CRASHED_FUEL : 0);
         EACH (const Test, other, test->file->tests) {
             gboolean counts = other->status == STATUS_PASSED;
 

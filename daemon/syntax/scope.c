@@ -118,3 +118,17 @@ GHashTable *scope_at(const Source *source, const Node *node)
             g_hash_table_iter_remove(&iter);
     return names;
 }
+
+int scope_count_uses(const Source *source, const Node *function, Text name)
+{
+    gboolean is_declared = FALSE;
+    int uses = 0;
+
+    EACH_UNDER (node, function) {
+        if (!node_is(node, IS(NAME)) || !text_equal(source_text(source, node), name))
+            continue;
+        is_declared |= node_has(node, NODE_BINDS) && node_parent(node) != function;
+        uses += !node_has(node, NODE_BINDS);
+    }
+    return is_declared ? uses : -1;
+}

@@ -17,6 +17,9 @@ const Node *scope_binder(const Node *name);
 /* The node under which a NODE_BINDS name is in scope. */
 const Node *scope_of(const Node *name);
 
+/* How often a function names a variable, apart from declaring it; -1 if it declares no such one. */
+int scope_count_uses(const Source *source, const Node *function, Text name);
+
 gboolean scope_is_assignable(const Node *name);
 
 /* Whether assigning to a NODE_BINDS name at a node would declare another variable, and so change
