@@ -6,6 +6,7 @@
 #include "lang/languages.h"
 #include "model/each.h"
 #include "model/error.h"
+#include "model/namesake.h"
 
 /* What speaks for a test file as the home of a routine's test. Each outweighs those after it, and
  * last comes how often the file mentions the routine. */
@@ -18,25 +19,12 @@ enum {
     BELONGS = REACHES_UNIT,
 };
 
-/* In lower case, and without any extension. */
-static char *stem_of(const char *path)
-{
-    g_autofree char *name = g_path_get_basename(path);
-
-    return g_ascii_strdown(name, (gssize)strcspn(name, "."));
-}
-
 static guint score_name(const char *tests, const char *subject)
 {
-    g_autofree char *own = stem_of(tests);
-    g_autofree char *sought = stem_of(subject);
-    g_autofree char *escaped = g_regex_escape_string(sought, -1);
-    g_autofree char *exact = g_strdup_printf("^(tests?[_-]?)?%s([_-]?(test|spec)s?)?$", escaped);
-    g_autofree char *alike = g_strdup_printf("(^|[_-])%s([_-]|$)", escaped);
+    static const guint scores[] = {
+        [NAMESAKE_PARTLY] = NAMED_ALIKE, [NAMESAKE_EXACTLY] = NAMED_EXACTLY};
 
-    return g_regex_match_simple(exact, own, G_REGEX_RAW, 0)   ? NAMED_EXACTLY
-           : g_regex_match_simple(alike, own, G_REGEX_RAW, 0) ? NAMED_ALIKE
-                                                              : 0;
+    return scores[namesake_of(tests, subject)];
 }
 
 static guint count_mentions(const Source *tests, Text name)

@@ -105,23 +105,28 @@ static Alteration *getter_behind(const Session *session, Take *const takes[SIDES
 {
     EACH (Alteration, alteration, session->inquiry->alterations) {
         const Routine *routine = alteration_routine(alteration);
+        const Source *source = routine->unit->source;
+        const Node *class = routine->node != NULL ? routine_class(routine->node) : NULL;
 
-        if (routine->node != NULL && session->inquiry->alterations->len > 1 &&
+        if (class != NULL && session->inquiry->alterations->len > 1 &&
             !contrast_beyond(takes[SIDE_BEFORE], takes[SIDE_AFTER],
-                             routine_called(routine->unit->source, routine->node)))
+                             source_text(source, node_child(class, SLOT_NAME)),
+                             routine_called(source, routine->node)))
             return alteration;
     }
     return NULL;
 }
 
 /* The alterations that a difference would be news about. Where one that is known to have changed
- * explains it, that leaves those which the script calls itself. */
+ * explains it, that leaves the one which the script ends with, if the sides agree until then. */
 static GPtrArray *suspects_of(const Session *session, const Script *script,
                               Take *const takes[SIDES])
 {
     g_autoptr(GPtrArray) reached = reached_by(session, takes);
     GPtrArray *suspects = g_ptr_array_new();
     Alteration *getter = getter_behind(session, takes);
+    gboolean is_early =
+        contrast_is_early(takes[SIDE_BEFORE], takes[SIDE_AFTER], json_array_size(script) - 1);
     const Alteration *known = NULL;
 
     if (getter != NULL && !g_ptr_array_find(reached, getter, NULL))
@@ -134,7 +139,7 @@ static GPtrArray *suspects_of(const Session *session, const Script *script,
             alteration->alone < CLEARED_BY;
 
         if (alteration->witness == NULL &&
-            (known == NULL || (is_called && known != getter && !calls(script, known, -1))))
+            (known == NULL || (is_called && known != getter && !is_early)))
             g_ptr_array_add(suspects, alteration);
         else if (alteration->witness == NULL && alteration->reason == NULL)
             alteration->reason = g_strdup_printf("it runs with %s, which changed", known->name);

@@ -244,27 +244,35 @@ Domains contrast_pair(const Take *before, const Take *after)
     return contrast(old, new);
 }
 
-static void strike(json_t *value, const char *name)
+static void strike(json_t *value, const char *class, const char *member_name)
 {
     const char *key;
     json_t *member;
 
-    if (value_is(value, "instance"))
-        json_object_del(json_object_get(value, "of"), name);
+    if (value_is(value, "instance") && g_str_has_suffix(runner_text(value, "type"), class))
+        json_object_del(json_object_get(value, "of"), member_name);
     EACH_JSON (item, value)
-        strike(item, name);
+        strike(item, class, member_name);
     json_object_foreach (value, key, member)
-        strike(member, name);
+        strike(member, class, member_name);
 }
 
-gboolean contrast_beyond(const Take *before, const Take *after, Text getter)
+gboolean contrast_beyond(const Take *before, const Take *after, Text class, Text getter)
 {
+    g_autofree char *owner = text_copy(class);
     g_autofree char *name = g_strdup_printf("%.*s()", TEXT_ARGS(getter));
     json_auto_t *account = json_deep_copy(after->account);
     Take struck = *after;
 
     /* A member counts only if both have it. */
-    strike(account, name);
+    strike(account, owner, name);
     struck.account = account;
     return contrast_pair(before, &struck) != 0;
+}
+
+gboolean contrast_is_early(const Take *before, const Take *after, guint last_step)
+{
+    Views accounts = {{{before->account}, {after->account}}, {1, 1}};
+
+    return results_differ(&accounts, MIN(last_step, MIN(before->steps, after->steps)));
 }

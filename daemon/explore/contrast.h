@@ -27,8 +27,11 @@ gboolean contrast_is_possible(const Take *before, const Take *after);
 Domains contrast(const GPtrArray *before, const GPtrArray *after);
 Domains contrast_pair(const Take *before, const Take *after);
 
-/* Whether two takes differ in more than what this getter says of their objects. */
-gboolean contrast_beyond(const Take *before, const Take *after, Text getter);
+/* Whether two takes differ in more than what a getter says of the objects of its class. */
+gboolean contrast_beyond(const Take *before, const Take *after, Text class, Text getter);
+
+/* Whether the result of some step before this one differs. */
+gboolean contrast_is_early(const Take *before, const Take *after, guint last_step);
 
 /* Whether two values of accounts differ. Of two instances of a class, only the members that both
  * have, and hold in the same kind of container, count; and their `class`, if a duel gave both one.

@@ -4,7 +4,7 @@
 
 enum { MOST_GROUPS = 96, MOST_OVERLAPPING = 4, MOST_DIVISIONS = 24, MOST_SUSPECTS = 10 };
 
-#define KIN_DIFFER_BY 0.25 /* of the code that a test runs, at most */
+#define SMALL_SHARE 0.25 /* of the code that a test runs */
 
 /* What one run of a test costs, and how much code it casts suspicion on. */
 static double burden(const Test *test)
@@ -108,10 +108,12 @@ GPtrArray *groups_form(const Case *sought, const Spectrum *spectrum, Pantry *pan
 /* Whether they test the same thing: they are of one file, or run mostly the same code. */
 static gboolean are_kin(GHashTable *reach, const Test *test, const Test *lead)
 {
-    Hits *all = g_hash_table_lookup(reach, lead);
-    g_autoptr(GBytes) own = hits_without(all, g_hash_table_lookup(reach, test));
+    Hits *led = g_hash_table_lookup(reach, lead);
+    Hits *other = g_hash_table_lookup(reach, test);
+    g_autoptr(GBytes) own = hits_without(led, other);
 
-    return test->file == lead->file || hits_count(own) <= KIN_DIFFER_BY * hits_count(all);
+    return test->file == lead->file || (hits_count(own) <= SMALL_SHARE * hits_count(led) &&
+                                        hits_count(led) >= SMALL_SHARE * hits_count(other));
 }
 
 /* Whether a search already suspects what only these failures reach. */

@@ -5,6 +5,7 @@
 
 #include "model/each.h"
 #include "model/glob.h"
+#include "model/namesake.h"
 #include "repair/edited.h"
 #include "repair/spread.h"
 #include "repair/terms.h"
@@ -15,6 +16,8 @@
 #define THREW_HERE 5.0
 #define ON_STACK 1.5
 #define HINTED 8.0
+#define NAMESAKE_FILE 4.0
+#define NAMESAKE_FUNCTION 2.0
 #define UNREAD 0.15
 #define ONLY_AT_LOAD 0.3
 
@@ -157,6 +160,17 @@ static gboolean is_hinted(const Test *lead, const Source *source, const Node *st
     return FALSE;
 }
 
+/* A test is mostly named after what it tests. Its file's name is no part of that. */
+static gboolean is_namesake(const Test *lead, const Source *source, const Node *function)
+{
+    enum { SHORTEST = 4 };
+    g_autofree char *name =
+        function != NULL ? text_copy(source_function_name(source, function)) : NULL;
+
+    return name != NULL && strlen(name) >= SHORTEST && strcasestr(lead->name, name) != NULL &&
+           strcasestr(lead->file->path, name) == NULL;
+}
+
 /* Faults are likelier in some types of statement than in others. */
 static double type_odds(const Node *statement)
 {
@@ -173,7 +187,7 @@ static void suspicion_free(gpointer data)
     g_free(suspicion);
 }
 
-static void suspect(Inquiry *inquiry, const Unit *unit, const Node *node)
+static void suspect(Inquiry *inquiry, const Unit *unit, const Node *node, double file_odds)
 {
     const Source *source = unit->source;
     const Test *lead = inquiry->lead;
@@ -203,9 +217,11 @@ static void suspect(Inquiry *inquiry, const Unit *unit, const Node *node)
                     pow((double)suspicion->failing / inquiry->failures, 1.5);
 
     if (suspicion->edited)
-        weight = MAX(weight * EDITED_LINE, 2);
+        weight = MAX(weight * EDITED_LINE, 2) * NAMESAKE_FILE;
     else if (function != NULL && was_edited(inquiry, unit, function->start, function->end))
-        weight *= EDITED_FUNCTION;
+        weight *= EDITED_FUNCTION * file_odds;
+    else
+        weight *= file_odds * (is_namesake(lead, source, function) ? NAMESAKE_FUNCTION : 1);
     if (!suspicion->in_test && !suspicion->edited && *lead->name != '\0')
         weight *= node->region == 0 ? UNREAD : ONLY_AT_LOAD;
     suspicion->weight = weight * on_stack * (suspicion->hinted ? HINTED : 1) * type_odds(node);
@@ -335,10 +351,13 @@ GPtrArray *localize(const Spectrum *spectrum, const Test *lead, const GPtrArray 
                        g_ptr_array_new_with_free_func(suspicion_free)};
     GPtrArray *suspicions = inquiry.suspicions;
 
-    EACH (const Unit, unit, units)
+    EACH (const Unit, unit, units) {
+        gboolean is_subject = namesake_of(lead->file->path, unit->source->path) == NAMESAKE_EXACTLY;
+
         EACH_UNDER (node, unit->source->root)
             if (may_edit(unit, node) && test_reaches(lead, unit_probe(unit, node)))
-                suspect(&inquiry, unit, node);
+                suspect(&inquiry, unit, node, is_subject ? NAMESAKE_FILE : 1);
+    }
 
     spread_suspicion(suspicions);
     g_ptr_array_sort(suspicions, by_weight);

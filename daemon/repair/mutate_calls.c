@@ -80,7 +80,11 @@ static double type_odds(const Typing *typing, const Node *node, const Type *type
         return 0;
     if (type_takes(own, type) || type_takes(typing_wanted(typing, node), type))
         return 0.4;
-    return node->slot == SLOT_OBJECT && type_takes(type, own) ? 0.2 : 0;
+    /* An object need only have the member that is asked of it, as a list and a set both may. */
+    return node->slot == SLOT_OBJECT && (type_takes(type, own) || (type->library && own->library &&
+                                                                   type->kinds == own->kinds))
+               ? 0.2
+               : 0;
 }
 
 static gboolean has_same_parameters(const Member *a, const Member *b)
@@ -146,18 +150,21 @@ static void propose_members(Proposer *proposer, const Node *node, const Node *ob
                             double prior)
 {
     const Typing *typing = typing_at(proposer);
-    const GPtrArray *members = typing_members_of(typing, object);
-    const Type *receiver = typing_of(typing, object);
+    gboolean is_own = node_is(object, IS(SELF));
+    const GPtrArray *members = typing_members_of(typing, is_own ? NULL : object);
+    const Type *receiver = is_own ? NULL : typing_of(typing, object);
 
     if (members == NULL)
         return;
     EACH (const Member, member, members) {
         gboolean is_method = member->takes != NULL;
+        /* Those who write `this.` do so for fields. */
+        const Node *owner = is_own && (is_method || member->shared) ? NULL : object;
 
-        if (!member_suits(member, object) ||
+        if (!member_suits(member, owner) ||
             (node_has(node, NODE_TARGET) && (is_method || member->constant)) ||
             (is_method &&
-             (member->takes->len > 0 || (object == NULL && is_enclosing(proposer, member)))))
+             (member->takes->len > 0 || (owner == NULL && is_enclosing(proposer, member)))))
             continue;
 
         /* Of a class's few constants of one type, any may have been taken for another. */
@@ -173,7 +180,7 @@ static void propose_members(Proposer *proposer, const Node *node, const Node *ob
 
         if (odds > 0 && !is_withheld(proposer, prior * odds))
             propose_expression(proposer, node,
-                               use_of(proposer, qualifier_of(proposer, object), member, ""),
+                               use_of(proposer, qualifier_of(proposer, owner), member, ""),
                                prior * odds);
     }
 }
@@ -190,7 +197,7 @@ void change_accessor(Proposer *proposer, const Node *node)
         return;
     if (node_has(node, NODE_TARGET) && node_is(node_parent(node), IS(ASSIGN)))
         assign_through_method(proposer, node_parent(node), object, name);
-    propose_members(proposer, node, node_is(object, IS(SELF)) ? NULL : object, name, 1);
+    propose_members(proposer, node, object, name, 1);
     if (object != NULL && !node_is(object, IS(SELF)))
         propose_members(proposer, node, NULL, name,
                         node_is(node_chain_root(node), IS(SELF)) ? 0.8 : 0.12);

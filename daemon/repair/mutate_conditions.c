@@ -42,7 +42,27 @@ static gboolean tests_already(Proposer *proposer, const Node *node, const char *
         node = node_parent(node);
     EACH_UNDER (part, node)
         if (text_is(source_text(proposer->source, part), subject) &&
-            expression_is_tested(proposer->source, part))
+            (part == node || expression_is_tested(proposer->source, part) ||
+             is_logical(proposer->source, node_ancestor(part, ~IS(PARENTHESES)))))
+            return TRUE;
+    return FALSE;
+}
+
+/* As in `a == null && a.b`, which is false or else a crash. */
+static gboolean invites_crash(Proposer *proposer, const Node *node, const char *token,
+                              const char *clause)
+{
+    const Vocabulary *words = proposer->words;
+
+    if (words->types == NULL)
+        return FALSE;
+    EACH_UNDER (object, node)
+        if (object->slot == SLOT_OBJECT && g_str_has_suffix(clause, words->types->nothing) &&
+            g_str_equal(clause,
+                        format(proposer, "%.*s %s %s",
+                               TEXT_ARGS(source_text(proposer->source, object)),
+                               g_str_equal(token, words->and) ? words->equal : words->unequal,
+                               words->types->nothing)))
             return TRUE;
     return FALSE;
 }
@@ -70,6 +90,7 @@ static void join_clauses(Proposer *proposer, const Node *node, const char *token
         double odds = prior * order_odds(proposer, old.text, token, clause->text, in_front);
 
         if (is_withheld(proposer, odds * clause->weight) ||
+            invites_crash(proposer, node, token, clause->text) ||
             tests_already(proposer, node,
                           negation_strip(proposer->words, text_of(clause->text)).data))
             continue;

@@ -50,10 +50,12 @@ static gboolean is_neutral(const Source *source, const Node *node, double value)
 {
     const Node *parent = node_parent(node);
 
+    const char *operators = node->slot == SLOT_LEFT ? (value == 0 ? "+" : "")
+                            : value == 0            ? "+ -"
+                                                    : "*";
+
     return node_is(parent, IS(BINARY)) && (value == 0 || value == 1) &&
-           text_among(source_token(source, parent), value == 1                 ? "*"
-                                                    : node->slot == SLOT_RIGHT ? "+ -"
-                                                                               : "+");
+           text_among(source_token(source, parent), operators);
 }
 
 static void change_number(Proposer *proposer, const Node *node)
@@ -78,12 +80,16 @@ static void change_number(Proposer *proposer, const Node *node)
     for (gsize i = 0; is_plain && i < G_N_ELEMENTS(others); i++)
         if (others[i].value != value && !is_neutral(proposer->source, node, others[i].value) &&
             (value != floor(value) || others[i].value == floor(others[i].value)) &&
-            (others[i].value >= 0 || !node_is(node_parent(node), IS(UNARY))))
+            (others[i].value > 0 || !node_is(node_parent(node), IS(UNARY))))
             propose_expression(
                 proposer, node,
                 expression_atom(respell_number(proposer, literal, end, others[i].value),
                                 KIND_NUMBER),
                 others[i].prior);
+    if (node_is(node_parent(node), IS(UNARY)) && is_plain)
+        propose_expression(proposer, node_parent(node),
+                           expression_atom(respell_number(proposer, literal, end, 0), KIND_NUMBER),
+                           value == 1 ? 1 : 0.25);
     EACH (const Stock, stock, proposer->larder->literals)
         if (node_is(stock->first, IS(NUMBER)))
             propose_expression(proposer, node, expression_of(proposer, stock->first),

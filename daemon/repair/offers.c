@@ -179,7 +179,7 @@ static void hear(Search *search, Contender *contender)
     const Test *refuter = attack_candidate(&sought, contender->candidate, contender->patch,
                                            known_incomplete ? contender->lead : NULL);
 
-    /* Its counterexample is now part of that test, which the other contenders have yet to face. */
+    /* Any counterexample is now part of that test, which the other contenders have yet to face. */
     if (refuter != NULL) {
         candidate_trace(contender->candidate, "refuted by a new seed");
         contender->confirmation = (Confirmation){0};

@@ -34,6 +34,7 @@ void proposer_init(Proposer *proposer, Suspicion *suspicion, const Test *lead, P
 void proposer_clear(Proposer *proposer)
 {
     g_string_chunk_free(proposer->strings);
+    g_clear_pointer(&proposer->tallies, g_hash_table_unref);
 }
 
 const char *keep(Proposer *proposer, Text text)
@@ -350,28 +351,26 @@ static gboolean makes_reflexive(Proposer *proposer, const Edit *edit)
     return is_reflexive(text);
 }
 
-static gboolean mentions(Text text, Text name)
-{
-    for (Text token; text_next_token(&text, &token);)
-        if (text_equal(token, name))
-            return TRUE;
-    return FALSE;
-}
-
-/* Whether an edit takes away the only use of a parameter or a local variable. */
-static gboolean orphans(const Proposer *proposer, const Edit *edit)
+/* Whether an edit replaces the only use of a parameter or a local variable. */
+static gboolean orphans(Proposer *proposer, const Edit *edit)
 {
     const Source *source = proposer->source;
-    const Node *node = node_spanning(source->root, edit->start, edit->end);
-    const Node *function = node_ancestor(node, IS(FUNCTION));
+    const Node *function = node_ancestor(proposer->suspicion->node, IS(FUNCTION));
+    Text text = text_trim(text_of(edit->text));
 
-    if (function == NULL || edit->start == edit->end ||
+    if (function == NULL || edit->start == edit->end || text.size == 0 ||
         (proposer->flags & (CANDIDATE_RESTORES | CANDIDATE_REMOVES | CANDIDATE_NEVER)))
         return FALSE;
+    if (proposer->tallies == NULL)
+        proposer->tallies = scope_tally(source, function);
+
+    const Node *node = node_spanning(source->root, edit->start, edit->end);
+
     EACH_UNDER (name, node)
         if (node_is(name, IS(NAME)) && node_has(name, NODE_VALUE) && name->start >= edit->start &&
-            name->end <= edit->end && !mentions(text_of(edit->text), source_text(source, name)) &&
-            scope_count_uses(source, function, source_text(source, name)) == 1)
+            name->end <= edit->end &&
+            scope_count_uses(proposer->tallies, source_text(source, name)) == 1 &&
+            !text_has_word(text, source_text(source, name)))
             return TRUE;
     return FALSE;
 }

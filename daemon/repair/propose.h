@@ -21,6 +21,7 @@ typedef struct {
     guint flags;        /* for the candidates proposed from now on */
     GPtrArray *out;     /* of Candidate */
     GStringChunk *strings;
+    GHashTable *tallies; /* see scope_tally(); NULL until it is needed */
 } Proposer;
 
 void proposer_init(Proposer *proposer, Suspicion *suspicion, const Test *lead, Pantry *pantry,

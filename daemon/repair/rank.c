@@ -9,6 +9,7 @@ enum { MOST_FIXES = 5, MOST_AT_ONE_PLACE = 3 }; /* for one failure */
 /* A fix that scores this many times less than the best is left out. */
 #define FARTHEST_BEHIND 50.0
 #define FARTHEST_BEHIND_HERE 8.0 /* the same, against a fix of the same statement */
+#define MORE_OF_THE_SAME 0.3
 #define CLEAR_LEAD 2.0
 #define COMMON_EDIT 0.04 /* the prior from which an edit is of a kind that people often make */
 
@@ -302,12 +303,38 @@ static gboolean is_runner_up(const GPtrArray *fixes, const Contender *fix)
     return rank_best_for(fixes, fix->lead) > fix->score;
 }
 
+/* A second edit of one kind at one place tells the reader less than another explanation does. */
+static double interest(const GPtrArray *fixes, const Contender *fix)
+{
+    double worth = fix->score;
+
+    EACH (const Contender, other, fixes)
+        if (other->score > fix->score && same_place(other, fix) &&
+            g_str_equal(other->candidate->family, fix->candidate->family) && !repeats(other, fix))
+            worth *= MORE_OF_THE_SAME;
+    return worth;
+}
+
+/* The best fix for each failure comes before the second best for any. */
+static int by_turn(const void *a, const void *b, void *fixes)
+{
+    const Contender *first = *(const Contender *const *)a;
+    const Contender *second = *(const Contender *const *)b;
+    int later = is_runner_up(fixes, first) - is_runner_up(fixes, second);
+    double lead = is_runner_up(fixes, first) ? interest(fixes, first) - interest(fixes, second) : 0;
+
+    return later != 0 ? later : (lead < 0) - (lead > 0);
+}
+
 void rank_report(const Case *sought, const GPtrArray *fixes, const GPtrArray *rivals,
                  const GPtrArray *queues, Report *report)
 {
-    /* The best fix for each failure comes before the second best for any. */
-    for (int later = FALSE; later <= TRUE; later++)
-        EACH (const Contender, fix, fixes)
-            if (is_runner_up(fixes, fix) == later && rank_has_room(fixes, fix))
-                add_fix(sought, report, fix, margin(fix, fixes, rivals), frontier_for(queues, fix));
+    g_autoptr(GPtrArray) shown = g_ptr_array_new();
+
+    EACH (Contender, fix, fixes)
+        if (rank_has_room(fixes, fix))
+            g_ptr_array_add(shown, fix);
+    g_ptr_array_sort_with_data(shown, by_turn, (gpointer)fixes);
+    EACH (const Contender, fix, shown)
+        add_fix(sought, report, fix, margin(fix, fixes, rivals), frontier_for(queues, fix));
 }

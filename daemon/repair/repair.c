@@ -12,12 +12,13 @@
 enum {
     FIRST_BATCH = 24,
     LARGEST_BATCH = 3000,
-    MOST_COMPILED = 600, /* candidates, by one runner at once: each adds to a function's size */
+    MOST_COMPILED =
+        600, /* candidates, for each runner in a batch: each adds to a function's size */
 
     LONG_SEARCH_MS = 200,
     CROWD = 5,           /* of failures that wait for a first fix */
     CROWDED_BATCH = 150, /* as a load */
-    MOST_STACKED = 6,
+    MOST_STACKED = 12,
     MOST_BUILT_ON = 3, /* in one batch */
 };
 
@@ -342,6 +343,18 @@ static void screen_batch(Search *search, Batch *batch, const Budget *budget)
             queue_frontier(batch->queue));
 }
 
+/* The likely candidates are spent, and none is waiting that may mend all that it reaches. */
+static gboolean is_time_to_divide(const Search *search, const Queue *urgent)
+{
+    if (search->divided || (urgent != NULL && urgency_of(search, urgent) >= PROMISING))
+        return FALSE;
+    EACH (const Contender, contender, search->contenders)
+        if (contender->confirmation.unrepaired == NULL &&
+            rank_best_for(search->fixes, contender->lead) == 0)
+            return FALSE;
+    return TRUE;
+}
+
 static void divide(Search *search)
 {
     g_autoptr(GPtrArray) unfixed = g_ptr_array_new();
@@ -364,8 +377,7 @@ static gboolean run(Search *search)
         batch.queue = search_most_urgent(search, NULL);
         if (budget_spent(&sought->budget) || offers_are_enough(search))
             return FALSE;
-        if (!search->divided &&
-            (batch.queue == NULL || urgency_of(search, batch.queue) < PROMISING)) {
+        if (is_time_to_divide(search, batch.queue)) {
             divide(search);
             continue;
         }

@@ -136,9 +136,8 @@ static void record(const Round *round, guint variant, guint trial, Outcome outco
         finding->vetting = FALSE; /* the clock proves nothing, and confirmation will tell */
     else if (test->status == STATUS_PASSED)
         finding->killer = test;
-    /* Where a test failed early, its limits may be too tight for it to pass. */
     else if (finding->unrepaired == NULL &&
-             (outcome != OUTCOME_LOOPED || (test->flags & TEST_LOOPED)))
+             (outcome != OUTCOME_LOOPED || (test->flags & TEST_LOOPED) || !trial_crashed(test)))
         finding->unrepaired = test;
 }
 

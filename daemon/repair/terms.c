@@ -151,19 +151,13 @@ static int by_weight(const void *a, const void *b)
     return (first < second) - (first > second);
 }
 
-/* A parameter or variable that the function never reads was likely meant to be read somewhere. */
-static gboolean is_neglected(const Source *source, const Node *name, const Node *function)
-{
-    return node_has(name, NODE_BINDS) && function != NULL && node_holds(function, name) &&
-           scope_count_uses(source, function, source_text(source, name)) == 0;
-}
-
 static void gather(Suspicion *suspicion)
 {
     Terms *terms = suspicion->terms;
     const Source *source = suspicion->unit->source;
     const Node *function = node_ancestor(suspicion->node, IS(FUNCTION));
     g_autoptr(GHashTable) index = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) tallies = function != NULL ? scope_tally(source, function) : NULL;
     Gathering gathering = {suspicion, terms, index};
 
     EACH_UNDER (node, source->root) {
@@ -171,9 +165,10 @@ static void gather(Suspicion *suspicion)
             continue;
 
         gboolean is_local = function != NULL && node_holds(function, node);
-        double weight = is_neglected(source, node, function)
-                            ? NEGLECTED
-                            : nearness(source, suspicion->node, node);
+        /* What the function declares and never reads was likely meant to be read somewhere. */
+        gboolean is_neglected = is_local && node_has(node, NODE_BINDS) &&
+                                scope_count_uses(tallies, source_text(source, node)) == 0;
+        double weight = is_neglected ? NEGLECTED : nearness(source, suspicion->node, node);
         Term *term = add_term(&gathering, source_text(source, node), node->flags & TRAITS,
                               node_has(node, NODE_BINDS) && !is_local ? UNUSED : weight);
         const Node *binding = g_hash_table_lookup(terms->scope, term->expression.text);

@@ -33,7 +33,7 @@ static gboolean was_cut_short(const Test *test)
            (test->ms > 500 && (strstr(message, "timeout") || strstr(message, "timed out")));
 }
 
-static gboolean crashed(const Test *test)
+gboolean trial_crashed(const Test *test)
 {
     return test->frames->len > 0 &&
            !g_str_equal(g_array_index(test->frames, Place, 0).file, test->file->path);
@@ -49,7 +49,7 @@ json_t *trial_new(const Test *test)
     /* A test that fails early has more to do once it is mended, perhaps as much as its neighbours.
      */
     if (fails) {
-        fuel = MAX(fuel, telling && crashed(test) ? CRASHED_FUEL : 0);
+        fuel = MAX(fuel, telling && trial_crashed(test) ? CRASHED_FUEL : 0);
         EACH (const Test, other, test->file->tests) {
             gboolean counts = other->status == STATUS_PASSED;
 

@@ -9,6 +9,9 @@ Pool *trial_pool(const Case *sought, const Test *test);
 /* A test as the `screen` and `observe` requests take it. */
 json_t *trial_new(const Test *test);
 
+/* Whether a failing test ended in the code, and so says little of how much it does once mended. */
+gboolean trial_crashed(const Test *test);
+
 /* How long to wait for a trial before giving up on its runner. */
 guint trial_patience_ms(const json_t *trial);
 

@@ -153,8 +153,11 @@ static void derive(Derivation *derivation, const char *object, const GPtrArray *
                             !is_method && !member->constant,
                             FALSE},
                            member->type};
+        g_autofree char *qualified = g_strconcat(
+            derivation->terms->typing->source->language->vocabulary->self, ".", text, NULL);
 
-        if (known_as(derivation->terms->typing, text_of(text)) != NULL)
+        if (known_as(derivation->terms->typing, text_of(text)) != NULL ||
+            known_as(derivation->terms->typing, text_of(qualified)) != NULL)
             continue;
         derived.term.expression.text = g_string_chunk_insert(derivation->terms->strings, text);
         g_array_append_val(derivation->found, derived);

@@ -119,16 +119,38 @@ GHashTable *scope_at(const Source *source, const Node *node)
     return names;
 }
 
-int scope_count_uses(const Source *source, const Node *function, Text name)
+typedef struct {
+    gboolean is_declared;
+    int count;
+} Tally;
+
+static gpointer key_of(Text name)
 {
-    gboolean is_declared = FALSE;
-    int uses = 0;
+    return HASH_KEY(hash_data(name.data, name.size));
+}
+
+GHashTable *scope_tally(const Source *source, const Node *function)
+{
+    GHashTable *tallies = g_hash_table_new_full(NULL, NULL, NULL, g_free);
 
     EACH_UNDER (node, function) {
-        if (!node_is(node, IS(NAME)) || !text_equal(source_text(source, node), name))
+        if (!node_is(node, IS(NAME)))
             continue;
-        is_declared |= node_has(node, NODE_BINDS) && node_parent(node) != function;
-        uses += !node_has(node, NODE_BINDS);
+
+        gpointer key = key_of(source_text(source, node));
+        Tally *tally = g_hash_table_lookup(tallies, key);
+
+        if (tally == NULL)
+            g_hash_table_insert(tallies, key, tally = g_new0(Tally, 1));
+        tally->is_declared |= node_has(node, NODE_BINDS) && node_parent(node) != function;
+        tally->count += !node_has(node, NODE_BINDS);
     }
-    return is_declared ? uses : -1;
+    return tallies;
+}
+
+int scope_count_uses(GHashTable *tallies, Text name)
+{
+    const Tally *tally = g_hash_table_lookup(tallies, key_of(name));
+
+    return tally != NULL && tally->is_declared ? tally->count : -1;
 }

@@ -17,8 +17,10 @@ const Node *scope_binder(const Node *name);
 /* The node under which a NODE_BINDS name is in scope. */
 const Node *scope_of(const Node *name);
 
-/* How often a function names a variable, apart from declaring it; -1 if it declares no such one. */
-int scope_count_uses(const Source *source, const Node *function, Text name);
+/* A table for asking how often a function names a variable, apart from declaring it. The answer is
+ * -1 if it declares no such one. */
+GHashTable *scope_tally(const Source *source, const Node *function);
+int scope_count_uses(GHashTable *tallies, Text name);
 
 gboolean scope_is_assignable(const Node *name);
 

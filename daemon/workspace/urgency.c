@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "model/each.h"
+#include "model/namesake.h"
 
 /* How much each sign multiplies the odds. */
 #define FAILED_LAST 1000.0
@@ -12,31 +13,23 @@
 
 enum { LOADING_MS = 50, MOST_EDITED = 20 };
 
-/* A file's name up to its first dot. */
-static char *stem_of(const char *path)
-{
-    char *stem = g_path_get_basename(path);
-
-    stem[strcspn(stem, ".")] = '\0';
-    return stem;
-}
-
 static double nearness(const Lab *lab, const TestFile *file, GHashTable *edited)
 {
     const Unit *unit = codebase_find(lab->codebase, file->path);
-    g_autofree char *name = stem_of(file->path);
+    g_autofree char *name = namesake_stem(file->path);
     GHashTableIter iter;
     gpointer path;
     double odds = 1;
 
     g_hash_table_iter_init(&iter, edited);
     for (guint i = 0; i < MOST_EDITED && g_hash_table_iter_next(&iter, &path, NULL); i++) {
-        g_autofree char *stem = stem_of(path);
+        g_autofree char *stem = namesake_stem(path);
+        g_autofree char *written = g_path_get_basename(path);
 
-        if (strcasestr(name, stem) != NULL)
+        if (strstr(name, stem) != NULL)
             odds = MAX(odds, NAMED_AFTER_EDIT * (double)strlen(stem) / MAX(strlen(name), 1.0));
         if (unit != NULL &&
-            memmem(unit->source->text.data, unit->source->text.size, stem, strlen(stem)) != NULL)
+            memmem(unit->source->text.data, unit->source->text.size, written, strlen(stem)) != NULL)
             odds = MAX(odds, MENTIONS_EDIT);
     }
     return odds;

@@ -200,6 +200,11 @@ test('amplify under Mocha', async (t) => {
     assert.match(tests[0].name, /"ask us" when extra === "express" and when total > 5000/);
   });
 
+  await t.test('--anyway gets a test for a branch that is covered', async () => {
+    const { tests } = await amplify(project, `${FILE}:9:false`, '--anyway');
+    assert.ok(tests[0].covers.includes(`${FILE}:9:10:false`), JSON.stringify(tests));
+  });
+
   await t.test('bad targets list the choices', async () => {
     for (const [args, message] of [
       [[`${FILE}:8`], /no branch at .*:8; the nearest are:\n.*:7:9:true +extra === 'express'\n/],
@@ -240,6 +245,10 @@ const PROJECTS = {
   'Chai’s should': {
     ...COMMON,
     'test/a.js': `require('chai').should();\n${REQUIRE}it('a', () => half(2).should.equal(1));\n`,
+  },
+  'Chai’s expect': {
+    ...COMMON,
+    'test/a.js': `const { expect } = require('chai');\n${REQUIRE}it('a', () => expect(half(2)).to.equal(1));\n`,
   },
   tape: {
     'package.json': manifest('tape test/*.js'),

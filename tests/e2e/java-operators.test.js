@@ -107,6 +107,10 @@ const REAL_SLIPS = {
       'void grow(int to) { ⟦size = to * 2¦setSize(to * 2)⟧; }',
     'C c = new C(); c.grow(2); assertEquals(4, c.size); assertEquals(1, c.changes);',
   ],
+  qualifiedField: [
+    'private int minRow = 2, maxRow = 9;\nint last() { return this.⟦minRow¦maxRow⟧; }',
+    'assertEquals(9, new C().last());',
+  ],
   nullCheck: [
     'static boolean blank(String text) { return ⟦¦text == null || ⟧text.trim().isEmpty(); }',
     'assertTrue(C.blank(null));',

@@ -4,7 +4,7 @@
 const assert = require('node:assert/strict');
 const { test } = require('node:test');
 const { SOAK } = require('./harness.js');
-const { JUNIT5, javaProject, junit4 } = require('./java.js');
+const { JUNIT4, JUNIT5, jars, javaProject, junit4 } = require('./java.js');
 
 const COMPARING = { env: { DARN_WITHOUT: undefined } };
 
@@ -205,3 +205,32 @@ test('JUnit 5 gets assertThrows', SOAK, async (t) => {
   const { tests } = await project.json('amplify', 'code/Gate.java:3:true');
   assert.match(tests[0].code, /assertThrows\(Error\.class, \(\) -> Gate\.pass\(10L\)\);/);
 });
+
+/** For each: what a test imports, an assertion of the project's, and the one that darn must write. */
+const ASSERTIONS = {
+  Truth: [
+    'com.google.common.truth.Truth.assertThat',
+    'assertThat(Size.of(1)).isEqualTo("small");',
+    /assertThat\(Size\.of\(\d+\)\)\.isEqualTo\("big"\);/,
+  ],
+  Hamcrest: [
+    'org.hamcrest.MatcherAssert.assertThat;\nimport static org.hamcrest.CoreMatchers.is',
+    'assertThat(Size.of(1), is("small"));',
+    /assertThat\(Size\.of\(\d+\), (is|equalTo)\("big"\)\);/,
+  ],
+};
+
+for (const [name, [imported, own, written]] of Object.entries(ASSERTIONS)) {
+  test(`a new test asserts with ${name} where its neighbours do`, SOAK, async (t) => {
+    const files = {
+      'code/Size.java':
+        'class Size { static String of(int n) { return n > 9 ? "big" : "small"; } }',
+      'checks/SizeTest.java': `import static ${imported};
+public class SizeTest {\n  @org.junit.Test public void small() { ${own} }\n}\n`,
+    };
+    const project = javaProject(t, files, { classpath: [...JUNIT4, ...jars('truth guava')] });
+    const { tests } = await project.json('amplify', 'code/Size.java:1:true', '--write');
+    assert.match(tests[0].code, written);
+    assert.equal((await project.json('repair')).tests.passed, 2);
+  });
+}

@@ -27,4 +27,4 @@ function junit4(name, bodies) {
   return `${head}public class ${name} {\n${tests.join('')}}\n`;
 }
 
-module.exports = { JUNIT4, JUNIT5, javaProject, junit4 };
+module.exports = { JUNIT4, JUNIT5, jars, javaProject, junit4 };

@@ -205,6 +205,7 @@ test('independent bugs get a fix each, and together they make it green', async (
 test('bugs that share only a utility get a fix each', async (t) => {
   const names = Array.from({ length: 6 }, (_, i) => `part${i}`);
   const files = { 'box.js': 'exports.box = (value) => ({ value });\n' };
+  files['test/hopeless.js'] = "it('runs no code', () => require('assert').equal(1, 2));\n";
   for (const [i, name] of names.entries()) {
     files[`${name}.js`] = `const { box } = require('./box.js');
 exports.f = (a, b) => {
@@ -224,6 +225,18 @@ exports.f = (a, b) => {
     right.map(({ file }) => file).sort(),
     names.map((name) => `${name}.js`),
   );
+});
+
+test('the file that a test is named after is suspected before the helpers that it uses', async (t) => {
+  const workspace = new User(t).workspace({
+    'a.js': 'exports.twice = (n) => n * 2;\n',
+    'price.js': "const { twice } = require('./a.js');\nexports.cost = (n) => twice(n) * 2;\n",
+    'test/price.js': `const { cost } = require('../price.js');
+it('is right', () => require('assert').equal(cost(5), 30));\n`,
+  });
+  const { suspects, fixes } = await workspace.json('repair');
+  assert.deepEqual([suspects[0].file, fixes[0].file], ['price.js', 'price.js']);
+  assert.ok(suspects.find(({ file }) => file === 'a.js').score < 0.5);
 });
 
 test('one fix stands for its equivalents, and says why it is likely', async (t) => {

@@ -14,20 +14,19 @@ const properties = require('./properties.js');
  */
 
 /**
- * Whether the pinned seed, on which the code is known to pass, comes near the trial's limits. Then
- * to exceed them on another says nothing.
+ * Whether a failure is the seed's doing: the pinned one passes well within the limits, and then
+ * this one fails again.
  * @param {import('./session.js').Session} session
  * @param {import('./types.js').Trial} trial
+ * @param {{seed: number, overrules: boolean}} plan
  */
-async function isCramped(session, trial) {
+async function isDueToSeed(session, trial, plan) {
+  const tight = { ...trial, fuel: Math.ceil(trial.fuel / 4), ms: trial.ms / 4 };
   send({ event: 'loading' });
   properties.begin({});
-  const { late, looped } = await session.attempt({
-    ...trial,
-    fuel: Math.ceil(trial.fuel / 4),
-    ms: trial.ms / 4,
-  });
-  return late || looped;
+  if ((await session.attempt(tight)).status !== 'passed') return false;
+  properties.begin(plan);
+  return (await session.attempt(trial)).status === 'failed';
 }
 
 /**
@@ -45,7 +44,8 @@ async function attack(session, { support, trials, seeds, overrules }) {
       const { counterexamples } = properties.shown;
       // The user's own code fails only on an input that can be shown.
       if (status !== 'failed' || (counterexamples.length === 0 && !overrules)) continue;
-      if ((late || looped) && (await isCramped(session, trial))) continue;
+      const doubtful = late || looped || counterexamples.length === 0;
+      if (doubtful && !(await isDueToSeed(session, trial, { seed, overrules }))) continue;
       queue({ event: 'refuted', trial: at, counterexamples });
       return {};
     }
