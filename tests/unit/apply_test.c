@@ -4,6 +4,7 @@
 #include "workspace/apply.h"
 #include "workspace/draft.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/xattr.h>
@@ -120,8 +121,9 @@ static void mode_owner_and_attributes_stay(G_GNUC_UNUSED void **state)
     struct stat before, after;
 
     save("a", "1");
-    if (geteuid() == 0)
-        assert_int_equal(chown("a", 1234, 5678), 0);
+    /* Only root may give a file away, and not in a sandbox. */
+    if (chown("a", 1234, 5678) != 0)
+        assert_true(errno == EPERM || errno == EINVAL);
     assert_int_equal(chmod("a", 02751), 0);
     const gboolean has_attributes = setxattr("a", "user.note", "kept", 4, 0) == 0;
 
