@@ -381,7 +381,7 @@ void change_unary(Proposer *proposer, const Node *node)
         guint traits;
         double prior;
     } insertions[] = {
-        {"-%1", 0, 0.2},        {"~%1", 0, 0.002},       {"%1++", TRAITS, 0.03},
+        {"-%1", 0, 0.5},        {"~%1", 0, 0.002},       {"%1++", TRAITS, 0.03},
         {"++%1", TRAITS, 0.02}, {"%1--", TRAITS, 0.008}, {"--%1", TRAITS, 0.008},
     };
     const Source *source = proposer->source;
@@ -410,6 +410,14 @@ void change_unary(Proposer *proposer, const Node *node)
         operator_find(proposer->words, text_of("++")) != NULL &&
         (binding != NULL ? scope_is_assignable(binding) : node_is(node, IS(MEMBER)));
 
+    /* Beside `&`, `|` or `^` it is a mask, and may well be the wrong way round. */
+    if (node_is(node_parent(node), IS(BINARY) | IS(ASSIGN)) &&
+        text_among(source_token(source, node_parent(node)), "& | ^ &= |="))
+        propose_expression(
+            proposer, node,
+            (Expression){spell(proposer, "~%1", operand(proposer, value, BINDS_ATOM), ""),
+                         BINDS_UNARY, value.traits, KIND_NUMBER, 1},
+            odds);
     for (gsize i = 0; i < G_N_ELEMENTS(insertions); i++)
         if (assignable || insertions[i].traits == 0)
             propose_expression(proposer, node,

@@ -25,6 +25,17 @@ static double wrappable(Proposer *proposer, const Node *node)
     return node_has(node, NODE_DELIMITED) ? 1 : 0.6;
 }
 
+/* Whether a value is already this function's result, or its argument. */
+static gboolean is_applied(const Source *source, const Node *callee, const Node *value)
+{
+    const Node *call = value->slot == SLOT_ITEM && !node_is(value, IS(CALL))
+                           ? node_parent(node_parent(value))
+                           : value;
+
+    return node_is(call, IS(CALL)) && text_equal(source_text(source, node_child(call, SLOT_CALLEE)),
+                                                 source_text(source, callee));
+}
+
 /* As the file does elsewhere: `f(value)` and `value.f(...)`. */
 static void wrap_like_siblings(Proposer *proposer, const Node *node, Expression value, double prior)
 {
@@ -42,7 +53,8 @@ static void wrap_like_siblings(Proposer *proposer, const Node *node, Expression 
         if (!node_is(arguments, IS(ARGUMENTS)) || node_is(node_parent(stock->first), IS(EFFECT)))
             continue;
 
-        double near = prior * stock_nearness(stock, source, node);
+        double near = prior * stock_nearness(stock, source, node) *
+                      (is_applied(source, callee, node) ? 0.02 : 1);
 
         if (node_count(arguments, SLOT_ITEM) == 1 &&
             terms_stranger(terms, source, callee) == NULL) {
@@ -266,6 +278,17 @@ void supply_default(Proposer *proposer, const Node *node)
                 0.25 * prior);
 }
 
+/* As in `a - b + b`, which drops an operand in disguise. */
+static gboolean cancels(const Source *source, const Node *node, const Idiom *idiom,
+                        const char *term)
+{
+    Text token = node_is(node, IS(BINARY)) ? source_token(source, node) : text_of("");
+    const char *inverse = text_is(token, "+") ? "%1 - %2" : text_is(token, "-") ? "%1 + %2" : "";
+
+    return g_str_equal(idiom->template, inverse) &&
+           text_is(source_text(source, node_child(node, SLOT_RIGHT)), term);
+}
+
 static void combine(Proposer *proposer, const Node *node, Expression first, guint partners,
                     double prior)
 {
@@ -280,6 +303,7 @@ static void combine(Proposer *proposer, const Node *node, Expression first, guin
                 (idiom->takes != KIND_ANY || (kinds & first.kinds & ~KIND_NOTHING)) &&
                 (!g_str_equal(term->expression.text, first.text) ||
                  strchr(idiom->template, '*') != NULL) &&
+                !cancels(proposer->source, node, idiom, term->expression.text) &&
                 tried++ < partners)
                 propose_expression(proposer, node,
                                    expression_idiom(proposer, idiom, first, term->expression),

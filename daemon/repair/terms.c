@@ -180,6 +180,7 @@ static void gather(Suspicion *suspicion)
         term->assignable |= binding != NULL ? scope_is_assignable(binding) &&
                                                   !scope_is_out_of_reach(source, binding, terms->at)
                                             : node_has(node, NODE_TARGET);
+        term->assignable &= !is_neglected;
     }
     g_array_sort(terms->list, by_weight);
     g_array_set_size(terms->list, MIN(terms->list->len, MOST_TERMS));

@@ -61,8 +61,8 @@ const method = (type, body, ...rows) => [
 
 const METHOD_LEVEL = {
   AODU: method('int', 'return ⟦-¦⟧a * 3;', [2, 0, 6], [-5, 1, -15]),
-  AODS: method('int', 'int c = a⟦++¦⟧;\nreturn a * c;', [3, 0, 9], [5, 1, 25]),
-  AOIS: method('int', 'int c = a⟦¦++⟧ * 7;\nreturn c * a + a;', [1, 0, 16], [2, 9, 45]),
+  AODS: method('int', 'int c = a⟦++¦⟧;\nreturn a * c + a * b;', [3, 2, 15], [5, 7, 60]),
+  AOIS: method('int', 'return a⟦¦++⟧ * 70 + a * a;', [1, 0, 74], [2, 9, 149], [5, 3, 386]),
   AOIU: method('int', 'return Math.max(⟦¦-⟧a, 0);', [-2, 0, 2], [5, 1, 0]),
   AORB: method('int', 'return a ⟦+¦*⟧ b;', [2, 5, 10], [3, 4, 12]),
   AORS: method('int', 'a⟦--¦++⟧;\nreturn a;', [2, 5, 3], [7, 4, 8]),
