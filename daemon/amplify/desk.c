@@ -27,15 +27,6 @@ static guint score_name(const char *tests, const char *subject)
     return scores[namesake_of(tests, subject)];
 }
 
-static guint count_mentions(const Source *tests, Text name)
-{
-    guint count = 0;
-
-    EACH_UNDER (node, tests->root)
-        count += node_is(node, IS(NAME) | IS(FIELD)) && text_equal(source_text(tests, node), name);
-    return count;
-}
-
 static guint score_file(const TestFile *file, const Source *tests, const Routine *routine)
 {
     const Source *source = routine->unit->source;
@@ -48,7 +39,7 @@ static guint score_file(const TestFile *file, const Source *tests, const Routine
         for (guint i = 1; i < source->regions->len && !(score & REACHES_UNIT); i++)
             score |= hits_has(test->hits, routine->unit->bases[i]) ? REACHES_UNIT : 0;
     }
-    score |= MIN(count_mentions(tests, called), BELONGS - 1);
+    score |= MIN(source_count_mentions(tests, called), BELONGS - 1);
     /* A namesake that never loads it tests another file of that name. */
     if (grounds_loads(file, routine->unit))
         score |= score_name(file->path, source->path);

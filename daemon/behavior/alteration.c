@@ -322,6 +322,40 @@ static gboolean follows_routines(const Finder *finder, const Fixture *fixture)
     return FALSE;
 }
 
+static gboolean declares(const Source *source, Text name)
+{
+    EACH_UNDER (node, source->root)
+        if (node->region == 0 && node_has(node, NODE_BINDS) &&
+            text_equal(source_text(source, node), name))
+            return TRUE;
+    return FALSE;
+}
+
+/* A statement such as a list of exports has no readers of its own. Those that stand in for them
+ * are the readers of each of the file's names that it has gained or lost. */
+static void add_indirect_readers(Finder *finder, Side side, const Unit *const units[SIDES],
+                                 const Fixture *fixture)
+{
+    enum { LARGEST = 300 };
+    const Source *source = units[side]->source;
+
+    for (guint i = 0; i < MIN(fixture->node->size, LARGEST); i++) {
+        const Node *name = fixture->node + i;
+        Fixture named = {
+            .node = fixture->node, .name = source_text(source, name), .print = fixture->print};
+
+        if (!node_is(name, IS(NAME)) || name->region != 0 || !declares(source, named.name) ||
+            source_count_mentions(source, named.name) ==
+                source_count_mentions(units[!side]->source, named.name))
+            continue;
+
+        g_autoptr(GArray) readers = readers_of(finder, side, units[side], &named);
+
+        for (guint j = 0; j < readers->len; j++)
+            add_reader(finder, side, &g_array_index(readers, Routine, j), &named);
+    }
+}
+
 static void compare_fixtures(Finder *finder, const Unit *const units[SIDES])
 {
     g_autoptr(GArray) old = outline_fixtures(units[SIDE_BEFORE]->source);
@@ -342,6 +376,7 @@ static void compare_fixtures(Finder *finder, const Unit *const units[SIDES])
                 Alteration *top = alter(finder, (Routine[]){{units[0], NULL}, {units[1], NULL}});
 
                 top->id = hash_add(top->id, fixture->print);
+                add_indirect_readers(finder, side, units, fixture);
             }
         }
     }

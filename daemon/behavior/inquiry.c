@@ -15,8 +15,10 @@ enum {
     BATCH_MS = 40,
     USUAL_MS = 2000,
     LEAST_SCRIPTS = 3000, /* even if those take longer */
-    STALE_AFTER = 2500,   /* scripts that show nothing new */
-    SOON_STALE = 600,
+    FRUITFUL_MS = 5000,   /* while one of the latest scripts showed something new */
+    LATEST = 200,
+    STALE_AFTER = 2500, /* scripts that show nothing new */
+    SOON_STALE = 1500,
     SHRINK_MS = 40,
     POLISH_MS = 2000,
     MOST_DESCRIBED = 24, /* of one batch */
@@ -317,8 +319,12 @@ static gboolean has_had_enough(const Session *session, GTimeSpan elapsed)
     EACH (const Alteration, alteration, session->own)
         if (is_open(alteration) && alteration_covered(alteration) < alteration->pieces->len)
             stale_after = STALE_AFTER;
+
+    guint ms = session->tried - session->news < LATEST && !session->inquiry->quick ? FRUITFUL_MS
+                                                                                   : USUAL_MS;
+
     return session->tried - session->news > stale_after ||
-           (elapsed >= USUAL_MS * G_TIME_SPAN_MILLISECOND && session->tried >= LEAST_SCRIPTS);
+           (elapsed >= ms * G_TIME_SPAN_MILLISECOND && session->tried >= LEAST_SCRIPTS);
 }
 
 static void explore(Session *session)

@@ -224,7 +224,7 @@ static json_t *argument(Draft *draft, const json_t *step, const json_t *paramete
     const json_t *samples = json_object_get(parameter, "samples");
     gboolean trusted = !json_is_true(json_object_get(parameter, "guessed"));
 
-    if (real != NULL && (json_array_size(samples) == 0 || !trusted || muse_one_in(muse, 2)))
+    if (real != NULL && (json_array_size(samples) == 0 || !muse_one_in(muse, trusted ? 2 : 4)))
         return json_deep_copy(muse_pick(muse, real));
     return json_array_size(samples) > 0 ? realize(draft, muse_pick(muse, samples)) : NULL;
 }

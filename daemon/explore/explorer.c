@@ -59,6 +59,25 @@ static void read_constants(Explorer *explorer, const GArray *routines)
                      explorer->muse.chance);
 }
 
+static void stress_edits(Explorer *explorer)
+{
+    const Aim *aim = &explorer->aim;
+
+    for (guint i = 0; aim->others != NULL && i < aim->routines->len; i++) {
+        const Routine *routine = &g_array_index(aim->routines, Routine, i);
+
+        for (guint j = 0; j < aim->others->len; j++) {
+            const Routine *other = &g_array_index(aim->others, Routine, j);
+
+            if (routine_key(routine->unit->source, routine->node) !=
+                routine_key(other->unit->source, other->node))
+                continue;
+            lexicon_stress(explorer->muse.lexicon, routine, other, explorer->muse.chance);
+            lexicon_stress(explorer->muse.lexicon, other, routine, explorer->muse.chance);
+        }
+    }
+}
+
 static void add_seeds(Explorer *explorer, const GPtrArray *seeds)
 {
     if (seeds == NULL)
@@ -127,6 +146,7 @@ Explorer *explorer_new(const Grounds *grounds, Stage *stage, const Aim *aim, GEr
         return NULL;
     read_constants(explorer, aim->routines);
     read_constants(explorer, aim->others);
+    stress_edits(explorer);
     gather_seeds(explorer, grounds);
     return g_steal_pointer(&explorer);
 }

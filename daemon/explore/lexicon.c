@@ -6,7 +6,9 @@
 
 enum { LONGEST = 60, MOST_FROM_ONE_VALUE = 400, REGEX_MATCHES = 6 };
 
-typedef enum { TIER_NEAR, TIER_FAR, TIERS } Tier;
+#define WORDY (IS(NUMBER) | IS(STRING) | IS(REGEX) | IS(FIELD))
+
+typedef enum { TIER_EDITED, TIER_NEAR, TIER_FAR, TIERS } Tier;
 
 struct Lexicon {
     GPtrArray *words[TIERS][LEXEME_KINDS];
@@ -165,8 +167,8 @@ static void read_regex(const Reader *reader, char *literal)
 
 static void read_node(const Reader *reader, const Node *node)
 {
-    if (!node_is(node, IS(NUMBER) | IS(STRING) | IS(REGEX) | IS(FIELD)) ||
-        node_has(node, NODE_FROZEN) || node_ancestor(node, IS(THROW)) != NULL)
+    if (!node_is(node, WORDY) || node_has(node, NODE_FROZEN) ||
+        node_ancestor(node, IS(THROW)) != NULL)
         return;
 
     g_autofree char *text = text_copy(source_text(reader->source, node));
@@ -219,10 +221,31 @@ void lexicon_read(Lexicon *lexicon, const Routine *routine, GRand *chance)
     }
 }
 
+static gpointer line_key(const Source *source, const Node *node)
+{
+    return HASH_KEY(text_hash_tokens(source_slice(source, source_line_start(source, node->start),
+                                                  source_line_end(source, node->start))));
+}
+
+void lexicon_stress(Lexicon *lexicon, const Routine *routine, const Routine *other, GRand *chance)
+{
+    const Source *source = routine->unit->source;
+    g_autoptr(GHashTable) shared = g_hash_table_new(NULL, NULL);
+
+    EACH_UNDER (node, other->node)
+        if (node_is(node, WORDY))
+            g_hash_table_add(shared, line_key(other->unit->source, node));
+    EACH_UNDER (node, routine->node)
+        if (node_is(node, WORDY) && !g_hash_table_contains(shared, line_key(source, node)))
+            read_node(&(Reader){lexicon, source, TIER_EDITED, chance}, node);
+}
+
 const char *lexicon_pick(const Lexicon *lexicon, Lexeme kind, GRand *chance)
 {
-    const GPtrArray *words = lexicon->words[TIER_NEAR][kind];
+    const GPtrArray *words = lexicon->words[TIER_EDITED][kind];
 
+    if (words->len == 0 || g_rand_int_range(chance, 0, 3) > 0)
+        words = lexicon->words[TIER_NEAR][kind];
     if (words->len == 0 || g_rand_int_range(chance, 0, 5) == 0)
         words = lexicon->words[TIER_FAR][kind];
     return words->len > 0 ? words->pdata[g_rand_int_range(chance, 0, (int)words->len)] : NULL;

@@ -18,6 +18,9 @@ void lexicon_free(Lexicon *lexicon);
 /* Takes in a routine with the top-level constants that it reads, and more faintly its file. */
 void lexicon_read(Lexicon *lexicon, const Routine *routine, GRand *chance);
 
+/* Favours the words on the lines of a routine that its other version lacks. */
+void lexicon_stress(Lexicon *lexicon, const Routine *routine, const Routine *other, GRand *chance);
+
 /* Takes in only the file. */
 void lexicon_skim(Lexicon *lexicon, const Source *source, GRand *chance);
 

@@ -140,7 +140,7 @@ static json_t *vary_number(const Muse *muse, const GArray *sockets, const Socket
 static const char *any_token(const Muse *muse)
 {
     static const char *const usual[] = {"a", "b",  "Z", "0", "7", " ",  " ", "\n", "\n", "\t", "-",
-                                        "_", ".",  ",", "/", "=", "\\", "'", "\"", "é",  "😀",  "10",
+                                        "_", ".",  ",", "/", "=", "\\", "'", "\"", "é",  "😷",  "10",
                                         "&", "\r", "[", "]", "%", "<",  ":", "ab", "A",  "  "};
     const char *word =
         muse_one_in(muse, 3) ? NULL : lexicon_pick(muse->lexicon, LEXEME_STRING, muse->chance);
@@ -194,6 +194,39 @@ static json_t *vary_string(const Muse *muse, const char *text)
         g_strconcat(head, splices[chosen].text, text + splices[chosen].end, NULL);
 
     return strlen(joined) <= LONGEST_STRING ? json_string(joined) : NULL;
+}
+
+/* Some run of letters and digits; empty if there is none from a random place on. */
+static Text any_word(const Muse *muse, const char *text)
+{
+    const char *start = text + muse_below(muse, strlen(text));
+    gsize size = 0;
+
+    while (*start != '\0' && !g_ascii_isalnum(*start))
+        start++;
+    while (start > text && g_ascii_isalnum(start[-1]))
+        start--;
+    while (g_ascii_isalnum(start[size]))
+        size++;
+    return (Text){start, size};
+}
+
+/* As where a name is given in one place and looked up in another, alone or within a text. */
+static json_t *echo_sibling(const Muse *muse, const GArray *sockets, const char *text)
+{
+    const char *other = json_string_value(
+        socket_get(&g_array_index(sockets, Socket, muse_below(muse, sockets->len))));
+
+    if (other == NULL || g_str_equal(other, text))
+        return vary_string(muse, text);
+
+    Text echoed = muse_one_in(muse, 2) ? text_of(other) : any_word(muse, other);
+    Text old = muse_one_in(muse, 2) ? text_of(text) : any_word(muse, text);
+
+    return strlen(text) + echoed.size <= LONGEST_STRING
+               ? json_sprintf("%.*s%.*s%s", (int)(old.data - text), text, TEXT_ARGS(echoed),
+                              old.data + old.size)
+               : NULL;
 }
 
 static json_t *vary_list(const Muse *muse, const json_t *list)
@@ -276,7 +309,8 @@ static json_t *varied(const Muse *muse, const GArray *sockets, const Socket *soc
     if (json_is_number(value))
         return vary_number(muse, sockets, socket);
     if (json_is_string(value))
-        return vary_string(muse, json_string_value(value));
+        return muse_one_in(muse, 6) ? echo_sibling(muse, sockets, json_string_value(value))
+                                    : vary_string(muse, json_string_value(value));
     if (json_is_boolean(value))
         return json_boolean(json_is_false(value));
     if (json_is_array(value))

@@ -175,3 +175,12 @@ gboolean source_has_modifier(const Source *source, const Node *node, const char 
     }
     return FALSE;
 }
+
+guint source_count_mentions(const Source *source, Text name)
+{
+    guint count = 0;
+
+    EACH_UNDER (node, source->root)
+        count += node_is(node, IS(NAME) | IS(FIELD)) && text_equal(source_text(source, node), name);
+    return count;
+}

@@ -85,3 +85,6 @@ Text source_callee_name(const Source *source, const Node *call);
 
 /* Whether a word stands in a declaration before its first child. `found` may be NULL. */
 gboolean source_has_modifier(const Source *source, const Node *node, const char *word, Text *found);
+
+/* As a variable or as a member. */
+guint source_count_mentions(const Source *source, Text name);

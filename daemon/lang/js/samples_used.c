@@ -396,6 +396,9 @@ static json_t *draw(const Clues *clues, const Sketch *sketch)
     json_array_extend(samples, others);
     if (sketch->tested && (type == NULL || !text_among(text_of(type), "boolean number")))
         json_array_append_new(samples, json_pack("{ss}", "is", "absent"));
+    /* What is asked for its `typeof` may be anything, and null passes for an object. */
+    if (strstr(sketch->also->str, "|object") != NULL)
+        json_array_append_new(samples, json_null());
     return samples;
 }
 
