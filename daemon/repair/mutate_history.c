@@ -145,6 +145,46 @@ static gboolean add_twin(Proposer *proposer, Candidate *candidate, const Edit *e
     return candidate_add(candidate, &moved);
 }
 
+static gboolean are_in_a_row(const Node *a, const Node *b)
+{
+    const Node *first = node_statement(MIN(a, b));
+
+    return first != NULL && node_next(first) != NULL &&
+           node_next(first) == node_statement(MAX(a, b));
+}
+
+void propose_repeated(Proposer *proposer, const Candidate *candidate)
+{
+    enum { LEAST_NODES = 5 };
+    const Edit *edit = EDIT_AT(candidate, 0);
+    const Node *node = node_spanning(proposer->source->root, edit->start, edit->end);
+
+    while (node_has(node, NODE_VALUE) && node->size < LEAST_NODES)
+        node = node_parent(node);
+
+    const Stock *stock = candidate->edits->len == 1 && edit->kind < SITE_BEFORE &&
+                                 edit->anchor != NULL && node_has(node, NODE_VALUE)
+                             ? larder_stock(proposer->larder, proposer->source, node)
+                             : NULL;
+
+    if (stock == NULL)
+        return;
+    EACH (const Node, twin, stock->all) {
+        g_autoptr(Candidate) both =
+            are_in_a_row(node, twin) && expression_needs(proposer->source, twin) ==
+                                            expression_needs(proposer->source, node)
+                ? candidate_copy(candidate)
+                : NULL;
+
+        if (both == NULL || !add_twin(proposer, both, edit, node, twin))
+            continue;
+        both->family = "twins";
+        both->prior *= KEPT_ALIKE;
+        both->flags |= CANDIDATE_COMPOUND;
+        g_ptr_array_add(proposer->out, g_steal_pointer(&both));
+    }
+}
+
 void propose_twins(Proposer *proposer, const Candidate *candidate, double prior)
 {
     const Edit *edit = EDIT_AT(candidate, 0);

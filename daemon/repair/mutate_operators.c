@@ -338,6 +338,7 @@ void shift_by_one(Proposer *proposer, const Node *node)
 {
     const Source *source = proposer->source;
     const Node *parent = node_parent(node);
+    const Type *type = typing_at(proposer) != NULL ? typing_of(typing_at(proposer), node) : NULL;
     double prior = numeric_odds(proposer, node);
 
     /* A sum is shifted as a whole and at its end, and one that ends in a number by that number. */
@@ -345,6 +346,9 @@ void shift_by_one(Proposer *proposer, const Node *node)
         (is_sum(source, node) && node_is(node_child(node, SLOT_RIGHT), IS(NUMBER))) ||
         node_is(parent, IS(UNARY)))
         return;
+    /* It is counts and indexes that are off by one. */
+    if (type != NULL && type->fractional)
+        prior *= 0.1;
     /* `i + 1 < n` is the same as `i < n - 1`, which is how it is mostly written. */
     if (node->slot == SLOT_LEFT && is_comparison(operator_of(source, parent)))
         prior *= 0.3;

@@ -44,9 +44,8 @@ void propose_mirrored(Proposer *proposer, const Candidate *candidate)
     edit.end = edit.start + counterpart.size;
     if (both == NULL || !candidate_add(both, &edit))
         return;
-    /* Whoever wrote the two alike meant them to be, so this is likelier than mending one. */
     both->family = "mirrored edits";
-    both->prior *= 1.2;
+    both->prior *= KEPT_ALIKE;
     EDIT_AT(both, 0)->hole_end = EDIT_AT(both, 1)->hole_end = 0;
     g_ptr_array_add(proposer->out, g_steal_pointer(&both));
 }

@@ -35,8 +35,15 @@ void propose_undoing(Proposer *proposer, GBytes *green);
 /* For a candidate that mends one test and breaks another: the same, only under a condition. */
 void propose_conditional(Proposer *proposer, const Candidate *candidate);
 
+/* Whoever wrote two things alike, side by side, meant them to be: to mend both is this much
+ * likelier than to mend one. */
+#define KEPT_ALIKE 1.2
+
 /* The same edit at the other places that have the same text. */
 void propose_twins(Proposer *proposer, const Candidate *candidate, double prior);
+
+/* The same edit in a longer expression that the statement before or after has too. */
+void propose_repeated(Proposer *proposer, const Candidate *candidate);
 
 /* The same edit in both of two operands that are written alike. */
 void propose_mirrored(Proposer *proposer, const Candidate *candidate);

@@ -13,6 +13,7 @@ enum { FIRST_OBSERVED = 24, MOST_OBSERVED = 400, MOST_COMPILED = 64 /* each of w
 #define RELOAD_COST 20.0 /* of a candidate that reloads the modules, against one that does not */
 #define BUNDLE 12.0      /* the range of priors that are given one priority */
 #define BESIDE_BASE 6.0
+#define SAME_SLIP 2.0 /* for a second edit of the first one's kind */
 #define TWIN_ODDS 0.05
 #define TWINNED_PRIOR 0.01 /* below this, a candidate gets twins only if it shows promise */
 
@@ -129,6 +130,7 @@ static gboolean stack_on_base(const Queue *queue, Candidate *candidate)
         if (!candidate_add(candidate, EDIT_AT(base, i)))
             return FALSE;
     g_clear_pointer(&candidate->description, g_free);
+    candidate->prior *= g_str_equal(candidate->family, base->family) ? SAME_SLIP : 1;
     candidate->second = candidate->family;
     candidate->family = "second edits";
     candidate->flags |= (base->flags & ~CANDIDATE_RESTORES) | CANDIDATE_COMPOUND;
@@ -345,6 +347,7 @@ static void expand(Queue *queue, Entry entry)
         if (candidate->prior >= TWINNED_PRIOR && !(candidate->flags & CANDIDATE_REMOVES)) {
             propose_twins(&proposer, candidate, TWIN_ODDS);
             propose_mirrored(&proposer, candidate);
+            propose_repeated(&proposer, candidate);
         }
     }
     push_all(queue, proposed);

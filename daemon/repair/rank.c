@@ -126,7 +126,9 @@ gboolean rank_has_room(const GPtrArray *fixes, const Contender *contender)
 
         if (is_padded(fix, contender))
             continue;
-        if (fix->score > contender->score * farthest || is_padded(contender, fix) ||
+        /* One that generated inputs spoke against goes down the list, and stays on it. */
+        if (fix->score > contender->score / contender->conduct.factor * farthest ||
+            is_padded(contender, fix) ||
             (fix->score >= contender->score && repeats(fix, contender)))
             return FALSE;
         ahead += fix->score >= contender->score;

@@ -3,7 +3,7 @@
 
 const { save } = require('./changes.js');
 const { watch, withCopy } = require('./lib/copy.js');
-const { javaProject } = require('./lib/java.js');
+const { TESTS, javaProject, sourcesIn } = require('./lib/java.js');
 const { drawSlips, placeOf } = require('./lib/leaves.js');
 const { median } = require('./lib/measure.js');
 const { atLeast, atMost, number, progress, table } = require('./lib/report.js');
@@ -11,7 +11,7 @@ const { atLeast, atMost, number, progress, table } = require('./lib/report.js');
 const WITNESS_MS = 700;
 
 /** One quick class, which tests no leaf. */
-const CONF = '[tests]\ninclude = **/util/PairTest.java\n';
+const KEPT = '/util/PairTest.java';
 
 /** The slip comes first, so that no input for its class is known. */
 async function trySlip(copy, watcher, slip) {
@@ -63,7 +63,8 @@ module.exports = async ({ quick, seed }) => {
   const project = javaProject('commons-math');
   const [first, ...slips] = await drawSlips(project, { seed, count: quick ? 3 : 21 });
 
-  return withCopy(project, { files: { 'darn.conf': project.conf + CONF } }, async (copy) => {
+  return withCopy(project, { files: { 'darn.conf': project.conf } }, async (copy) => {
+    for (const file of sourcesIn(copy.root, TESTS)) if (!file.endsWith(KEPT)) copy.remove(file);
     const watcher = await watch(copy);
     const results = [];
     await trySlip(copy, watcher, first);

@@ -33,6 +33,15 @@ const EDITS = {
     ['7', '8'],
     { function: 'fits', call: 'fits(7)' },
   ],
+  'a name that one call gives and another looks up': [
+    `exports.Menu = class Menu {
+       #names = [];
+       add(name) { if (name.length > 4) this.#names.push(name); }
+       price(name) { return this.#names.includes(name) ? 3 : 0; }
+     };`,
+    ['? 3', '? 4'],
+    { function: 'Menu.price', before: 'returns 3', after: 'returns 4' },
+  ],
   'an exception': [
     'exports.f = (n) => { if (n < 0) throw new RangeError("negative"); return n; };',
     ['n < 0', 'n <= 0'],
@@ -159,6 +168,17 @@ class ${name} { constructor(n) { this.n = n; } }\nexports.f = (n) => new ${name}
       assert.ok(found.includes('f same') && found.includes('(top level) unchecked'), String(found));
     },
   );
+
+  await t.test('a name that is no longer exported changes those that used it', async () => {
+    project.save('src/tools.js', 'const twice = (n) => 2 * n;\nmodule.exports = { twice };\n');
+    project.save(
+      'src/use.js',
+      "const tools = require('./tools');\nexports.g = (n) => tools.twice(n);\n",
+    );
+    await changesOf(project);
+    project.edit('src/tools.js', '{ twice }', '{}');
+    assert.ok(verdicts(await changesOf(project)).includes('g changed'));
+  });
 
   await t.test('a promise that no longer settles is not the same', async () => {
     project.save(

@@ -239,6 +239,21 @@ it('is right', () => require('assert').equal(cost(5), 30));\n`,
   assert.ok(suspects.find(({ file }) => file === 'a.js').score < 0.5);
 });
 
+test('a slip that is written twice in a row is mended twice', async (t) => {
+  const source = `function f(rows, first, last) {
+  const low = rows[first].span.low;
+  const high = rows[first].span.high;
+  return high - low;
+}`;
+  const rows = '[{ span: { low: 3, high: 4 } }, { span: { low: 5, high: 20 } }]';
+  const workspace = project(t, exporting(source), [
+    [`f(${rows}, 0, 1)`, '15'],
+    [`f(${rows}, 1, 0)`, '1'],
+  ]);
+  const [fix] = (await workspace.json('repair', '--first')).fixes;
+  assert.equal(fix.description, 'replace `first` with `last` in 2 places');
+});
+
 test('one fix stands for its equivalents, and says why it is likely', async (t) => {
   const workspace = new User(t).example('range');
   workspace.edit('src/range.js', 'value <= end', 'value < end');
