@@ -227,15 +227,15 @@ static gpointer line_key(const Source *source, const Node *node)
                                                   source_line_end(source, node->start))));
 }
 
-void lexicon_stress(Lexicon *lexicon, const Routine *routine, const Routine *other, GRand *chance)
+void lexicon_stress(Lexicon *lexicon, const Routine *own, const Routine *twin, GRand *chance)
 {
-    const Source *source = routine->unit->source;
+    const Source *source = own->unit->source;
     g_autoptr(GHashTable) shared = g_hash_table_new(NULL, NULL);
 
-    EACH_UNDER (node, other->node)
+    EACH_UNDER (node, twin->node)
         if (node_is(node, WORDY))
-            g_hash_table_add(shared, line_key(other->unit->source, node));
-    EACH_UNDER (node, routine->node)
+            g_hash_table_add(shared, line_key(twin->unit->source, node));
+    EACH_UNDER (node, own->node)
         if (node_is(node, WORDY) && !g_hash_table_contains(shared, line_key(source, node)))
             read_node(&(Reader){lexicon, source, TIER_EDITED, chance}, node);
 }

@@ -19,7 +19,7 @@ void lexicon_free(Lexicon *lexicon);
 void lexicon_read(Lexicon *lexicon, const Routine *routine, GRand *chance);
 
 /* Favours the words on the lines of a routine that its other version lacks. */
-void lexicon_stress(Lexicon *lexicon, const Routine *routine, const Routine *other, GRand *chance);
+void lexicon_stress(Lexicon *lexicon, const Routine *own, const Routine *twin, GRand *chance);
 
 /* Takes in only the file. */
 void lexicon_skim(Lexicon *lexicon, const Source *source, GRand *chance);
