@@ -7,7 +7,7 @@ const { timed } = require('./lib/measure.js');
 const { project } = require('./lib/projects.js');
 const { atLeast, progress, table } = require('./lib/report.js');
 
-const LIBRARIES = ['js-yaml', 'commander', 'markdown-it'];
+const LIBRARIES = ['js-yaml', 'minimist', 'traverse', 'shell-quote', 'markdown-it'];
 const SECONDS = 40;
 
 const order = (a, b) => a.line - b.line || a.column - b.column;
@@ -20,7 +20,8 @@ const isAmong = ({ file, start }, ranges) =>
 
 async function amplifyAll(copy, library, seconds) {
   const missed = (await unrun(copy, library)).filter(({ isBranch }) => isBranch);
-  const ask = () => copy.json('amplify', library.code, '--write', `--timeout=${seconds}`);
+  const ask = () =>
+    copy.json('amplify', ...[library.code].flat(), '--write', `--timeout=${seconds}`);
   const { ms, value: result } = await timed(ask);
   const after = await unrun(copy, library);
   return { ms, result, missed, left: missed.filter((branch) => isAmong(branch, after)) };
@@ -43,10 +44,10 @@ function account(name, { ms, result: { tests, goals }, left }) {
   ];
 }
 
-module.exports = async ({ quick, libraries = LIBRARIES }) => {
+module.exports = async ({ quick }) => {
   const rows = [];
   const notes = [];
-  for (const name of libraries.slice(0, quick ? 1 : undefined)) {
+  for (const name of LIBRARIES.slice(0, quick ? 1 : undefined)) {
     progress(`  ${name}`);
     const library = project(name);
     const outcome = await withCopy(library, {}, (copy) =>

@@ -6,22 +6,18 @@ const fs = require('node:fs');
 const { toolEnv } = require('./copy.js');
 const { project, readJson } = require('./projects.js');
 
-/** The command that c8 watches. Jest must leave the code as it is, or c8's offsets are wrong. */
-const COMMANDS = {
-  'markdown-it': ['mocha'],
-  qs: ['tape', 'test/**/*.js'],
-  'js-yaml': ['mocha'],
-  commander: ['jest', '--coverage=false', '--runInBand', '--transform={}', 'tests/.*\\.js$'],
-};
-
 /** The ranges that never ran: `{file, start, end, isBranch}`. */
-async function unrun(copy, { name, code }) {
+async function unrun(copy, { name, code, test }) {
   const folder = copy.user.path('c8');
   fs.rmSync(folder, { recursive: true, force: true });
-  const args = [`--include=${code}`, '--reporter=json', `--reports-dir=${folder}`];
+  const args = [
+    ...[code].flat().map((at) => `--include=${at}`),
+    '--reporter=json',
+    `--reports-dir=${folder}`,
+  ];
   const { status, stdout, stderr } = await copy.user.run(
     `${project('judges').tree}/node_modules/.bin/c8`,
-    [...args, `--temp-directory=${folder}/raw`, ...COMMANDS[name]],
+    [...args, `--temp-directory=${folder}/raw`, ...test],
     { cwd: copy.root, env: toolEnv(copy) },
   );
   assert.equal(status, 0, `the suite of ${name} fails:\n${(stdout + stderr).slice(-4000)}`);
