@@ -150,7 +150,7 @@ static void each_kind_of_slip_has_its_repair(void **state G_GNUC_UNUSED)
         {"dropped argument", "g(n, s);", "g(n);"},
         {"added element", "g('c');\n  return ['a'];", "g('c');\n  return ['a', 'c'];"},
         {"added property", "return { n };", "return { n, s };"},
-        {"inserted assignment", "g();", "g();\n  b = false;"},
+        {"inserted assignment", "g(b);", "g(b);\n  b = false;"},
         {"synthesis", "return n;", "return Math.min(n, n2);"},
         {"regular expression", "return /ab/.test(s);", "return /^ab$/.test(s);"},
         {"string", "return s + ',';", "return s + ', ';"},
