@@ -400,11 +400,8 @@ static void remember(Run *run, const Report *report)
     g_autoptr(GBytes) bytes = report_serialize(report);
 
     cache_put(run->lab->cache, SHELF_REPORTS, report_key(run), bytes);
-    if (run->job->paths != NULL)
-        return;
-    run->pipeline->answered = run->uncompared ? 0 : conditions(run);
-    if (report->state == STATE_GREEN && run->lab->saved == NULL)
-        history_note_green(run->pipeline->history, run->lab);
+    if (run->job->paths == NULL)
+        run->pipeline->answered = run->uncompared ? 0 : conditions(run);
 }
 
 static void give_up(const Run *run, const GError *error)
@@ -463,6 +460,10 @@ static void run_job(Run *run)
     }
     if (report != NULL)
         note_save(run, report->state);
+    /* Also if a save has cut the job short: the user saw green, and may have just broken it. */
+    if (report != NULL && report->state == STATE_GREEN && job->paths == NULL &&
+        run->lab->saved == NULL)
+        history_note_green(run->pipeline->history, run->lab);
     if (run->exam.ran > 0)
         lab_save(run->lab);
 }
