@@ -44,8 +44,7 @@ test('Vim polls for the status line and the quickfix list, across a restart', as
 
   const { problem, list, line, refusal } = JSON.parse(fs.readFileSync(env.SEEN));
   assert.ifError(problem);
-  // It lists the fix at first sight, when its rivals may be yet untried.
-  assert.match(list[0].join(':'), /^src\/range.js:7:\w+ fix \w+: replace `<` with `<=`$/);
+  assert.match(list[0].join(':'), /^src\/range.js:7:likely fix \w+: replace `<` with `<=`$/);
   assert.match(list.at(-1).join(':'), /^test\/range.js:8:failed: range includes its end\n/);
   assert.match(refusal, /write yours first/);
   assert.match(line, /value <= end/);

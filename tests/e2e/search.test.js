@@ -301,3 +301,13 @@ for (const since of ['the last green version', 'the last commit']) {
     assert.equal(workspace.read('lib.js'), code('new', '7919'));
   });
 }
+
+test('a version that was green for only a moment is still the last green one', async (t) => {
+  const workspace = new User(t).example('range');
+  await workspace.json('watch');
+  const connection = await workspace.user.connect();
+  await connection.call('status', { dir: workspace.root, wait: 'tests' });
+  workspace.edit('src/range.js', 'value <= end', 'value < end');
+  const [fix] = (await workspace.json('status', '--wait=fix')).fixes;
+  assert.ok(fix.evidence.includes('It restores what the last green version had.'));
+});
