@@ -27,6 +27,7 @@ struct Runner {
     GString *unsent;
     GString *received;
     gsize parsed;    /* how much of `received` */
+    gsize partial;   /* how much of the rest is known to hold no line end */
     GString *output; /* the end of what it printed */
     guint posted;    /* answers to skip, the first being to `start` */
     gboolean started, needs_build, spent, output_ended;
@@ -211,8 +212,10 @@ static json_t *next_message(Runner *runner)
 {
     for (;;) {
         const char *line = runner->received->str + runner->parsed;
-        const char *end = memchr(line, '\n', runner->received->len - runner->parsed);
+        gsize rest = runner->received->len - runner->parsed;
+        const char *end = memchr(line + runner->partial, '\n', rest - runner->partial);
 
+        runner->partial = end == NULL ? rest : 0;
         if (end == NULL)
             return NULL;
         runner->parsed += end - line + 1;

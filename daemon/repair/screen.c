@@ -25,6 +25,7 @@ struct Screener {
     GMutex lock;
     guint runs;
     gint64 time;
+    gint halvings; /* of polluted batches, since the last that was not polluted */
 };
 
 /* One call of screen(). */
@@ -47,6 +48,7 @@ typedef struct {
     int trying; /* the variant that is running, or -1 */
     guint trial;
     gboolean doubts_runner, redone;
+    gboolean polluted; /* even in a new runner */
     gint64 asked, began; /* when the request was sent, and when its first run began */
 } Round;
 
@@ -311,7 +313,6 @@ static void forget_failures(const Round *round)
 /* FALSE if the schemata do not compile. */
 static gboolean run_round(Round *round)
 {
-
     for (guint attempt = 0; attempt < MOST_ATTEMPTS && !budget_spent(round->batch->budget);
          attempt++) {
         g_autoptr(GError) error = NULL;
@@ -320,7 +321,8 @@ static gboolean run_round(Round *round)
         if (done != NULL) {
             account(round, done);
             note_paths(round, done);
-            if (round->redone || !json_is_false(json_object_get(done, "steady")))
+            round->polluted = json_is_false(json_object_get(done, "steady"));
+            if (round->redone || !round->polluted)
                 break;
             g_debug("a candidate left state behind; screening its batch again");
             round->redone = TRUE;
@@ -399,7 +401,19 @@ static void vet(const Batch *batch, const Schemata *schemata, Finding *const *fi
         run_round(&(Round){batch, schemata, findings, rest, .doubts_runner = TRUE});
 }
 
-/* `whole` unless these are part of a set that did not compile. */
+/* Halving parts a polluter from its victims. But a test that never ends twice the same way looks
+ * polluted in every half. */
+static gboolean is_worth_halving(const Round *round, guint count)
+{
+    enum { MOST_HALVINGS = 6 };
+    gint *halvings = &round->batch->screener->halvings;
+
+    if (!round->polluted)
+        g_atomic_int_set(halvings, 0);
+    return round->polluted && count > 1 && g_atomic_int_add(halvings, 1) < MOST_HALVINGS;
+}
+
+/* `whole` unless these are part of a set that did not compile, or was polluted. */
 static void screen_together(const Batch *batch, Finding *const *findings, guint count,
                             gboolean whole)
 {
@@ -420,12 +434,17 @@ static void screen_together(const Batch *batch, Finding *const *findings, guint 
     gboolean doubts =
         whole && !pool_project(trial_pool(batch->screener->sought, batch->lead))->compiles;
 
-    if (run_round(&(Round){batch, schemata, findings, lead, .doubts_runner = doubts})) {
+    Round round = {batch, schemata, findings, lead, .doubts_runner = doubts, .redone = !whole};
+    gboolean compiles = run_round(&round);
+
+    if (compiles && !is_worth_halving(&round, count)) {
         vet(batch, schemata, findings, count);
     } else if (count == 1) {
         candidate_trace(candidates[0], "does not compile");
         findings[0]->lead = OUTCOME_INVALID;
     } else {
+        if (compiles)
+            forget_failures(&round);
         screen_together(batch, findings, count / 2, FALSE);
         screen_together(batch, findings + count / 2, count - count / 2, FALSE);
     }
