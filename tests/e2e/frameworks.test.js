@@ -4,6 +4,8 @@
 const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const { test } = require('node:test');
+const { parseTap } = require('../../daemon/lang/js/runner/tap.js');
+const { generator } = require('./edits.js');
 const { User } = require('./harness.js');
 
 const ADULT = 'function isAdult(age) {\n  return age > 18;\n}\n';
@@ -259,6 +261,23 @@ for (const [i, [age, adult]] of cases.entries()) {
   });
   const { tests } = await assertRepairs(project, 'age.js', ['age 18']);
   assert.equal(tests.passed, 5);
+});
+
+test('any mix of the parts of TAP is read, and no failing point is lost', () => {
+  const random = generator(1);
+  const parts = ['ok', 'not ok', ' 1', ' - ', ' ', '# ', 'a', '\n', '\r\n', '\n  ', '---', '...'];
+  const samples = Array.from({ length: 2000 }, () =>
+    Array.from({ length: random(30) }, () => parts[random(parts.length)]).join(''),
+  );
+  for (const sample of [...samples, `not ok${' '.repeat(1 << 20)}a${' '.repeat(1 << 20)}b`]) {
+    const failed = [...parseTap(`1..1\n${sample}`).values()].map((point) => point.failed);
+    const expected = sample.match(/^not ok( .*)?$/gm)?.length ?? 0;
+    assert.equal(
+      failed.reduce((sum, count) => sum + count, 0),
+      expected,
+      sample.slice(0, 200),
+    );
+  }
 });
 
 test('tests of what pretest builds lead to a fix in the source', async (t) => {

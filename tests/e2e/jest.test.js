@@ -2,8 +2,9 @@
 'use strict';
 
 const assert = require('node:assert/strict');
+const fs = require('node:fs');
 const { test } = require('node:test');
-const { User } = require('./harness.js');
+const { SOAK, User } = require('./harness.js');
 
 const BUGGY = 'age > 18';
 const FIXED = /age >= 18|age > 17/;
@@ -259,3 +260,23 @@ test('limit', () => expect(require('../src/limit')).toBe(globalThis.LIMIT ?? 21)
   project.edit('package.json', '"jest":{}', '"jest":{"globals":{"LIMIT":16}}');
   assert.equal(await state(), 'green');
 });
+
+test(
+  'a package that changes, but not in size or time, is not run from a cache',
+  SOAK,
+  async (t) => {
+    const project = workspace(t, {
+      'test/one.test.js': "test('one', () => expect(require('one')).toBe(1));\n",
+    });
+    for (const [value, state] of [
+      [1, 'green'],
+      [1, 'green'],
+      [2, 'red'],
+    ]) {
+      project.save('test/node_modules/one/index.js', `module.exports = ${value};\n`);
+      fs.utimesSync(project.path('test/node_modules/one/index.js'), 1, 1);
+      assert.equal((await project.json('repair', '--first')).state, state);
+      await project.user.stop();
+    }
+  },
+);

@@ -36,7 +36,7 @@ class CodeCache {
   stamp(file) {
     if (!this.stamps.has(file)) {
       const status = statSync(file, { throwIfNoEntry: false });
-      this.stamps.set(file, `${file} ${status?.mtimeMs} ${status?.size}`);
+      this.stamps.set(file, `${file} ${status?.ctimeMs} ${status?.size}`);
     }
     return this.stamps.get(file);
   }

@@ -4,6 +4,7 @@ import com.sun.source.util.JavacTask;
 import java.io.File;
 import java.io.IOException;
 import java.io.Writer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -72,10 +73,18 @@ final class Javac {
         Digest digest = new Digest().add(Runtime.version()).add(options(false));
         classPath.addAll(layout.processorPath());
         for (Path path : classPath) {
-            File file = path.toFile();
-            digest.add(layout.relativize(path)).add(file.length()).add(file.lastModified());
+            digest.add(layout.relativize(path)).add(stampOf(path));
         }
         hash = digest.value();
+    }
+
+    /** Reproducible builds give every jar one time of modification, but cannot set this one. */
+    private static String stampOf(Path path) {
+        try {
+            return Files.size(path) + " " + Files.getAttribute(path, "unix:ctime");
+        } catch (IOException absent) {
+            return "";
+        }
     }
 
     /** The daemon puts it first. */
