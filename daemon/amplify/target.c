@@ -5,7 +5,7 @@
 
 #include "model/each.h"
 #include "model/error.h"
-#include "model/glob.h"
+#include "model/path.h"
 
 enum { MOST_LISTED = 30, EXCERPT_BYTES = 100 };
 

@@ -130,13 +130,22 @@ guint pool_width(const Pool *pool)
     return is_granted(pool, USE_SCREEN) ? 1 : MAX(pool->settings->jobs, 1);
 }
 
+static void stop_idle(Pool *pool)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&pool->lock);
+
+    for (guint i = pool->members->len; i-- > 0;)
+        if (!((const Member *)pool->members->pdata[i])->busy)
+            g_ptr_array_remove_index(pool->members, i);
+}
+
 void pool_follow(Pool *pool, Version *version)
 {
     gboolean relaid = version_lay(version) != version_lay(pool->version);
     Hash identity = relaid ? identify_folders(pool) : pool->identity;
 
     if (identity != pool->identity)
-        pool_drain(pool);
+        stop_idle(pool);
     pool->identity = identity;
     turn_rank(&pool->turn, g_get_monotonic_time());
     version_unref(pool->version);
@@ -351,15 +360,6 @@ void pool_tidy(Pool *pool)
     }
 }
 
-void pool_drain(Pool *pool)
-{
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&pool->lock);
-
-    for (guint i = pool->members->len; i-- > 0;)
-        if (!((const Member *)pool->members->pdata[i])->busy)
-            g_ptr_array_remove_index(pool->members, i);
-}
-
 void pool_retire(Pool *pool, Use use)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&pool->lock);
@@ -375,5 +375,5 @@ void pool_retire(Pool *pool, Use use)
 void pool_use_once(Pool *pool)
 {
     pool->use_once = TRUE;
-    pool_drain(pool);
+    stop_idle(pool);
 }

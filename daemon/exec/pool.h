@@ -69,7 +69,6 @@ void pool_settle(Pool *pool, const Budget *budget);
 
 /* Stops the idle runners that the next save could not trust, and all but one of each other kind. */
 void pool_tidy(Pool *pool);
-void pool_drain(Pool *pool); /* stops all the idle ones */
 
 /* Stops the idle runners for this use that have loaded the project. */
 void pool_retire(Pool *pool, Use use);

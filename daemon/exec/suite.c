@@ -46,17 +46,21 @@ GPtrArray *picks_new(void)
     return g_ptr_array_new_with_free_func(pick_free);
 }
 
-Pick *picks_add_load(GPtrArray *picks, const char *path)
+Pick *picks_begin(GPtrArray *picks, const char *path)
 {
-    for (guint i = picks->len; i-- > 0;)
-        if (g_str_equal(((Pick *)picks->pdata[i])->path, path))
-            return picks->pdata[i];
-
     Pick *pick = g_new(Pick, 1);
 
     *pick = (Pick){path, g_ptr_array_new()};
     g_ptr_array_add(picks, pick);
     return pick;
+}
+
+Pick *picks_add_load(GPtrArray *picks, const char *path)
+{
+    for (guint i = picks->len; i-- > 0;)
+        if (g_str_equal(((Pick *)picks->pdata[i])->path, path))
+            return picks->pdata[i];
+    return picks_begin(picks, path);
 }
 
 void picks_add_file(GPtrArray *picks, const char *path)
@@ -89,7 +93,7 @@ void picks_complete(GPtrArray *picks, const Ledger *ledger, guint project, gbool
         if (file->project == project && pick != NULL)
             g_ptr_array_add(picks, pick);
         else if (file->project == project && (all || file->support))
-            picks_add_load(picks, file->path);
+            picks_begin(picks, file->path);
     }
 }
 
@@ -298,7 +302,7 @@ static GPtrArray *left_over(const Shift *shift, const GPtrArray *picks)
 
         if (test_file_find(file, "") != NULL)
             continue;
-        picks_add_load(left, pick->path);
+        picks_begin(left, pick->path);
         if (pick->names == NULL && listed == NULL) {
             picks_add_file(left, pick->path);
             any = TRUE;
@@ -357,8 +361,9 @@ static gboolean run_together(Shift *shift, const GPtrArray *picks, GError **erro
         return FALSE;
 
     json_t *request = request_for("run", picks);
+    gboolean is_lifted = run->lifted != NULL && g_atomic_int_get(run->lifted);
 
-    json_object_set_new(request, "fuel", json_integer(run->fuel));
+    json_object_set_new(request, "fuel", json_integer(is_lifted ? 0 : run->fuel));
     json_object_set_new(request, "repeat", json_boolean(run->repeat));
 
     json_auto_t *done = runner_call(shift->runner, request, hear, shift, run->budget, &lost);

@@ -19,6 +19,10 @@ void picks_add_file(GPtrArray *picks, const char *path);
 /* Has a file loaded, at least. */
 Pick *picks_add_load(GPtrArray *picks, const char *path);
 
+/* The same for a file that is not picked yet. It saves a search, as the last pick is found first.
+ */
+Pick *picks_begin(GPtrArray *picks, const char *path);
+
 /* For a project whose test files share a process: has its support files loaded too, or all of its
  * files, and puts the picks in the project's own order. */
 void picks_complete(GPtrArray *picks, const Ledger *ledger, guint project, gboolean all);
@@ -43,7 +47,8 @@ typedef struct {
     Use use;
     const Scene *scene;
     const Budget *budget;
-    guint fuel; /* for each test; 0 for no limit */
+    guint fuel;         /* for each test; 0 for no limit */
+    const gint *lifted; /* may be NULL; once any thread sets it, further files have no limit */
     Patience patience;
     gboolean repeat; /* try failing tests again alone; see TEST_PASSED_ALONE */
 

@@ -126,6 +126,7 @@ gboolean file_inspect(File *file, const char *root, const char *path, const File
         .size = info.st_size,
         .stamp = changed_this_tick(&info) ? ~stamp : stamp,
         .is_link = S_ISLNK(info.st_mode),
+        .is_executable = S_ISREG(info.st_mode) && (info.st_mode & S_IXUSR) != 0,
     };
 
     g_autoptr(GBytes) contents = contents_of(absolute, file->is_link);

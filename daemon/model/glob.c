@@ -128,19 +128,6 @@ gboolean glob_match(const char *pattern, const char *path)
     return regex && g_regex_match(regex, text, 0, NULL);
 }
 
-const char *path_under(const char *path, GStrv folders)
-{
-    for (; *folders != NULL; folders++) {
-        gsize size = strlen(*folders);
-
-        if (size == 0)
-            return path;
-        if (strncmp(path, *folders, size) == 0 && path[size] == '/')
-            return path + size + 1;
-    }
-    return NULL;
-}
-
 gboolean glob_match_any(const char *const *patterns, const char *path)
 {
     while (*patterns != NULL && !glob_match(*patterns, path))

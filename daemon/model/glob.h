@@ -19,6 +19,3 @@ gboolean glob_check(const char *pattern, GError **error);
 /* A malformed pattern matches nothing. */
 gboolean glob_match(const char *pattern, const char *path);
 gboolean glob_match_any(const char *const *patterns, const char *path); /* NULL-terminated */
-
-/* The rest of a path after the first of these folders that holds it, or NULL. "" is the root. */
-const char *path_under(const char *path, GStrv folders);

@@ -89,9 +89,12 @@ gboolean hits_within(Hits *hits, const ProbeSet *set)
 
 gboolean hits_meet(Hits *a, Hits *b)
 {
-    HitCursor other = hits_walk(b);
+    HitCursor first = hits_walk(a);
+    HitCursor second = hits_walk(b);
+    gboolean is_shorter = first.end - first.word < second.end - second.word;
+    HitCursor other = is_shorter ? second : first;
 
-    for (HitCursor at = hits_walk(a); at.word != at.end; at.word++)
+    for (HitCursor at = is_shorter ? first : second; at.word != at.end; at.word++)
         if ((at.word->bits & bits_at(other, at.word->index)) != 0)
             return TRUE;
     return FALSE;
@@ -129,8 +132,13 @@ void hits_add(Hits **hits, Hits *more)
     HitCursor a = hits_walk(*hits);
     HitCursor b = hits_walk(more);
 
-    if (b.word == b.end)
+    if (b.word == b.end || *hits == more)
         return;
+    if (a.word == a.end) {
+        g_bytes_unref(*hits);
+        *hits = g_bytes_ref(more);
+        return;
+    }
 
     GArray *words = g_array_new(FALSE, FALSE, sizeof(HitWord));
 

@@ -100,16 +100,41 @@ void ledger_move(Ledger *ledger, TestFile *file, Ledger *to)
 
 Ledger *ledger_copy(const Ledger *ledger)
 {
-    g_autoptr(GVariant) variant = g_variant_ref_sink(ledger_to_variant(ledger));
+    Ledger *copy = ledger_new();
+    GHashTableIter iter;
+    gpointer path;
+    gpointer stamp;
 
-    return ledger_from_variant(variant);
+    EACH (const TestFile, model, ledger->files) {
+        TestFile *file = g_memdup2(model, sizeof *model);
+
+        file->path = g_strdup(model->path);
+        file->loaded = model->loaded != NULL ? g_bytes_ref(model->loaded) : NULL;
+        file->tests = g_ptr_array_new_with_free_func(test_free);
+        EACH (const Test, test, model->tests)
+            test_file_add_copy(file, test);
+        adopt(copy, file);
+    }
+    g_hash_table_iter_init(&iter, ledger->reads);
+    while (g_hash_table_iter_next(&iter, &path, &stamp))
+        g_hash_table_insert(copy->reads, g_strdup(path), stamp);
+    return copy;
 }
 
+/* Tests are mostly asked for in their order, so each search starts where the last one ended. */
 Test *test_file_find(const TestFile *file, const char *name)
 {
-    EACH (Test, test, file->tests)
-        if (g_str_equal(test->name, name))
+    static _Thread_local guint last;
+
+    for (guint i = 0; i < file->tests->len; i++) {
+        guint at = (last + i) % file->tests->len;
+        Test *test = file->tests->pdata[at];
+
+        if (g_str_equal(test->name, name)) {
+            last = at;
             return test;
+        }
+    }
     return NULL;
 }
 

@@ -18,7 +18,7 @@ enum {
     TEST_LOOPED = 1 << 1,   /* it ran out of fuel or time */
     TEST_SYNTAX = 1 << 2,   /* it failed on code that does not parse */
     TEST_ORDERED = 1 << 3,  /* it only fails after the tests before it */
-    TEST_UNPROBED = 1 << 4, /* it passes, but not when the code is instrumented */
+    TEST_UNPROBED = 1 << 4, /* its result is that of a run without probes */
     TEST_GRANTED = 1 << 5,  /* it ran with the user's grant, which candidates do not get */
     TEST_PASSED_ALONE = 1 << 6,
     TEST_FAILED_ALONE = 1 << 7,

@@ -5,8 +5,8 @@
 
 typedef enum {
     NAMESAKE_NONE,
-    NAMESAKE_PARTLY,  /* `parse-dates.js` of `parse.js` */
-    NAMESAKE_EXACTLY, /* `ParseTest.java`, `test_parse.py`, `parse.spec.js` */
+    NAMESAKE_PARTLY,  /* `parse-dates` of `parse` */
+    NAMESAKE_EXACTLY, /* `ParseTest`, `test_parse`, `parse.spec` */
 } Namesake;
 
 Namesake namesake_of(const char *test_path, const char *source_path);

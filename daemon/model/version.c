@@ -5,6 +5,7 @@
 #include <string.h>
 
 enum { WIDTH = 16, HASH_DIGITS = 16, FORMAT = 1 };
+enum { KIND_LINK = 1, KIND_EXECUTABLE = 2 };
 
 /* Every node is the version of the files beneath it. The root is always a branch. */
 struct Version {
@@ -56,6 +57,11 @@ static Version **children_of(const Version *node)
     return ((Branch *)node)->children;
 }
 
+static guint kind_of(const File *file)
+{
+    return (file->is_link ? KIND_LINK : 0) | (file->is_executable ? KIND_EXECUTABLE : 0);
+}
+
 static Leaf *leaf_new(const File *file)
 {
     const gsize size = strlen(file->path) + 1;
@@ -69,7 +75,7 @@ static Leaf *leaf_new(const File *file)
         g_bytes_ref(file->unsaved);
     leaf->node = (Version){
         .count = 1,
-        .digest = hash_add(hash_add(leaf->key.hash, file->hash), file->is_link),
+        .digest = hash_add(hash_add(leaf->key.hash, file->hash), kind_of(file)),
         .is_leaf = TRUE,
     };
     g_atomic_ref_count_init(&leaf->node.references);
@@ -224,14 +230,14 @@ typedef struct {
 } Header;
 
 typedef struct {
-    guint64 hash, size, stamp, is_link;
+    guint64 hash, size, stamp, kind;
 } Record;
 
 static void append_records(GByteArray *bytes, const Version *node)
 {
     if (as_leaf(node)) {
         const File *file = &as_leaf(node)->file;
-        const Record record = {file->hash, file->size, file->stamp, file->is_link};
+        const Record record = {file->hash, file->size, file->stamp, kind_of(file)};
 
         g_byte_array_append(bytes, (const guint8 *)&record, sizeof record);
         g_byte_array_append(bytes, (const guint8 *)file->path, strlen(file->path) + 1);
@@ -270,7 +276,8 @@ Version *version_deserialize(GBytes *bytes)
         memcpy(&record, data + at, sizeof record);
         at += sizeof record;
         version_set(&version, &(File){data + at, record.hash, record.size, record.stamp,
-                                      .is_link = record.is_link != 0});
+                                      .is_link = (record.kind & KIND_LINK) != 0,
+                                      .is_executable = (record.kind & KIND_EXECUTABLE) != 0});
     }
     return version->digest == header.digest ? g_steal_pointer(&version) : NULL;
 }

@@ -12,7 +12,7 @@ typedef struct {
     Hash hash; /* of the content; for a symbolic link, of its target */
     guint64 size;
     Hash stamp; /* of what stat() said: while it holds, the content need not be read again */
-    gboolean is_link;
+    gboolean is_link, is_executable;
     GBytes *unsaved; /* the content, where it is an editor's and not the disk's; otherwise NULL */
 } File;
 
@@ -36,7 +36,7 @@ guint version_count(const Version *version);
 /* NULL if there is no such file. The result lives as long as the version. */
 const File *version_find(const Version *version, const char *path);
 
-/* Equal for versions with the same paths and contents. */
+/* Equal for versions with the same paths, contents and kinds of file. */
 Hash version_digest(const Version *version);
 
 /* A version keeps its parent's lay until this gives it a new one, to say that folders may have been

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "model/each.h"
-#include "model/glob.h"
 #include "model/namesake.h"
+#include "model/path.h"
 #include "repair/edited.h"
 #include "repair/spread.h"
 #include "repair/terms.h"

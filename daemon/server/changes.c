@@ -95,11 +95,6 @@ static json_t *choose(const Request *request, GError **error)
     return NULL;
 }
 
-static void flush_decisions(Request *request)
-{
-    decisions_flush(request->services->decisions, &request->error);
-}
-
 static void accept_chosen(Request *request)
 {
     if (request->result == NULL)
@@ -107,7 +102,7 @@ static void accept_chosen(Request *request)
     json_object_set(request->result, "accepted", request->changes);
     EACH_JSON (change, request->changes)
         workspace_dismiss(request->workspace, runner_text(change, "id"));
-    request_offload(request, flush_decisions, request_reply_written);
+    request_offload(request, request_flush_decisions, request_reply_written);
 }
 
 static gboolean rejects(const Request *request)

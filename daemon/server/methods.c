@@ -2,13 +2,13 @@
 
 #include "model/each.h"
 #include "model/error.h"
+#include "model/path.h"
 #include "server/changes.h"
 #include "server/encode.h"
+#include "server/fixes.h"
 #include "server/marks.h"
-#include "server/offers.h"
 #include "server/questions.h"
 #include "server/unsaved.h"
-#include "workspace/apply.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -21,11 +21,6 @@
 static void reply_workspace(Request *request)
 {
     request_reply(request, encode_workspace(request->workspace));
-}
-
-static void flush_decisions(Request *request)
-{
-    decisions_flush(request->services->decisions, &request->error);
 }
 
 static void take_env(Request *request)
@@ -82,7 +77,7 @@ static void start_list(Request *request)
 static void change_mode(Request *request, Mode mode)
 {
     workspace_set_mode(request->workspace, mode);
-    request_offload(request, flush_decisions, reply_workspace);
+    request_offload(request, request_flush_decisions, reply_workspace);
 }
 
 static void confirm_watch(Request *request)
@@ -92,7 +87,7 @@ static void confirm_watch(Request *request)
     if (!workspace->failure) {
         /* Where the folder was watched already, the environment may be new. */
         agenda_check(workspace->agenda, request->arrived);
-        request_offload(request, flush_decisions, reply_workspace);
+        request_offload(request, request_flush_decisions, reply_workspace);
         return;
     }
 
@@ -292,119 +287,6 @@ static void start_doctor(Request *request)
     request_await(request, UNTIL_RECALLED, examine);
 }
 
-/* Fixes */
-
-/* Sets request->fix to a fix or a suggested test, and takes the next step; or ends the request. */
-static void choose_fix(Request *request, Step next)
-{
-    const Workspace *workspace = request->workspace;
-    const Board *board = agenda_board(workspace->agenda);
-    g_autoptr(GError) error = NULL;
-
-    if (offers_have_id(request->params.id) && workspace->subject.version) {
-        request->version = version_ref(workspace->subject.version);
-        request_offload(request, offers_choose, next);
-        return;
-    }
-    request->fix = board_find_fix(board, request->params.id, &error);
-    request->report = report_ref(board->report);
-    if (request->fix)
-        next(request);
-    else
-        request_fail(request, error);
-}
-
-static void describe_fix(Request *request)
-{
-    request->result =
-        json_pack("{so so}", "root", encode_text(request->root), "fix", encode_fix(request->fix));
-}
-
-static void show_fix(Request *request)
-{
-    json_t *fix = encode_fix(request->fix);
-
-    json_object_set_new(fix, "root", encode_text(request->root));
-    request_reply(request, fix);
-}
-
-static void choose_to_show(Request *request)
-{
-    choose_fix(request, show_fix);
-}
-
-static void start_show(Request *request)
-{
-    request_await(request, UNTIL_RECALLED, choose_to_show);
-}
-
-static void dismiss_fix(Request *request)
-{
-    describe_fix(request);
-    json_object_set_new(request->result, "others", json_integer(request->report->fixes->len - 1));
-    workspace_dismiss(request->workspace, request->fix->id);
-    request_offload(request, flush_decisions, request_reply_result);
-}
-
-static void choose_to_dismiss(Request *request)
-{
-    choose_fix(request, dismiss_fix);
-}
-
-static void start_dismiss(Request *request)
-{
-    request_await(request, UNTIL_RECALLED, choose_to_dismiss);
-}
-
-static void write_fix(Request *request)
-{
-    g_autofree char *label = g_strjoin(" ", request->fix->id, request->fix->description, NULL);
-
-    apply_patch(request->services->decisions, request->root, label, request->fix->patch,
-                &request->error);
-}
-
-static void apply_fix(Request *request)
-{
-    describe_fix(request);
-    request_offload(request, write_fix, request_reply_written);
-}
-
-static void choose_to_apply(Request *request)
-{
-    choose_fix(request, apply_fix);
-}
-
-static void start_apply(Request *request)
-{
-    request_await(request, UNTIL_RECALLED, choose_to_apply);
-}
-
-static void write_undo(Request *request)
-{
-    g_autofree char *label = NULL;
-    g_autoptr(GPtrArray) patch =
-        apply_undo(request->services->decisions, request->root, &label, &request->error);
-
-    if (!patch)
-        return;
-
-    char *description = label;
-    const char *id = strsep(&description, " ");
-    json_t *files = json_array();
-
-    EACH (Change, change, patch)
-        json_array_append_new(files, encode_text(change->path));
-    request->result =
-        json_pack("{so so so so}", "root", encode_text(request->root), "id", encode_text(id),
-                  "description", encode_text(description ? description : ""), "files", files);
-}
-
-static void start_undo(Request *request)
-{
-    request_offload(request, write_undo, request_reply_written);
-}
-
 #define WAITING (PARAM_TIMEOUT | PARAM_PROGRESS)
 #define ASKING (PARAM_ENV | PARAM_TARGETS | PARAM_PROGRESS)
 
@@ -442,11 +324,11 @@ static const Method methods[] = {
     {METHOD_ACCEPT, changes_start_decision, PARAM_DIR, PARAM_ID | PARAM_WRITE, .find = FIND_ANY},
     {METHOD_REJECT, changes_start_decision, PARAM_DIR, PARAM_ID, .find = FIND_ANY},
     {METHOD_DOCTOR, start_doctor, PARAM_DIR, PARAM_ENV, .find = FIND_ANY},
-    {METHOD_SHOW, start_show, PARAM_DIR, PARAM_ID, .find = FIND_ANY},
-    {METHOD_APPLY, start_apply, PARAM_DIR, PARAM_ID, .find = FIND_ANY},
-    {METHOD_UNDO, start_undo, PARAM_DIR, .find = FIND_ANY},
+    {METHOD_SHOW, fixes_start_show, PARAM_DIR, PARAM_ID, .find = FIND_ANY},
+    {METHOD_APPLY, fixes_start_apply, PARAM_DIR, PARAM_ID, .find = FIND_ANY},
+    {METHOD_UNDO, fixes_start_undo, PARAM_DIR, .find = FIND_ANY},
     {METHOD_MARK, marks_start, PARAM_DIR | PARAM_ID | PARAM_WANTED, .find = FIND_ANY},
-    {METHOD_DISMISS, start_dismiss, PARAM_DIR | PARAM_ID, .find = FIND_ANY},
+    {METHOD_DISMISS, fixes_start_dismiss, PARAM_DIR | PARAM_ID, .find = FIND_ANY},
 };
 
 const Method *methods_find(const char *name)

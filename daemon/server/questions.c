@@ -50,9 +50,7 @@ static void reply_answer(Request *request)
         return;
     }
     json_object_set_new(answer, "root", encode_text(request->root));
-    json_object_set_new(
-        answer, "generation",
-        json_integer((json_int_t)agenda_board(request->workspace->agenda)->generation));
+    json_object_set_new(answer, "generation", json_integer((json_int_t)request->generation));
     request->result = answer;
     if (request->answered != NULL) {
         request->answered(request);
@@ -64,11 +62,17 @@ static void reply_answer(Request *request)
     }
 }
 
+static void reply_ordered(Request *request)
+{
+    request->generation = agenda_board(request->workspace->agenda)->generation;
+    reply_answer(request);
+}
+
 static void order(Request *request)
 {
     Job job = {.kind = JOB_ERRAND, .errand = request->errand, .started = request->arrived};
 
-    request_order(request, &job, UNTIL_IDLE, reply_answer);
+    request_order(request, &job, UNTIL_IDLE, reply_ordered);
 }
 
 static void start_errand(Request *request)

@@ -257,3 +257,8 @@ void request_start(Client *client, json_t *id, const Method *method, json_t *par
     else
         request_offload(request, locate, enter_workspace);
 }
+
+void request_flush_decisions(Request *request)
+{
+    decisions_flush(request->services->decisions, &request->error);
+}

@@ -78,3 +78,6 @@ void request_reply_report(Request *request);
 void request_fail(Request *request, const GError *error);
 void request_refuse(Request *request, RpcCode code, const char *message);
 void request_abandon(Request *request);
+
+/* To offload: waits until the user's decisions are on disk. */
+void request_flush_decisions(Request *request);

@@ -1,22 +1,16 @@
 #include "server/unsaved.h"
 
 #include "model/error.h"
+#include "model/path.h"
 #include "server/encode.h"
 
 #include <string.h>
-
-static gboolean is_plain_path(const char *path)
-{
-    g_autofree char *canonical = g_canonicalize_filename(path, "/");
-
-    return *path && g_str_equal(canonical + 1, path);
-}
 
 static gboolean lay_text(Version **version, const char *path, const json_t *value, GError **error)
 {
     const File *saved = version_find(*version, path);
 
-    if (!is_plain_path(path))
+    if (!path_is_plain(path))
         return fail(error, DARN_ERROR_INVALID,
                     "`%.200s` must be a path from the workspace's root, without `.` or `..`", path);
     if (saved && saved->is_link)
@@ -30,8 +24,11 @@ static gboolean lay_text(Version **version, const char *path, const json_t *valu
     const gsize size = strlen(text);
     g_autoptr(GBytes) bytes = g_bytes_new_take(text, size);
 
-    version_set(version,
-                &(File){.path = path, .hash = hash_bytes(bytes), .size = size, .unsaved = bytes});
+    version_set(version, &(File){.path = path,
+                                 .hash = hash_bytes(bytes),
+                                 .size = size,
+                                 .is_executable = saved && saved->is_executable,
+                                 .unsaved = bytes});
     return TRUE;
 }
 

@@ -14,7 +14,7 @@ typedef enum {
     SHELF_VERSIONS, /* a workspace's last seen and last green versions */
     SHELF_COVERAGE, /* each test's outcome and coverage */
     SHELF_VERDICTS, /* what tests said of candidates */
-    SHELF_REPORTS,  /* a workspace's last report */
+    SHELF_REPORTS,  /* the report on each version */
     SHELF_INPUTS,   /* call scripts: recorded, or kept from an exploration */
     SHELF_BUILDS,   /* what a build tool said of a project */
 } Shelf;

@@ -25,7 +25,7 @@ typedef struct {
     char *root;
     gboolean paused;
     GStrv env;      /* NAME=value, of the variables that are safe to store */
-    GStrv unstored; /* names of the others */
+    GStrv unstored; /* NAME=mark, of the others */
 } WatchedFolder;
 
 /* A copy, of WatchedFolder, sorted by root. The array frees its elements. */

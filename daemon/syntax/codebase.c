@@ -5,6 +5,7 @@
 #include "model/each.h"
 #include "model/glob.h"
 #include "model/parallel.h"
+#include "model/path.h"
 #include "syntax/instrument.h"
 
 enum {
@@ -243,7 +244,9 @@ static Hash content_part(const Codebase *codebase, const File *file)
 
 static Hash whole_part(const Codebase *codebase, const File *file)
 {
-    return file == NULL ? 0 : hash_add_string(0, file->path) + content_part(codebase, file);
+    return file == NULL
+               ? 0
+               : hash_add_string(file->is_executable, file->path) + content_part(codebase, file);
 }
 
 static void take_in(Codebase *codebase, const Arrival *arrival)

@@ -60,8 +60,7 @@ void agenda_check(Agenda *agenda, gint64 started);
  * folder searches on. */
 void agenda_drop_dismissed(Agenda *agenda);
 
-/* Runs a job for a user. Only its kind, errand, paths, rerun, first, started and deadline are read.
- */
+/* Runs a job for a user. Its version, environment, dismissals and callbacks are not read. */
 Ticket agenda_order(Agenda *agenda, const Job *job);
 
 /* Says that nobody waits for an order any more. If it is running it goes on as background work,

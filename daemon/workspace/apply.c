@@ -141,10 +141,12 @@ static gboolean target_commit(Target *target, GError **error)
         return changed(target, error);
     if (!target->doomed)
         return draft_commit(target->next, error);
-    return unlink(target->path) == 0 ||
-           fail(error, DARN_ERROR_FAILED,
-                "cannot remove %s: %s; check the permissions of its folder", target->name,
-                g_strerror(errno));
+    if (unlink(target->path) < 0)
+        return fail(error, DARN_ERROR_FAILED,
+                    "cannot remove %s: %s; check the permissions of its folder", target->name,
+                    g_strerror(errno));
+    draft_sync_folder(target->path);
+    return TRUE;
 }
 
 /* Puts back the files before `failed`. */
@@ -246,4 +248,17 @@ Patch *apply_undo(Decisions *decisions, const char *root, char **label, GError *
         return NULL;
     *label = g_steal_pointer(&journalled);
     return g_steal_pointer(&reversal);
+}
+
+/* An entry is the last in the journal all the while that its files are being replaced. */
+void apply_tidy(Decisions *decisions, const char *root)
+{
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&turn);
+    g_autofree char *label = NULL;
+    g_autoptr(GPtrArray) last = decisions_journal_peek(decisions, root, &label, NULL);
+    g_autoptr(GPtrArray) targets = last ? read_targets(root, last, NULL) : NULL;
+
+    if (targets)
+        EACH (const Target, target, targets)
+            draft_sweep_folder(target->path);
 }

@@ -1,7 +1,7 @@
 /* Writing patches into a workspace, and taking them back: the only code that changes a user's
  * files.
  *
- * Both calls block, so they are for any thread but the loop's; they take turns among themselves.
+ * The calls block, so they are for any thread but the loop's; they take turns among themselves.
  * Either every file of a patch changes or none does. Each file is replaced atomically and keeps
  * its mode and owner. A symbolic link stays a link and its target changes, provided that the
  * target is inside the workspace. A new file takes after its folder, and must be the last of its
@@ -21,3 +21,6 @@ gboolean apply_patch(Decisions *decisions, const char *root, const char *label, 
  * given. DARN_ERROR_NOT_FOUND if there is nothing to undo; DARN_ERROR_STALE, with files and
  * journal untouched, if the patched lines themselves were edited. */
 Patch *apply_undo(Decisions *decisions, const char *root, char **label, GError **error);
+
+/* Removes the temporary file that a daemon leaves if it is killed just as it replaces one. */
+void apply_tidy(Decisions *decisions, const char *root);

@@ -1,6 +1,7 @@
 /* What `darn doctor` says of a workspace. */
 #include "lang/languages.h"
 #include "model/each.h"
+#include "workspace/equip.h"
 #include "workspace/lab.h"
 #include "workspace/models.h"
 #include "workspace/summary.h"

@@ -1,5 +1,6 @@
 #include "workspace/draft.h"
 
+#include "exec/sandbox/files.h"
 #include "model/error.h"
 
 #include <errno.h>
@@ -11,6 +12,8 @@
 #include <unistd.h>
 
 #define ACL_ATTRIBUTE "system.posix_acl_access"
+#define TEMPORARY_NAME(unique) ".darn-" unique ".tmp"
+#define UUID_PATTERN "*-*-*-*-*"
 
 struct Draft {
     char *path;
@@ -38,21 +41,6 @@ static gboolean create(Draft *draft, const char *folder)
     return draft->fd >= 0;
 }
 
-static gboolean write_all(int fd, GBytes *content)
-{
-    gsize size;
-    const char *data = g_bytes_get_data(content, &size);
-
-    for (gsize done = 0; done < size;) {
-        const gssize count = TEMP_FAILURE_RETRY(write(fd, data + done, size - done));
-
-        if (count < 0)
-            return FALSE;
-        done += (gsize)count;
-    }
-    return TRUE;
-}
-
 /* Failures pass: some attributes are only the system's to set, and some file systems have none. */
 static void copy_attributes(const Draft *draft)
 {
@@ -71,7 +59,7 @@ static void copy_attributes(const Draft *draft)
 
 static gboolean fill(Draft *draft, const struct stat *like, GBytes *content, GError **error)
 {
-    if (!write_all(draft->fd, content))
+    if (!files_write(draft->fd, content))
         return cannot("write", draft, error);
     copy_attributes(draft);
     if (fchown(draft->fd, like->st_uid, like->st_gid) < 0)
@@ -92,7 +80,7 @@ Draft *draft_new(const char *path, const struct stat *like, GBytes *content, GEr
     Draft *draft = g_new0(Draft, 1);
 
     draft->path = g_strdup(path);
-    draft->temporary = g_strdup_printf("%s/.darn-%s.tmp", folder, unique);
+    draft->temporary = g_strdup_printf("%s/" TEMPORARY_NAME("%s"), folder, unique);
     if (!create(draft, folder))
         cannot("write", draft, error);
     else if (fill(draft, like, content, error))
@@ -127,11 +115,38 @@ gboolean draft_commit(Draft *draft, GError **error)
     if (!take_name(draft) || rename(draft->temporary, draft->path) < 0)
         return cannot("replace", draft, error);
     draft->named = FALSE;
+    draft_sync_folder(draft->path);
     return TRUE;
 }
 
 gboolean draft_create(Draft *draft, GError **error)
 {
-    return (take_name(draft) && link(draft->temporary, draft->path) == 0) ||
-           cannot("create", draft, error);
+    if (!take_name(draft) || link(draft->temporary, draft->path) < 0)
+        return cannot("create", draft, error);
+    draft_sync_folder(draft->path);
+    return TRUE;
+}
+
+static DIR *list_folder_of(const char *path)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+
+    return opendir(folder);
+}
+
+void draft_sync_folder(const char *path)
+{
+    g_autoptr(DIR) folder = list_folder_of(path);
+
+    if (folder != NULL)
+        fsync(dirfd(folder));
+}
+
+void draft_sweep_folder(const char *path)
+{
+    g_autoptr(DIR) folder = list_folder_of(path);
+
+    for (const struct dirent *entry; (entry = files_next(folder)) != NULL;)
+        if (g_pattern_match_simple(TEMPORARY_NAME(UUID_PATTERN), entry->d_name))
+            unlinkat(dirfd(folder), entry->d_name, 0);
 }

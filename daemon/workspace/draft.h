@@ -1,7 +1,7 @@
 /* A draft: the next content of a file, complete and on disk, waiting to take the file's place.
  *
  * Everything that may run out of space or rights happens when a draft is made. It has no name until
- * it is committed, so a crash leaves nothing behind, except on file systems without O_TMPFILE. */
+ * it is committed, unless the file system lacks O_TMPFILE, so a crash rarely leaves one behind. */
 #pragma once
 
 #include <glib.h>
@@ -21,3 +21,7 @@ gboolean draft_commit(Draft *draft, GError **error);
 
 /* Likewise makes the file, unless there is one. */
 gboolean draft_create(Draft *draft, GError **error);
+
+/* For the folder of this file: has its entries outlast a power cut, or removes all drafts in it. */
+void draft_sync_folder(const char *path);
+void draft_sweep_folder(const char *path);

@@ -10,12 +10,14 @@ static const char *const locale_patterns[] = {"LANG", "LANGUAGE", "LC_*", "TZ", 
 
 static const char *const session_patterns[] = {
     /* shells */
-    "_", "PWD", "OLDPWD", "SHLVL", "SHELL", "PS?", "PROMPT*", "HIST*", "BASH_*", "ZSH*", "STARSHIP_*",
-    "DIRENV_*", "EDITOR", "VISUAL", "*PAGER", "LESS*", "LS_COLORS", "LSCOLORS", "MANPATH", "INFOPATH",
+    "_", "PWD", "OLDPWD", "SHLVL", "SHELL", "PS?", "PROMPT", "PROMPT_COMMAND", "PROMPT_DIRTRIM",
+    "HISTCONTROL", "HISTFILE*", "HISTIGNORE", "HISTSIZE", "HISTTIMEFORMAT", "BASH_*", "ZSH*",
+    "STARSHIP_*", "DIRENV_*", "EDITOR", "VISUAL", "PAGER", "GIT_PAGER", "MANPAGER", "LESS", "LESSOPEN",
+    "LESSCLOSE", "LESS_TERMCAP_*", "LS_COLORS", "LSCOLORS", "MANPATH", "INFOPATH",
     /* terminals */
-    "TERM", "TERM_*", "TERMINFO*", "COLORTERM", "COLORFGBG", "NO_COLOR", "COLUMNS", "LINES", "TMUX*",
-    "STY", "WINDOW*", "VTE_*", "KITTY_*", "KONSOLE_*", "ALACRITTY_*", "WEZTERM_*", "VSCODE_*", "NVIM*",
-    "GPG_TTY",
+    "TERM", "TERM_PROGRAM*", "TERM_SESSION_ID", "TERMINFO*", "COLORTERM", "COLORFGBG", "NO_COLOR",
+    "COLUMNS", "LINES", "TMUX*", "STY", "WINDOW", "WINDOWID", "WINDOWPATH", "VTE_*", "KITTY_*",
+    "KONSOLE_*", "ALACRITTY_*", "WEZTERM_*", "VSCODE_*", "NVIM*", "GPG_TTY",
     /* logins and desktops */
     "USER", "LOGNAME", "HOSTNAME", "MAIL", "MOTD_SHOWN", "SSH_*", "XDG_*", "DBUS_*", "DISPLAY",
     "WAYLAND_*", "XAUTHORITY", "XMODIFIERS", "DESKTOP_*", "SESSION_MANAGER", "GDM*", "GNOME_*",

@@ -2,6 +2,7 @@
 
 #include "model/each.h"
 #include "model/error.h"
+#include "workspace/equip.h"
 #include "workspace/selection.h"
 #include "workspace/summary.h"
 #include "workspace/urgency.h"
@@ -106,8 +107,12 @@ static gboolean run_due(Exam *exam, GError **error)
     mission.likeliest = plan(exam, due);
 
     Scout *scout = scout_new(&mission);
-    Hearing hearing = {mission.lab, .budget = &budget, .progress = scout_hear_test,
-                       .finished = scout_hear_file, .data = scout};
+    Hearing hearing = {mission.lab,
+                       .budget = &budget,
+                       .lifted = scout_lifted(scout),
+                       .progress = scout_hear_test,
+                       .finished = scout_hear_file,
+                       .data = scout};
     gboolean whole = sit(exam, due, hearing, error);
     g_autoptr(GPtrArray) untried = whole ? set_papers(exam, selection_untried) : NULL;
 

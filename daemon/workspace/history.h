@@ -12,6 +12,7 @@ void history_free(History *history);
 void history_note_green(History *history, const Lab *lab);
 
 /* For each source that has changed since: its path, and its text then (GBytes). If the workspace
- * was never seen green, the last commit is taken instead, and *committed says so. */
+ * was never seen green, or no source has changed, the last commit is taken instead, and *committed
+ * says so. */
 GHashTable *history_green_texts(History *history, const Lab *lab, const Cancel *cancel,
                                 gboolean *committed);

@@ -79,6 +79,17 @@ void lab_save(const Lab *lab)
     cache_put(lab->cache, SHELF_COVERAGE, lab_key(lab, SAVED_VARIANT), bytes);
 }
 
+/* That some of the tests pass says nothing of the workspace. That some fail does. */
+void lab_keep_report(const Lab *lab, const Job *job, Hash key, const Report *report)
+{
+    if (lab->saved != NULL || (job->paths != NULL && report->state != STATE_RED))
+        return;
+
+    g_autoptr(GBytes) bytes = report_serialize(report);
+
+    cache_put(lab->cache, SHELF_REPORTS, key, bytes);
+}
+
 static void forget_results(Lab *lab)
 {
     g_clear_pointer(&lab->pools, g_ptr_array_unref);
@@ -110,7 +121,7 @@ static void restore(Lab *lab)
 }
 
 /* Test files are left out, because an edit to one need only rerun that one. */
-static Hash current_context(const Lab *lab)
+Hash lab_context(const Lab *lab)
 {
     g_autoptr(GHashTable) counted = g_hash_table_new(g_str_hash, g_str_equal);
     Hash backdrop = codebase_backdrop(lab->codebase);
@@ -142,7 +153,7 @@ static gboolean reads_hold(const Lab *lab)
     return TRUE;
 }
 
-static void note_read(Lab *lab, const char *path)
+void lab_note_read(Lab *lab, const char *path)
 {
     if (!g_hash_table_contains(lab->ledger->reads, path))
         g_hash_table_insert(lab->ledger->reads, g_strdup(path), stamp_of(lab, path));
@@ -157,7 +168,7 @@ void lab_note_reads(Lab *lab, const Ledger *run)
     while (g_hash_table_iter_next(&iter, &path, NULL))
         if (!g_hash_table_contains(lab->ledger->reads, path) &&
             codebase_overlooks(lab->codebase, path))
-            note_read(lab, path);
+            lab_note_read(lab, path);
 }
 
 gboolean lab_has_dormant_reads(const Lab *lab, const Ledger *run)
@@ -190,7 +201,7 @@ gboolean lab_wake_reads(Lab *lab, GError **error)
     if (!codebase_wake(lab->codebase, paths, error))
         return FALSE;
     g_hash_table_foreach_remove(lab->ledger->reads, is_covered, lab->codebase);
-    lab->context = current_context(lab);
+    lab->context = lab_context(lab);
     return TRUE;
 }
 
@@ -223,7 +234,7 @@ static void note_untried(const File *before G_GNUC_UNUSED, const File *after, gp
         g_hash_table_add(lab->untried, g_strdup(after->path));
 }
 
-static Version *on_disk(const Lab *lab, const Job *job)
+Version *lab_on_disk(const Lab *lab, const Job *job)
 {
     return lab->saved != NULL ? lab->saved : job->version;
 }
@@ -251,145 +262,12 @@ gboolean lab_update(Lab *lab, const Job *job, GError **error)
     Hash environment = job->lost_env != NULL ? lab->environment : environment_digest(job->env);
 
     /* Rerunning all is the user's way out if darn has missed a change, so it trusts nothing. */
-    if (g_strcmp0(job->rerun, "") == 0 || lab->context != current_context(lab) ||
+    if (g_strcmp0(job->rerun, "") == 0 || lab->context != lab_context(lab) ||
         lab->environment != environment || !reads_hold(lab))
         forget_results(lab);
     lab->environment = environment;
     if (lab->pools != NULL)
         EACH (Pool, pool, lab->pools)
-            pool_follow(pool, on_disk(lab, job));
+            pool_follow(pool, lab_on_disk(lab, job));
     return TRUE;
-}
-
-static const Language *owner_of(const char *command)
-{
-    for (const Language *const *language = languages; command != NULL && *language != NULL;
-         language++)
-        if ((*language)->knows_command != NULL && (*language)->knows_command(command))
-            return *language;
-    return NULL;
-}
-
-static gboolean detect(const Language *language, const Survey *survey, GPtrArray *projects,
-                       GError **error)
-{
-    guint known = projects->len;
-    gboolean detected = language->detect(survey, projects, error);
-
-    for (guint i = known; i < projects->len; i++)
-        ((Project *)projects->pdata[i])->language = language;
-    return detected;
-}
-
-GPtrArray *lab_detect(const Survey *survey, GError **error)
-{
-    g_autoptr(GPtrArray) projects = g_ptr_array_new_with_free_func((GDestroyNotify)project_free);
-    const Language *owner = owner_of(survey->settings->command);
-    Settings uncommanded = *survey->settings;
-    Survey for_others = *survey;
-
-    uncommanded.command = uncommanded.build = NULL;
-    for_others.settings = owner != NULL ? &uncommanded : survey->settings;
-    for (const Language *const *language = languages; *language != NULL; language++)
-        if (!detect(*language, *language == owner ? survey : &for_others, projects, error))
-            return NULL;
-    return g_steal_pointer(&projects);
-}
-
-static GStrv package_folders(void)
-{
-    g_autoptr(GString) names = g_string_new(NULL);
-
-    for (const Language *const *language = languages; *language != NULL; language++)
-        g_string_append_printf(names, " %s", (*language)->package_folders);
-    return g_strsplit(names->str + 1, " ", 0);
-}
-
-static gboolean open_pools(Lab *lab, const Job *job, const Budget *budget, GError **error)
-{
-    Survey survey = {lab->root,
-                     job->version,
-                     lab->settings,
-                     (const char *const *)job->env,
-                     lab->data_dir,
-                     budget,
-                     scratch_claim(lab->scratch),
-                     lab->cache,
-                     .afresh = g_strcmp0(job->rerun, "") == 0};
-    g_autoptr(GPtrArray) projects = lab_detect(&survey, error);
-    g_auto(GStrv) packages = package_folders();
-    PoolSpec spec = {lab->root,     survey.scratch, (const char *const *)packages,
-                     lab->settings, lab->cache,     lab_key(lab, "counterexamples")};
-
-    if (projects == NULL)
-        return FALSE;
-    /* Behaviour can be compared without tests, wherever there is a toolchain to load the code. */
-    survey.testless = TRUE;
-    for (const Language *const *language = languages; *language != NULL && projects->len == 0;
-         language++)
-        if ((*language)->scripting != NULL)
-            detect(*language, &survey, projects, NULL);
-    EACH (const Project, project, projects)
-        if (!project->lists_loads && !codebase_wake_project(lab->codebase, project, error))
-            return FALSE;
-    lab->pools = g_ptr_array_new_with_free_func((GDestroyNotify)pool_free);
-    while (projects->len > 0) {
-        Project *project = g_ptr_array_steal_index(projects, 0);
-
-        note_read(lab, project->argv[0]);
-        g_ptr_array_add(lab->pools, pool_new(&spec, project, on_disk(lab, job)));
-    }
-    return TRUE;
-}
-
-/* Where there is compiling to do, the second runner does its own meanwhile. */
-static void stock_for_recheck(const Lab *lab, Pool *pool)
-{
-    g_autoptr(GPtrArray) none = picks_new();
-    json_auto_t *warm_up = pool_project(pool)->compiles ? suite_warm_up(none) : NULL;
-
-    pool_stock(pool, USE_RECHECK, codebase_plain_scene(lab->codebase), warm_up);
-}
-
-static gboolean discover(Lab *lab, const Job *job, const Budget *budget, GError **error)
-{
-    for (guint i = 0; i < lab->pools->len; i++) {
-        SuiteRun run = {.pool = lab->pools->pdata[i],
-                        .use = USE_VERDICT,
-                        .scene = codebase_probed_scene(lab->codebase),
-                        .budget = budget};
-        g_autoptr(GError) failure = NULL;
-        gboolean typed = FALSE;
-
-        /* Most first runs are asked for because a test fails, and a failure needs a second runner.
-         */
-        if (lab->pools->len == 1 && job->kind != JOB_ERRAND)
-            stock_for_recheck(lab, run.pool);
-
-        g_autoptr(GPtrArray) paths = suite_discover(&run, &typed, &failure);
-
-        /* If the build step refuses, it should be the user's own text that it complains of. */
-        if (paths == NULL && pool_project(run.pool)->builds && !budget_spent(budget)) {
-            g_clear_error(&failure);
-            run.use = USE_RECHECK;
-            run.scene = codebase_plain_scene(lab->codebase);
-            paths = suite_discover(&run, &typed, &failure);
-        }
-        if (paths == NULL) {
-            g_propagate_error(error, g_steal_pointer(&failure));
-            return FALSE;
-        }
-        EACH (const char, path, paths)
-            if (settings_selects(lab->settings, path))
-                ledger_add(lab->ledger, i, path)->typed = typed;
-    }
-    lab->context = current_context(lab);
-    return TRUE;
-}
-
-gboolean lab_equip(Lab *lab, const Job *job, const Budget *budget, GError **error)
-{
-    if (lab->pools == NULL && !open_pools(lab, job, budget, error))
-        return FALSE;
-    return lab->context != 0 || discover(lab, job, budget, error);
 }

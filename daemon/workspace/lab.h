@@ -43,13 +43,14 @@ void lab_free_fork(Lab *fork);
  * that coverage cannot see. It runs nothing. */
 gboolean lab_update(Lab *lab, const Job *job, GError **error);
 
-/* Detects the projects, and their test files if the ledger was emptied. */
-gboolean lab_equip(Lab *lab, const Job *job, const Budget *budget, GError **error);
+/* What `context` would be if the ledger's files had just been discovered. */
+Hash lab_context(const Lab *lab);
 
-/* The workspace's Projects, in every language. */
-GPtrArray *lab_detect(const Survey *survey, GError **error);
+/* The files that runners see, which in a rehearsal are not the job's. */
+Version *lab_on_disk(const Lab *lab, const Job *job);
 
-/* Notes what a run read that neither coverage nor the context accounts for. */
+/* Notes one file, or what a run read that neither coverage nor the context accounts for. */
+void lab_note_read(Lab *lab, const char *path);
 void lab_note_reads(Lab *lab, const Ledger *run);
 
 /* Whether a run, or the lab's own ledger, has read sources that are dormant; and wakes the
@@ -58,6 +59,9 @@ gboolean lab_has_dormant_reads(const Lab *lab, const Ledger *run);
 gboolean lab_wake_reads(Lab *lab, GError **error);
 
 void lab_save(const Lab *lab);
+
+/* Stores a job's report for `status` to recall, if it holds for the files on disk. */
+void lab_keep_report(const Lab *lab, const Job *job, Hash key, const Report *report);
 
 /* A key for something of this workspace's in the cache. */
 Hash lab_key(const Lab *lab, const char *what);

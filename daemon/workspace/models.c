@@ -6,9 +6,9 @@
 #include "lang/languages.h"
 #include "model/each.h"
 #include "model/parallel.h"
+#include "model/path.h"
 #include "workspace/environment.h"
 #include "workspace/power.h"
-#include "workspace/registry.h"
 
 enum { PART_CODE, PART_MODELS, PARTS };
 
@@ -19,6 +19,7 @@ struct Models {
     GHashTable *paths;     /* of the models in that */
     Report *latest[PARTS]; /* for that version; NULL where there is nothing to say yet */
     Hash answered;         /* the digest that the models' latest report is final for */
+    gboolean narrowed;     /* the latest reports are about some of the tests only */
 };
 
 /* One job under way. */
@@ -200,13 +201,15 @@ static Commission commission_for(const Models *models, const Lab *lab, const Job
     };
 }
 
-static void run_both(Duet *duet, Hash key)
+static void run_both(Duet *duet, const Lab *lab, Hash key)
 {
     Models *models = duet->models;
     const Job *job = duet->job;
-    gboolean stands = job->kind == JOB_SAVE && job->rerun == NULL && !job->search_on &&
-                      models->answered == alloy_digest(&duet->commission);
+    gboolean stands = job_may_stand(job) && models->answered == alloy_digest(&duet->commission);
 
+    if (!job_may_stand(job) || models->narrowed)
+        g_clear_pointer(&models->latest[PART_CODE], report_unref);
+    models->narrowed = job->paths != NULL;
     if (!stands) {
         models->answered = 0;
         g_clear_pointer(&models->latest[PART_MODELS], report_unref);
@@ -220,11 +223,10 @@ static void run_both(Duet *duet, Hash key)
         return;
     duet->waiting[PART_CODE] = FALSE;
 
-    Report *report = compose(duet, TRUE);
-    g_autoptr(GBytes) bytes = report_serialize(report);
+    g_autoptr(Report) report = compose(duet, TRUE);
 
-    job->publish(report, job->data);
-    cache_put(duet->commission.survey.cache, SHELF_REPORTS, key, bytes);
+    job->publish(report_ref(report), job->data);
+    lab_keep_report(lab, job, key, report);
     if (job->paths == NULL && !job->hint && job->kind != JOB_ERRAND &&
         !budget_spent(&duet->commission.budget))
         models->answered = alloy_digest(&duet->commission);
@@ -256,7 +258,7 @@ void models_run(Models *models, const Lab *lab, const Job *job, RunCode run_code
     duet.commission.paths = paths;
     duet.commission.data = &duet;
     g_mutex_init(&duet.lock);
-    run_both(&duet, key);
+    run_both(&duet, lab, key);
     g_mutex_clear(&duet.lock);
 }
 

@@ -27,7 +27,8 @@ gboolean order_is_unknown(const Lab *lab)
 }
 
 /* Whether the tests that passed do so again. */
-static gboolean passes_apart(const Hearing *hearing, TestFile *file, gboolean backwards)
+static gboolean passes_apart(const Hearing *hearing, TestFile *file, gboolean backwards,
+                             GError **error)
 {
     g_autoptr(GPtrArray) picks = picks_new();
     g_autoptr(GPtrArray) tests = g_ptr_array_new();
@@ -45,7 +46,7 @@ static gboolean passes_apart(const Hearing *hearing, TestFile *file, gboolean ba
     if (tests->len == 0)
         return TRUE;
 
-    g_autoptr(Ledger) run = verdict_run(hearing, USE_VERDICT, picks, FALSE, NULL);
+    g_autoptr(Ledger) run = verdict_run(hearing, USE_VERDICT, picks, FALSE, error);
 
     if (run == NULL)
         return FALSE;
@@ -78,11 +79,12 @@ void order_learn(Lab *lab, const Budget *budget)
         if (!is_worth_learning(lab, file) || g_get_monotonic_time() > until)
             continue;
 
-        Order order = passes_apart(&hearing, file, TRUE)    ? ORDER_FREE
-                      : passes_apart(&hearing, file, FALSE) ? ORDER_FILE
-                                                            : ORDER_SUITE;
+        g_autoptr(GError) error = NULL;
+        Order order = ORDER_FREE;
 
-        if (budget_spent(budget))
+        if (!passes_apart(&hearing, file, TRUE, &error) && error == NULL)
+            order = passes_apart(&hearing, file, FALSE, &error) ? ORDER_FILE : ORDER_SUITE;
+        if (error != NULL || budget_spent(budget))
             return;
         file->order = order;
     }

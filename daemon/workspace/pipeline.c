@@ -8,6 +8,7 @@
 #include "model/error.h"
 #include "repair/repair.h"
 #include "repair/technique.h"
+#include "workspace/equip.h"
 #include "workspace/exam.h"
 #include "workspace/history.h"
 #include "workspace/models.h"
@@ -21,8 +22,9 @@ struct Pipeline {
     Lab *lab;
     History *history;
     Models *models;
-    Hash answered;  /* the conditions of the last report that still stands; 0 if none does */
-    gboolean loads; /* whether the project last loaded without trouble */
+    Hash answered;     /* the conditions of the last report that still stands; 0 if none does */
+    gboolean loads;    /* whether the project last loaded without trouble */
+    gboolean prepared; /* for the next save, and no job has done anything since */
 };
 
 /* One job under way. */
@@ -397,9 +399,7 @@ static Report *answer(Run *run, GError **error)
 /* After the answer is out, so that nobody waits for it. */
 static void remember(Run *run, const Report *report)
 {
-    g_autoptr(GBytes) bytes = report_serialize(report);
-
-    cache_put(run->lab->cache, SHELF_REPORTS, report_key(run), bytes);
+    lab_keep_report(run->lab, run->job, report_key(run), report);
     if (run->job->paths == NULL)
         run->pipeline->answered = run->uncompared ? 0 : conditions(run);
 }
@@ -431,14 +431,14 @@ static void run_job(Run *run)
     g_mutex_lock(&run->lab->lock);
 
     gboolean updated = lab_update(run->lab, job, &error);
-    gboolean stands = updated && job->kind == JOB_SAVE && job->rerun == NULL && !job->search_on &&
-                      run->pipeline->answered == conditions(run);
+    gboolean stands = updated && job_may_stand(job) && run->pipeline->answered == conditions(run);
 
     if (!stands)
         run->lab->settled = 0;
     g_mutex_unlock(&run->lab->lock);
     if (stands)
         return;
+    run->pipeline->prepared = FALSE;
     if (updated) {
         run->pipeline->answered = 0;
         report = answer(run, &error);
@@ -524,7 +524,7 @@ static json_t *warm_up_request(const Lab *lab, guint project)
         if (test_file_find(file, "") != NULL)
             return NULL;
         if (!isolated || picks->len < MOST_ISOLATED)
-            picks_add_load(picks, file->path);
+            picks_begin(picks, file->path);
     }
     return picks->len > 0 ? suite_warm_up(picks) : NULL;
 }
@@ -552,7 +552,8 @@ void pipeline_prepare(Pipeline *pipeline, Cancel *cancel)
     Budget budget = {cancel, 0};
 
     models_prepare(pipeline->models, cancel);
-    if (lab->pools == NULL || lab->pools->len > MOST_WARM_PROJECTS || lab->context == 0)
+    if (lab->pools == NULL || lab->pools->len > MOST_WARM_PROJECTS || lab->context == 0 ||
+        pipeline->prepared)
         return;
     for (guint i = 0; i < lab->pools->len && !cancel_requested(cancel); i++) {
         Pool *pool = lab->pools->pdata[i];
@@ -568,6 +569,7 @@ void pipeline_prepare(Pipeline *pipeline, Cancel *cancel)
     }
     if (compares_saves(lab))
         prepare_comparison(lab, cancel);
+    pipeline->prepared = !cancel_requested(cancel);
 }
 
 void pipeline_rest(Pipeline *pipeline)

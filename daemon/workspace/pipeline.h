@@ -42,6 +42,12 @@ typedef struct {
     gpointer data;
 } Job;
 
+/* Whether the last report answers it, if nothing has changed. */
+static inline gboolean job_may_stand(const Job *job)
+{
+    return job->kind == JOB_SAVE && job->rerun == NULL && !job->search_on;
+}
+
 typedef struct Pipeline Pipeline;
 
 /* Cheap. `data_dir` is where the runners are installed, and `cache_dir` darn's cache folder. */

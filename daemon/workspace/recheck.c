@@ -99,15 +99,19 @@ static GPtrArray *compare(const GPtrArray *tests, guint count, const Ledger *pla
     return disputed;
 }
 
-/* A file that loads only without probes has only the plain run's tests. */
-static void adopt_file(TestFile *file, const TestFile *plain)
+static void add_once(GPtrArray *files, TestFile *file)
 {
-    g_ptr_array_set_size(file->tests, 0);
-    EACH (Test, again, plain->tests) {
-        Test *test = test_file_add(file, again->name);
+    if (!g_ptr_array_find(files, file, NULL))
+        g_ptr_array_add(files, file);
+}
 
-        test_swap_result(test, again);
-        test->flags |= TEST_OPAQUE | TEST_UNPROBED;
+/* Files that have other tests in another run, or load only there, take all their tests from it. */
+static void adopt_files(const GPtrArray *files, const Ledger *other, guint flags)
+{
+    EACH (TestFile, file, files) {
+        g_ptr_array_set_size(file->tests, 0);
+        EACH (const Test, again, ledger_find(other, file->project, file->path)->tests)
+            test_file_add_copy(file, again)->flags |= flags;
     }
 }
 
@@ -115,6 +119,7 @@ static void adopt_file(TestFile *file, const TestFile *plain)
 static gboolean settle(const Hearing *hearing, const GPtrArray *disputed, GError **error)
 {
     g_autoptr(Ledger) plain = run_again(hearing, USE_RECHECK, disputed, G_MAXUINT, TRUE, error);
+    g_autoptr(GPtrArray) unmatched = g_ptr_array_new();
 
     if (plain == NULL)
         return FALSE;
@@ -124,15 +129,16 @@ static gboolean settle(const Hearing *hearing, const GPtrArray *disputed, GError
         if (again != NULL && again->status == STATUS_FAILED) {
             adopt(test, again);
             test->flags = (test->flags | TEST_ORDERED) & ~TEST_FAILED_ALONE;
-        } else if (*test->name == '\0') {
-            adopt_file(test->file, ledger_find(plain, test->file->project, test->file->path));
+        } else if (again == NULL) {
+            add_once(unmatched, test->file);
         } else if (test->flags & TEST_PASSED_ALONE) {
             test->status = STATUS_FLAKY;
         } else {
-            test->status = again != NULL ? again->status : STATUS_SKIPPED;
+            test->status = again->status;
             test->flags = TEST_OPAQUE | TEST_UNPROBED;
         }
     }
+    adopt_files(unmatched, plain, TEST_OPAQUE | TEST_UNPROBED);
     return TRUE;
 }
 
@@ -167,6 +173,7 @@ static gboolean confirm_failures(const Hearing *hearing, const GPtrArray *failed
 static gboolean run_granted(const Hearing *hearing, const GPtrArray *blocked, GError **error)
 {
     g_autoptr(Ledger) granted = run_again(hearing, USE_GRANTED, blocked, G_MAXUINT, FALSE, error);
+    g_autoptr(GPtrArray) unmatched = g_ptr_array_new();
 
     if (granted == NULL)
         return FALSE;
@@ -174,16 +181,13 @@ static gboolean run_granted(const Hearing *hearing, const GPtrArray *blocked, GE
         Test *again = counterpart(granted, test);
 
         if (again == NULL && *test->name == '\0') {
-            TestFile *file = test->file;
-
-            adopt_file(file, ledger_find(granted, file->project, file->path));
-            EACH (Test, adopted, file->tests)
-                adopted->flags = TEST_GRANTED | TEST_OPAQUE;
+            add_once(unmatched, test->file);
         } else if (again != NULL) {
             adopt(test, again);
             test->flags |= TEST_GRANTED | TEST_OPAQUE;
         }
     }
+    adopt_files(unmatched, granted, TEST_GRANTED | TEST_OPAQUE);
     return TRUE;
 }
 

@@ -1,5 +1,6 @@
-/* No failure is reported on the word of an instrumented run alone. Each is run again as the user
- * wrote it, in another process, and turns out to be real, flaky, blocked or darn's own doing. */
+/* A verdict is never red on the word of an instrumented run alone. Failures run again as the user
+ * wrote them, in another process, and turn out to be real, flaky, blocked or darn's own doing. Of
+ * many, a sample that all stand speaks for the rest. */
 #pragma once
 
 #include "workspace/verdict.h"

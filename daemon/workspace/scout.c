@@ -20,6 +20,7 @@ struct Scout {
     Budget budget; /* with a Cancel of its own */
     gint recalled;
     gint has_priority; /* its confirmations hold up the run */
+    gint lifted;       /* a test that ran out of fuel has proved to be only long */
 
     /* The rest is its thread's. */
     Lab *lab; /* see lab_fork() */
@@ -90,6 +91,12 @@ static void set_out(Scout *scout)
         forget_due(scout, project);
 }
 
+/* The run will try it again by itself. */
+static gboolean is_doubtful(const Scout *scout, const Test *heard)
+{
+    return (heard->flags & TEST_LOOPED) && g_atomic_int_get(&scout->lifted);
+}
+
 /* Takes in what the run has found since the last call, and returns the new failures. */
 static GPtrArray *catch_up(Scout *scout)
 {
@@ -102,9 +109,9 @@ static GPtrArray *catch_up(Scout *scout)
     EACH (const Test, heard, tests) {
         TestFile *file = ledger_find(ledger, heard->file->project, heard->file->path);
 
-        if (file != NULL && heard->status == STATUS_FAILED)
+        if (file != NULL && heard->status == STATUS_FAILED && !is_doubtful(scout, heard))
             g_ptr_array_add(failed, (gpointer)heard);
-        if (file == NULL || !file->unfinished)
+        if (file == NULL || !file->unfinished || is_doubtful(scout, heard))
             continue;
         g_ptr_array_remove(file->tests, test_file_find(file, heard->name));
         test_file_add_copy(file, heard);
@@ -126,7 +133,7 @@ static gboolean hear(Scout *scout, const GPtrArray *failed, const TestFile *whol
 
     for (guint project = 0; project < lab->pools->len; project++) {
         g_autoptr(GPtrArray) picks = picks_new();
-        Hearing hearing = {lab, project, &scout->budget, .unlimited = FALSE};
+        Hearing hearing = {lab, project, &scout->budget, .lifted = &scout->lifted};
 
         EACH (const Test, test, failed)
             if (test->file->project == project)
@@ -290,6 +297,11 @@ void scout_hear_file(const TestFile *file, gpointer data)
     while (g_atomic_int_get(&scout->has_priority) && !budget_spent(mission->budget) &&
            bulletin_confirmed_share(mission->bulletin) >= 0)
         pause_for(mission->budget);
+}
+
+gint *scout_lifted(Scout *scout)
+{
+    return &scout->lifted;
 }
 
 gboolean scout_is_nearly_done(const Scout *scout)

@@ -1,15 +1,18 @@
 #include "workspace/scratch.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 
 #include "exec/sandbox/files.h"
 #include "model/hash.h"
+#include "proto/places.h"
 
 enum { MOST_FOLDERS = 32, MOST_BYTES = 512 << 20 };
 
 struct Scratch {
+    Hash name;
     char *all, *path;
     int lock; /* -1 unless it is held */
 };
@@ -19,14 +22,20 @@ typedef struct {
     time_t used;
 } Folder;
 
+static void place(Scratch *scratch, const char *parent)
+{
+    g_free(scratch->all);
+    g_free(scratch->path);
+    scratch->all = g_build_filename(parent, "scratch", NULL);
+    scratch->path = g_strdup_printf("%s/%016" G_GINT64_MODIFIER "x", scratch->all, scratch->name);
+}
+
 Scratch *scratch_new(const char *cache_dir, const char *root)
 {
     Scratch *scratch = g_new(Scratch, 1);
 
-    scratch->all = g_build_filename(cache_dir, "scratch", NULL);
-    scratch->path =
-        g_strdup_printf("%s/%016" G_GINT64_MODIFIER "x", scratch->all, hash_add_string(0, root));
-    scratch->lock = -1;
+    *scratch = (Scratch){.name = hash_add_string(0, root), .lock = -1};
+    place(scratch, cache_dir);
     return scratch;
 }
 
@@ -38,12 +47,25 @@ void scratch_free(Scratch *scratch)
     g_free(scratch);
 }
 
+static gboolean hold(Scratch *scratch)
+{
+    if (g_mkdir_with_parents(scratch->path, 0700) != 0 || access(scratch->path, W_OK) != 0)
+        return FALSE;
+    scratch->lock = open(scratch->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    flock(scratch->lock, LOCK_SH);
+    return TRUE;
+}
+
 /* If this fails, so does the sandbox, which makes the folder too and says why it cannot. */
 const char *scratch_claim(Scratch *scratch)
 {
-    if (scratch->lock < 0 && g_mkdir_with_parents(scratch->path, 0700) == 0) {
-        scratch->lock = open(scratch->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-        flock(scratch->lock, LOCK_SH);
+    if (scratch->lock < 0 && !hold(scratch)) {
+        g_autofree char *runtime_dir = places_path(PLACE_RUNTIME);
+
+        g_message("cannot write in %s: %s; using %s instead", scratch->all, g_strerror(errno),
+                  runtime_dir);
+        place(scratch, runtime_dir);
+        hold(scratch);
     }
     return scratch->path;
 }

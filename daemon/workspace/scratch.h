@@ -9,7 +9,8 @@ typedef struct Scratch Scratch;
 Scratch *scratch_new(const char *cache_dir, const char *root); /* touches no file */
 void scratch_free(Scratch *scratch);                           /* releases it */
 
-/* Makes the folder if need be and holds it. Returns its path. */
+/* Makes the folder if need be, in the runtime folder if the cache is read-only, and holds it.
+ * Returns its path. */
 const char *scratch_claim(Scratch *scratch);
 
 /* Lets go of it, if it is held, and removes what is past the bounds. */

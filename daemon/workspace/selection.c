@@ -3,14 +3,7 @@
 #include <string.h>
 
 #include "model/each.h"
-
-static gboolean is_under(const char *path, const char *folder)
-{
-    gsize size = strlen(folder);
-
-    return size == 0 || g_str_equal(folder, ".") ||
-           (strncmp(path, folder, size) == 0 && (path[size] == '\0' || path[size] == '/'));
-}
+#include "model/path.h"
 
 GPtrArray *selection_scope(const Lab *lab, const Job *job)
 {
@@ -20,7 +13,7 @@ GPtrArray *selection_scope(const Lab *lab, const Job *job)
         gboolean wanted = job->paths == NULL;
 
         for (char **path = job->paths; !wanted && *path != NULL; path++)
-            wanted = is_under(file->path, *path);
+            wanted = path_within(*path, file->path) != NULL;
         if (wanted)
             g_ptr_array_add(scope, file);
     }
@@ -73,6 +66,7 @@ static void pick_due(const Lab *lab, const TestFile *file, GPtrArray *picks)
 {
     const ProbeSet *live = codebase_live_probes(lab->codebase);
     g_autoptr(GPtrArray) due = g_ptr_array_new();
+    gboolean is_outdated = selection_file_is_due(lab, file);
     gboolean founding = FALSE;
 
     EACH (Test, test, file->tests)
@@ -80,16 +74,18 @@ static void pick_due(const Lab *lab, const TestFile *file, GPtrArray *picks)
             g_ptr_array_add(due, test);
     EACH (Test, test, due)
         founding |= (test->flags & TEST_FOUNDING) != 0;
-    if (selection_file_is_due(lab, file) || founding ||
-        (due->len > 0 && (due->len == file->tests->len || file->order == ORDER_FILE)))
+    if (due->len == 0 && !is_outdated)
+        return;
+    picks_begin(picks, file->path);
+    if (is_outdated || founding || due->len == file->tests->len || file->order == ORDER_FILE)
         picks_add_file(picks, file->path);
     else
         EACH (Test, test, due)
             picks_add_test(picks, file->path, test->name);
 }
 
-/* Whether an import that has no path in quotes names this file, without its ending. */
-static gboolean imports(const Source *source, const char *path)
+/* Matches an import that has no path in quotes and names this file, without its ending. */
+static GRegex *import_pattern(const char *path)
 {
     g_autofree char *stem = g_path_get_basename(path);
 
@@ -97,8 +93,12 @@ static gboolean imports(const Source *source, const char *path)
 
     g_autofree char *escaped = g_regex_escape_string(stem, -1);
     g_autofree char *pattern = g_strconcat("[\\s.,(]", escaped, "\\b(?!.*['\"])", NULL);
-    g_autoptr(GRegex) word = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
 
+    return g_regex_new(pattern, G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
+}
+
+static gboolean imports(const Source *source, const GRegex *word)
+{
     EACH_UNDER (node, source->root)
         if (node_is(node, IS(IMPORT)) && word != NULL &&
             g_regex_match_full(word, source->text.data, node->end, (int)node->start, 0, NULL, NULL))
@@ -127,17 +127,33 @@ static gboolean refers_to(const Source *source, const char *path)
 }
 
 /* Test files have no probes, so an edit to one is passed on to those that may use it. */
-static void outdate(const Lab *lab, TestFile *edited)
+static void outdate_users(const Lab *lab, const TestFile *edited, GPtrArray *outdated)
 {
-    edited->hash = 0;
-    EACH (TestFile, file, lab->ledger->files) {
-        const Unit *unit = codebase_find(lab->codebase, file->path);
+    g_autoptr(GRegex) word = import_pattern(edited->path);
 
-        if (file->hash != 0 && ((edited->support && file->project == edited->project) ||
-                                (unit != NULL && (refers_to(unit->source, edited->path) ||
-                                                  imports(unit->source, edited->path)))))
-            outdate(lab, file);
+    EACH (TestFile, file, lab->ledger->files) {
+        const Unit *unit = file->hash != 0 ? codebase_find(lab->codebase, file->path) : NULL;
+
+        if ((file->hash != 0 && edited->support && file->project == edited->project) ||
+            (unit != NULL &&
+             (refers_to(unit->source, edited->path) || imports(unit->source, word)))) {
+            file->hash = 0;
+            g_ptr_array_add(outdated, file);
+        }
     }
+}
+
+static void outdate_edited(const Lab *lab)
+{
+    g_autoptr(GPtrArray) outdated = g_ptr_array_new();
+
+    EACH (TestFile, file, lab->ledger->files)
+        if (file->hash != 0 && file->hash != lab_file_hash(lab, file->path)) {
+            file->hash = 0;
+            g_ptr_array_add(outdated, file);
+        }
+    for (guint i = 0; i < outdated->len; i++)
+        outdate_users(lab, outdated->pdata[i], outdated);
 }
 
 static gboolean is_entangled(const GPtrArray *scope, guint project)
@@ -152,10 +168,7 @@ GPtrArray *selection_due(const Lab *lab, const GPtrArray *scope, guint project)
 {
     GPtrArray *picks = picks_new();
 
-    EACH (TestFile, file, lab->ledger->files)
-        if (file->hash != 0 && file->hash != lab_file_hash(lab, file->path))
-            outdate(lab, file);
-
+    outdate_edited(lab);
     for (int failing = TRUE; failing >= FALSE; failing--)
         EACH (TestFile, file, scope)
             if (file->project == project && has_failure(file) == failing)

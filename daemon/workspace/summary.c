@@ -93,7 +93,7 @@ static void add_syntax_error(Report *report, const Lab *lab, const Test *test)
     summary_add_error(report, place.file, place.line, place.column, test->message);
 }
 
-static void count_test(Report *report, const Lab *lab, Test *test)
+static void count_test(Report *report, const Lab *lab, const Test *test)
 {
     switch (test->status) {
     case STATUS_PASSED:
@@ -111,8 +111,6 @@ static void count_test(Report *report, const Lab *lab, Test *test)
         summary_add_failure(report, lab, test, FAILURE_BLOCKED);
         break;
     case STATUS_FAILED:
-        test->flags &= ~TEST_UNWRITTEN;
-        test->flags |= test_is_unwritten(test, lab->codebase) ? TEST_UNWRITTEN : 0;
         report->tests.failed++;
         summary_add_failure(report, lab, test,
                             test->flags & TEST_UNWRITTEN ? FAILURE_UNWRITTEN : FAILURE_FAILED);
@@ -180,6 +178,7 @@ Report *summary_of(const Lab *lab, const GPtrArray *scope)
     const Test *unprobed = NULL;
     guint unprobed_count = 0;
 
+    unwritten_mark(scope, lab->codebase);
     EACH (TestFile, file, scope)
         EACH (Test, test, file->tests) {
             if (is_broken(lab, test)) {

@@ -13,20 +13,27 @@ static gboolean mentions(const Source *source, Text name, guint unless)
     return FALSE;
 }
 
+static gboolean is_in_code(const char *name, const Codebase *codebase)
+{
+    g_autoptr(GPtrArray) units = codebase_units(codebase);
+
+    EACH (const Unit, unit, units)
+        if (unit->bases != NULL && mentions(unit->source, text_of(name), NODE_OPAQUE))
+            return TRUE;
+    return FALSE;
+}
+
 /* The test itself asked for a name that no code has. Anywhere else, that would be a slip. */
-static gboolean asks_for_missing(const Test *test, const Codebase *codebase)
+static gboolean asks_for_missing(const Test *test, const Codebase *codebase, GHashTable *missing)
 {
     const Place *top = test->frames->len > 0 ? &g_array_index(test->frames, Place, 0) : NULL;
 
     if (!(test->flags & TEST_MISSING) || (top != NULL && !g_str_equal(top->file, test->file->path)))
         return FALSE;
-
-    g_autoptr(GPtrArray) units = codebase_units(codebase);
-
-    EACH (const Unit, unit, units)
-        if (unit->bases != NULL && mentions(unit->source, text_of(test->expected), NODE_OPAQUE))
-            return FALSE;
-    return TRUE;
+    if (!g_hash_table_contains(missing, test->expected))
+        g_hash_table_insert(missing, test->expected,
+                            GINT_TO_POINTER(!is_in_code(test->expected, codebase)));
+    return g_hash_table_lookup(missing, test->expected) != NULL;
 }
 
 static gboolean says_unfinished(Text text)
@@ -70,8 +77,16 @@ static gboolean calls_stub(const Test *test, const Codebase *codebase)
     return FALSE;
 }
 
-gboolean test_is_unwritten(const Test *test, const Codebase *codebase)
+void unwritten_mark(const GPtrArray *files, const Codebase *codebase)
 {
-    return test->status == STATUS_FAILED &&
-           (asks_for_missing(test, codebase) || calls_stub(test, codebase));
+    g_autoptr(GHashTable) missing = g_hash_table_new(g_str_hash, g_str_equal);
+
+    EACH (const TestFile, file, files)
+        EACH (Test, test, file->tests) {
+            if (test->status != STATUS_FAILED)
+                continue;
+            test->flags &= ~TEST_UNWRITTEN;
+            if (asks_for_missing(test, codebase, missing) || calls_stub(test, codebase))
+                test->flags |= TEST_UNWRITTEN;
+        }
 }

@@ -4,4 +4,5 @@
 #include "model/ledger.h"
 #include "syntax/codebase.h"
 
-gboolean test_is_unwritten(const Test *test, const Codebase *codebase);
+/* Sets or clears TEST_UNWRITTEN on each failure in these TestFiles. */
+void unwritten_mark(const GPtrArray *files, const Codebase *codebase);

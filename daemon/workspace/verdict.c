@@ -37,6 +37,7 @@ static gboolean run_into(const Hearing *hearing, Use use, GPtrArray *picks, gboo
             probed ? codebase_probed_scene(lab->codebase) : codebase_plain_scene(lab->codebase),
         .budget = hearing->budget,
         .fuel = probed && !hearing->unlimited ? verdict_fuel(lab->ledger) : 0,
+        .lifted = hearing->lifted,
         .patience = hearing->patience,
         .repeat = probed,
         .progress = hearing->progress,
@@ -186,14 +187,10 @@ static void record_whole(const Lab *lab, TestFile *known, TestFile *file)
 
 static void record_some(TestFile *known, const TestFile *file)
 {
-    g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    EACH (Test, newer, file->tests) {
+        Test *test = test_file_find(known, newer->name);
 
-    EACH (Test, test, file->tests)
-        g_hash_table_insert(by_name, test->name, test);
-    EACH (Test, test, known->tests) {
-        Test *newer = g_hash_table_lookup(by_name, test->name);
-
-        if (newer != NULL)
+        if (test != NULL)
             test_swap_result(test, newer);
     }
 }
@@ -260,6 +257,8 @@ gboolean verdict_reach(const Hearing *hearing, GPtrArray *picks, guint *ran, GEr
         g_autoptr(GPtrArray) looped = picks_where(hearing, picks, run, has_loop);
 
         quiet.unlimited = TRUE;
+        if (hearing->lifted != NULL)
+            g_atomic_int_set(hearing->lifted, TRUE);
         run_probed(&quiet, is_isolated(hearing) ? looped : picks, run, &failure);
     }
     if (g_error_matches(failure, DARN_ERROR, DARN_ERROR_BROKEN)) {

@@ -9,6 +9,7 @@ typedef struct {
     const Budget *budget;
     gboolean unlimited; /* no fuel limit */
     Patience patience;
+    gint *lifted; /* as in a SuiteRun; it is set here when a loop proves false */
 
     /* As in a SuiteRun, for the first run only. */
     void (*progress)(const Test *test, gpointer data);

@@ -1,5 +1,6 @@
 #include "workspace/workspace.h"
 
+#include "workspace/apply.h"
 #include "workspace/environment.h"
 
 #define CLOSE_AFTER (15 * G_TIME_SPAN_MINUTE)
@@ -203,6 +204,19 @@ static void on_unused(G_GNUC_UNUSED evutil_socket_t fd, G_GNUC_UNUSED short what
         workspace->unused(workspace, workspace->data);
 }
 
+typedef struct {
+    Decisions *decisions;
+    char *root;
+} Tidying;
+
+static void tidy(gpointer data)
+{
+    Tidying *tidying = data;
+
+    apply_tidy(tidying->decisions, tidying->root);
+    g_free(tidying->root);
+}
+
 Workspace *workspace_new(const Services *services, const char *root,
                          void (*unused)(Workspace *workspace, gpointer data), gpointer data)
 {
@@ -215,6 +229,8 @@ Workspace *workspace_new(const Services *services, const char *root,
     workspace->unused = unused;
     workspace->data = data;
     g_hook_list_init(&workspace->observers, sizeof(GHook));
+    loop_offload(services->loop, NULL, tidy, g_free,
+                 g_memdup2(&(Tidying){services->decisions, g_strdup(root)}, sizeof(Tidying)));
     return workspace;
 }
 

@@ -33,6 +33,21 @@ const struct dirent *files_next(DIR *folder)
     return entry;
 }
 
+gboolean files_write(int fd, GBytes *content)
+{
+    gsize size;
+    const char *data = g_bytes_get_data(content, &size);
+
+    for (gsize done = 0; done < size;) {
+        const gssize count = TEMP_FAILURE_RETRY(write(fd, data + done, size - done));
+
+        if (count < 0)
+            return FALSE;
+        done += (gsize)count;
+    }
+    return TRUE;
+}
+
 gboolean files_remove(int parent, const char *name)
 {
     if (unlinkat(parent, name, 0) == 0 || errno == ENOENT)

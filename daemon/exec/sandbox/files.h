@@ -19,6 +19,9 @@ DIR *files_list(int parent, const char *name);
 /* The next entry, other than . and ..; NULL at the end, or if `folder` is NULL. */
 const struct dirent *files_next(DIR *folder);
 
+/* Writes it all, or sets errno. */
+gboolean files_write(int fd, GBytes *content);
+
 /* Removes a file or a whole folder, whatever its permissions, and follows no link. */
 gboolean files_remove(int parent, const char *name);
 

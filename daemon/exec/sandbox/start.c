@@ -258,7 +258,9 @@ Sandbox *sandbox_start(const SandboxSpec *spec, GError **error)
     if (launcher == NULL)
         return NULL;
     if (spec->scratch != NULL && g_mkdir_with_parents(spec->scratch, 0700) < 0) {
-        fail(error, DARN_ERROR_FAILED, "cannot create %s: %s", spec->scratch, g_strerror(errno));
+        fail(error, DARN_ERROR_FAILED,
+             "cannot create %s: %s; check the permissions and free space there", spec->scratch,
+             g_strerror(errno));
         return NULL;
     }
     if (mode == SANDBOX_OFF)

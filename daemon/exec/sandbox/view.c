@@ -1,10 +1,11 @@
 /* Changes are noticed in two ways. The free blocks and inodes of an overlay's upper layer show any
  * first change to a file. A rewrite of a file that is there already may move neither, so those
- * files are stamped; there are few. A copy has no such layer, and all of it is stamped. */
+ * files are stamped. A copy has no such layer, and all of it is stamped. */
 #include "exec/sandbox/view.h"
 
 #include "exec/sandbox/files.h"
 #include "model/error.h"
+#include "model/path.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -192,20 +193,6 @@ static mode_t mode_for(const View *view, const char *path)
     return S_ISREG(mode) ? mode & ACCESSPERMS : 0644;
 }
 
-static gboolean write_all(int fd, GBytes *content)
-{
-    gsize size;
-    const char *bytes = g_bytes_get_data(content, &size);
-
-    for (gsize done = 0; done < size;) {
-        gssize written = write(fd, bytes + done, size - done);
-        if (written < 0)
-            return FALSE;
-        done += (gsize)written;
-    }
-    return TRUE;
-}
-
 /* Always a new file: writing to the old one would follow a hard link, or make the overlay copy up
  * a lower file that is no longer there. */
 static gboolean replace_file(const View *view, const char *path, GBytes *content)
@@ -219,7 +206,7 @@ static gboolean replace_file(const View *view, const char *path, GBytes *content
     if (parent < 0 || !files_remove(parent, name))
         return FALSE;
     g_auto(Descriptor) fd = openat(parent, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    return fd >= 0 && write_all(fd, content) && fchmod(fd, mode) == 0 && futimens(fd, times) == 0;
+    return fd >= 0 && files_write(fd, content) && fchmod(fd, mode) == 0 && futimens(fd, times) == 0;
 }
 
 /* Removes a file, or with AT_REMOVEDIR an empty folder, then the folders that went with it. */
@@ -272,16 +259,9 @@ static gboolean has_dead_folder(const View *view, const char *path)
     return !g_str_equal(path, ".") && has_dead_folder(view, above);
 }
 
-static gboolean is_plain_relative(const char *path)
-{
-    g_autofree char *canonical = g_canonicalize_filename(path, "/");
-
-    return *path != '\0' && g_str_equal(canonical + 1, path);
-}
-
 gboolean view_put(View *view, const char *path, GBytes *content, GError **error)
 {
-    if (!is_plain_relative(path))
+    if (!path_is_plain(path))
         return fail(error, DARN_ERROR_INVALID, "%s is not a path inside the workspace", path);
 
     if (view->overlay && has_dead_folder(view, path))

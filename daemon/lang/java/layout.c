@@ -6,6 +6,7 @@
 #include "lang/java/build/describe.h"
 #include "model/error.h"
 #include "model/glob.h"
+#include "model/path.h"
 
 /* The roots of sources and of tests that a folder without a build file commonly has. */
 static const char *const conventions[][2] = {

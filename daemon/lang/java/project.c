@@ -8,6 +8,7 @@
 #include "model/each.h"
 #include "model/error.h"
 #include "model/glob.h"
+#include "model/path.h"
 
 #define REGEX_PREFIX "regex:"
 

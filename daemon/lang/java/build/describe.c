@@ -5,7 +5,7 @@
 #include "exec/runner.h"
 #include "lang/java/build/question.h"
 #include "model/each.h"
-#include "model/glob.h"
+#include "model/path.h"
 #include "syntax/codebase.h"
 
 /* The members of an answer that list paths. */
