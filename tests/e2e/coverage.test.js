@@ -231,3 +231,15 @@ test('mutants get the verdicts that plain runs would give, once', async (t) => {
   );
   assert.deepEqual((await run()).having('NoCoverage'), ['17 false']);
 });
+
+test('a mutant that kills its runner is not remembered as caught', async (t) => {
+  const project = await watched(t, {
+    'die.js': 'module.exports = (doomed) => {\n  if (doomed) process.abort();\n};\n',
+    'test/die.js': "it('lives', () => require('../die')(false));\n",
+  });
+  for (const round of ['first', 'second']) {
+    const { files, ran } = await project.json('mutants', 'die.js');
+    const { status } = files['die.js'].mutants.find(({ replacement }) => replacement === 'true');
+    assert.deepEqual([status, ran > 0], ['Timeout', true], round);
+  }
+});

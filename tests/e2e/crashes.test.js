@@ -2,7 +2,9 @@
 'use strict';
 
 const assert = require('node:assert/strict');
+const { randomUUID } = require('node:crypto');
 const fs = require('node:fs');
+const path = require('node:path');
 const { test } = require('node:test');
 const { setTimeout: sleep } = require('node:timers/promises');
 const { generator } = require('./edits');
@@ -71,6 +73,17 @@ async function killAtRandom(t, seed, count) {
 test('a killed daemon leaves whole files and no process', (t) => killAtRandom(t, 1, 4));
 test('and so 200 times', SOAK, (t) => killAtRandom(t, 2, 200));
 
+test('the next start removes a draft that a killed daemon had just named', async (t) => {
+  const project = new User(t).workspace(AGE, { git: true });
+  await project.json('repair', '--first');
+  await project.json('apply');
+  await project.user.stop();
+  project.save(`src/.darn-${randomUUID()}.tmp`, NEW);
+  await project.json('repair');
+  await project.user.stop();
+  assert.equal(project.git('status', '--porcelain'), ` M ${FILE}\n`);
+});
+
 /** What becomes of the cache's file, and what the log then says. */
 const MISHAPS = {
   deleted: [(file) => fs.rmSync(file), /^/],
@@ -81,6 +94,13 @@ const MISHAPS = {
     /another version of darn wrote it/,
   ],
   unwritable: [(file) => (fs.rmSync(file), fs.mkdirSync(file)), /keeping one in memory/],
+  'no folder': [
+    (file) => {
+      fs.rmSync(path.dirname(file), { recursive: true });
+      fs.writeFileSync(path.dirname(file), '');
+    },
+    /cannot write in .*scratch/,
+  ],
 };
 
 test('decisions outlive whatever becomes of the cache', async (t) => {

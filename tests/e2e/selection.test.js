@@ -73,10 +73,15 @@ const UNSEEN = {
     { 'data/one.md': '1' },
     (project) => fs.renameSync(project.path('data'), project.path('moved')),
   ],
+  'a mode': [
+    "!(fs.statSync('one.sh').mode & 0o100)",
+    { 'one.sh': '' },
+    (project) => fs.chmodSync(project.path('one.sh'), 0o755),
+  ],
   'the environment': [
-    '!process.env.ONE',
+    '!process.env.WINDOW_SIZE',
     {},
-    (project) => project.user.run('darn', ['watch'], { cwd: project.root, env: { ONE: '2' } }),
+    ({ user, root }) => user.run('darn', ['watch'], { cwd: root, env: { WINDOW_SIZE: '2' } }),
   ],
 };
 

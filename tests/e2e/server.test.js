@@ -241,6 +241,10 @@ test('a long poll ends at a change of content, and not before', async (t) => {
   const { result } = await daemon.link.reply(poll);
   assert.equal(result.state, 'red');
   assert.ok(result.generation > green.generation);
+
+  const never = { after: Number.MAX_SAFE_INTEGER };
+  for (let open = 0; open < 1024; open++) daemon.start('status', never);
+  assert.match((await daemon.refusal('status', never)).message, /too many requests/);
 });
 
 test('a wait answers for the last of many saves', async (t) => {
@@ -427,6 +431,16 @@ test('a narrowed repair in a watched folder gives way to the whole suite', async
   assert.equal(narrow.tests.passed, green.tests.passed);
   const whole = await daemon.call('status', { wait: 'tests' });
   assert.equal(whole.tests.passed, green.tests.passed + 1);
+});
+
+test('a narrowed repair that passes is not recalled as the whole verdict', async (t) => {
+  const { user, project, daemon } = await open(t);
+  project.save('test/extra.js', "it('passes', () => {});\n");
+  plantBug(project);
+  assert.equal((await daemon.call('repair', { first: true })).state, 'red');
+  assert.equal((await daemon.call('repair', { paths: ['test/extra.js'] })).state, 'green');
+  await user.stop();
+  assert.equal((await project.json('status')).state, 'red');
 });
 
 test('stop answers those who wait, though a test hangs', async (t) => {

@@ -109,10 +109,13 @@ test('the prompt follows a workspace, in each shell', async (t) => {
   assert.equal(await prompt(), 'darn paused\n');
 
   process.kill(link.pid, 'SIGSTOP');
-  const frozen = await prompt({ DARN_PROMPT_MS: undefined }).finally(() =>
-    process.kill(link.pid, 'SIGCONT'),
-  );
-  assert.equal(frozen, '');
+  const frozen = await user
+    .run('/usr/bin/timeout', ['5', `${BIN}/darn`, 'prompt'], {
+      cwd: project.root,
+      env: { DARN_PROMPT_MS: undefined },
+    })
+    .finally(() => process.kill(link.pid, 'SIGCONT'));
+  assert.deepEqual([frozen.status, frozen.stdout], [0, '']);
 });
 
 test('the prompt shows work that has no verdict yet', async (t) => {

@@ -74,6 +74,11 @@ const RUNAWAYS = {
   exits: ['process.exit(0);', /process\.exit\(0\)/],
   'is killed': ["process.kill(process.pid, 'SIGKILL');", /ended with/],
   floods: ["for (;;) require('fs').writeSync(1, 'x'.repeat(1 << 16));", /did not finish|EAGAIN/],
+  babbles: [
+    `this.timeout(0);
+    for (const x = Buffer.alloc(1 << 16, 'x'); ; ) try { require('fs').writeSync(3, x); } catch {}`,
+    /over 64 MiB/,
+  ],
   eats: ['this.timeout(0); for (const all = []; ; ) all.push(Buffer.alloc(1 << 24, 1));', /memory/],
 };
 
@@ -112,6 +117,72 @@ test('a flaky test, and one that probes upset, are reported and do not fail', as
   const report = await settled(project, 'green');
   assert.deepEqual([report.tests.passed, names(report.flaky)], [2, ['is flaky']]);
   assert.match(report.problems[0].message, /2 tests .*probes/);
+});
+
+test('a failure whose name is new in each run still counts', async (t) => {
+  const project = await watched(t, {
+    'test/a.js': `${ASSERT}${PASSES}it(\`fails at \${Math.random()}\`, () => assert(false));`,
+  });
+  assert.equal((await settled(project, 'red')).tests.failed, 1);
+});
+
+test("tests may log heavily and take a port that is in use, on their shell's Node", async (t) => {
+  const server = net.createServer();
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  t.after(() => server.close());
+  const project = new User(t).workspace({
+    ...AGE,
+    'bin/node': `#!/bin/sh\nWRAPPED=1 exec '${process.execPath}' "$@"\n`,
+    'test/habits.js': `${ASSERT}it('is wrapped', () => assert(process.env.WRAPPED));
+      it('logs', (done) => void process.stdout.write('{"event":"done"}\\n'.repeat(1e6), done));
+      it('listens', (done) => {
+        require('../src/age').isAdult(1);
+        const server = require('net').createServer().on('error', done);
+        server.listen(${server.address().port}, '127.0.0.1', () => server.close(done));
+      });`,
+  });
+  fs.chmodSync(project.path('bin/node'), 0o755);
+  await project.user.connect();
+  project.user.env.PATH = `${project.path('bin')}:${process.env.PATH}`;
+  assert.equal((await assertRepairs(project)).tests.passed, 5);
+});
+
+test('a candidate that spoils its runner hides no fix', async (t) => {
+  const project = new User(t, { DARN_DEBUG: '1' }).workspace({
+    ...AGE,
+    'src/age.js': `exports.isAdult = function (age) {
+      if (age === 0) process.spoilt = true;
+      if (process.spoilt) throw new Error('spoilt');
+      return ${BUG};\n};\n`,
+  });
+  await assertRepairs(project);
+  assert.match(project.user.log, /left state behind/);
+});
+
+test('a source past the size limit is run, but not repaired', async (t) => {
+  const source = `${AGE['src/age.js']}${'//\n'.repeat(1 << 20)}`;
+  const project = new User(t).workspace({ ...AGE, 'src/age.js': source });
+  const { state, fixes } = await project.json('repair');
+  assert.deepEqual([state, fixes], ['red', []]);
+  project.edit('src/age.js', BUG, 'age >= 18');
+  assert.equal((await project.json('repair')).state, 'green');
+});
+
+test('on a battery, a search stops early', async (t) => {
+  const user = new User(t);
+  user.configure('[search]\nbudget = 86400\nbattery = 1\n');
+  fs.mkdirSync(user.path('power/BAT0'));
+  fs.writeFileSync(user.path('power/BAT0/type'), 'Battery\n');
+  fs.writeFileSync(user.path('power/BAT0/status'), 'Discharging\n');
+  const project = user.workspace({
+    ...AGE,
+    'test/age.js': `it('is hopeless', (done) => {
+      require('../src/age').isAdult(1);
+      setTimeout(done, 200, new Error('no'));
+    });`,
+  });
+  await project.json('watch');
+  assert.equal((await settled(project, 'red')).search.complete, false);
 });
 
 test('a test of code that is not written yet starts no search', async (t) => {

@@ -6,7 +6,9 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <sys/xattr.h>
 #include <unistd.h>
 
@@ -225,6 +227,31 @@ static void a_draft_has_no_name_for_a_crash_to_leave(G_GNUC_UNUSED void **state)
         close(probe);
 }
 
+static void a_full_disk_loses_nothing(G_GNUC_UNUSED void **state)
+{
+    struct rlimit usual;
+
+    save("a", "bug\n");
+    assert_int_equal(APPLY("first", "a", "bug\n", "fix\n"), DONE);
+    signal(SIGXFSZ, SIG_IGN);
+    getrlimit(RLIMIT_FSIZE, &usual);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){0, usual.rlim_max});
+
+    g_autoptr(GError) error = NULL;
+    char *label = NULL;
+    const int applied = APPLY("second", "a", "fix\n", "better\n");
+    const Patch *undone = apply_undo(decisions, root, &label, &error);
+
+    setrlimit(RLIMIT_FSIZE, &usual);
+    assert_int_equal(applied, DARN_ERROR_FAILED);
+    assert_null(undone);
+    assert_non_null(strstr(error->message, "free space"));
+    expect("a", "fix\n");
+    assert_int_equal(count_entries(), 1);
+    undo("first", 1);
+    expect("a", "bug\n");
+}
+
 static int create(const char *path, const char *content)
 {
     g_autoptr(GPtrArray) patch = patch_new();
@@ -271,6 +298,7 @@ int main(void)
         TEST(undo_keeps_edits_to_other_lines),
         TEST(undo_refuses_edits_to_the_fix_and_can_be_retried),
         TEST(a_draft_has_no_name_for_a_crash_to_leave),
+        TEST(a_full_disk_loses_nothing),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -91,6 +91,15 @@ static void test_the_process_cap_trips(void **state G_GNUC_UNUSED)
     assert_over_limit("`processes`");
 }
 
+/* The kernel holds anyone but root to it, between two of the daemon's checks. */
+static void test_the_kernel_has_a_process_cap_too(void **state G_GNUC_UNUSED)
+{
+    settings.processes = 8;
+    start();
+    assert_true(succeeds("set -- $(grep 'Max processes' /proc/self/limits); "
+                         "test $4 -lt $(($(cut -d/ -f2 /proc/loadavg | cut -d' ' -f1) + 2000))"));
+}
+
 /* Doubles seven times and no more. The kill comes while it is still growing. */
 static void test_a_growing_tree_is_killed_whole(void **state G_GNUC_UNUSED)
 {
@@ -201,6 +210,7 @@ int run_process_tests(void)
         SANDBOX_TEST(test_the_memory_cap_trips),
         SANDBOX_TEST(test_an_overlays_files_count_as_memory),
         SANDBOX_TEST(test_the_process_cap_trips),
+        SANDBOX_TEST(test_the_kernel_has_a_process_cap_too),
         SANDBOX_TEST(test_a_growing_tree_is_killed_whole),
         SANDBOX_TEST(test_freezing_stops_the_whole_tree),
         SANDBOX_TEST(test_freeing_leaves_nothing),
