@@ -108,6 +108,7 @@ void memory_add(Memory *memory, const GArray *candidates, Hits *reached)
     /* A switched-in text has no probes, so the original's own reach stands in for it. */
     hits_add(&all, reached);
     hits_add(&all, memory->test->hits);
+    hits_add(&all, memory->test->file->loaded);
     for (HitCursor at = hits_walk(all); hits_next(&at, &probe);) {
         const Spot *spot = codebase_spot(memory->sought->codebase, probe);
 

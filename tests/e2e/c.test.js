@@ -274,6 +274,19 @@ int zero(unsigned a)
   assert.match(project.user.log, /a fix adds .*always true/);
 });
 
+test('a candidate that failed is tried again once a constant is corrected', async (t) => {
+  const files = {
+    Makefile: 'test: next_test\n\t./next_test\nnext_test: next.o\n',
+    'next.c': '#define STEP 70\n\nint next(int n)\n{\n    return n - STEP;\n}\n',
+    'next_test.c': 'int next(int n);\nint main(void) { return next(1) != 38 || next(5) != 42; }\n',
+  };
+  const project = new User(t).workspace(files, { packages: false });
+
+  await project.json('repair', '--first');
+  project.edit('next.c', 'STEP 70', 'STEP 37');
+  await assertRepairs(project, 'replace `-` with `+`');
+});
+
 test('a test that compares output is run whole', async (t) => {
   const project = workspace(t, {
     Makefile:
