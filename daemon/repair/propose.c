@@ -291,12 +291,18 @@ static void open_hole(Edit *edit)
     memmove(open, open + 2, strlen(open + 1));
 }
 
-gboolean is_withheld(Proposer *proposer, double prior)
+static gboolean withhold(Proposer *proposer, double prior)
 {
     if (prior >= proposer->least && prior < proposer->most)
         return FALSE;
     proposer->withheld += prior;
     return TRUE;
+}
+
+gboolean is_withheld(Proposer *proposer, double prior)
+{
+    /* Types may yet lower a prior that is too high into the range. */
+    return (prior < proposer->least || typing_at(proposer) == NULL) && withhold(proposer, prior);
 }
 
 /* A loop's terms include its own variable, which a statement or a guard outside it cannot use. */
@@ -377,7 +383,7 @@ static gboolean orphans(Proposer *proposer, const Edit *edit)
 
 Candidate *propose_edit(Proposer *proposer, const Edit *given, guint traits, double prior)
 {
-    if (is_withheld(proposer, prior))
+    if (withhold(proposer, prior))
         return NULL;
     g_autofree char *text = g_strdup(given->text);
     Edit edit = *given;

@@ -97,7 +97,7 @@ const char *statement_text(Proposer *proposer, const char *text);
 /* Proposing. `prior` is relative to the family's, and is at most 1. Each returns the candidate,
  * which belongs to `out`, or NULL if the edit is not allowed or changes nothing. */
 
-/* Whether a candidate would be left out for its prior. Asking first spares spelling it. */
+/* Whether a candidate is sure to be left out for its prior. Asking first spares spelling it. */
 gboolean is_withheld(Proposer *proposer, double prior);
 
 Candidate *propose_text(Proposer *proposer, guint start, guint end, const char *text, guint traits,

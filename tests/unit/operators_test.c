@@ -239,6 +239,69 @@ static void each_method_level_operator_reaches_java(void **state G_GNUC_UNUSED)
     }
 }
 
+/* What the compiler says of the class in propose_accessors(). */
+static const char compiled[] =
+    "{'types': {'Object': {'kinds': 16}, 'String': {'kinds': 2, 'is': ['Object']},"
+    "           'Tint': {'kinds': 16}},"
+    " 'members': [[{'name': 'label', 'type': 'Object'}, {'name': 'labels', 'type': 'String'},"
+    "              {'name': 'RED', 'type': 'Tint', 'shared': true, 'constant': true},"
+    "              {'name': 'CYAN', 'type': 'Tint', 'shared': true, 'constant': true},"
+    "              {'name': 'PICK', 'type': 'Tint', 'shared': true}]],"
+    " 'place': {'around': [{'members': 0}]},"
+    " 'values': {'label': ['Object'], 'RED': ['Tint'], 's': ['String'], 's + label': ['String']}}";
+
+static Proposals propose_accessors(Portion portion)
+{
+    Proposals all =
+        propose_all("A.java", "class A { void f(String s) { g(s + label, RED); } }", NULL);
+    Suspicion *suspicion = all.suspicions->pdata[0];
+    const Test *lead = ((TestFile *)all.ledger->files->pdata[0])->tests->pdata[0];
+    g_autofree char *text = g_strdelimit(g_strdup(compiled), "'", '"');
+    json_auto_t *answer = json_loads(text, 0, NULL);
+    json_auto_t *values = json_array();
+    g_autoptr(Catalogue) catalogue = catalogue_new(answer);
+    const Family *family = families;
+    g_auto(Proposer) proposer;
+
+    g_ptr_array_set_size(all.candidates, 0);
+    g_clear_pointer(&suspicion->terms, terms_free);
+
+    g_autoptr(GPtrArray) questions = typing_questions(suspicion);
+
+    EACH (const char, question, questions) {
+        json_t *value = json_object_get(json_object_get(answer, "values"), question);
+
+        json_array_append(values, value != NULL ? value : json_null());
+    }
+    typing_learn(suspicion, lead, catalogue, questions, values, json_object_get(answer, "place"));
+    while (family->mutate != change_accessor)
+        family++;
+    proposer_init(&proposer, suspicion, lead, all.pantry, all.candidates);
+    family_propose(family, portion, &proposer);
+    return all;
+}
+
+static guint count_same(const Proposals *all, const Candidate *wanted)
+{
+    guint count = 0;
+
+    EACH (const Candidate, candidate, all->candidates)
+        count += candidate->id == wanted->id;
+    return count;
+}
+
+static void each_candidate_is_in_one_portion(void **state G_GNUC_UNUSED)
+{
+    g_auto(Proposals) all = propose_accessors(PORTION_ALL);
+    g_auto(Proposals) likelier = propose_accessors(PORTION_LIKELIER);
+    g_auto(Proposals) rest = propose_accessors(PORTION_REST);
+
+    /* Its name is likely, and its type is not. */
+    assert_non_null(find(&rest, "class A { void f(String s) { g(s + labels, RED); } }"));
+    EACH (const Candidate, candidate, all.candidates)
+        assert_int_equal(count_same(&likelier, candidate) + count_same(&rest, candidate), 1);
+}
+
 static void any_part_of_an_edit_can_be_undone(void **state G_GNUC_UNUSED)
 {
     const char *green = "function f(a) {\n  g(1, 2);\n  h();\n  return a;\n}\n";
@@ -382,6 +445,7 @@ int main(void)
         cmocka_unit_test(new_code_is_laid_out_like_the_file),
         cmocka_unit_test(a_siblings_statement_is_renamed_into_scope),
         cmocka_unit_test(each_method_level_operator_reaches_java),
+        cmocka_unit_test(each_candidate_is_in_one_portion),
         cmocka_unit_test(any_part_of_an_edit_can_be_undone),
         cmocka_unit_test(an_oracle_is_neither_edited_nor_used),
         cmocka_unit_test(equivalent_patches_mean_the_same),
