@@ -44,7 +44,7 @@ void change_qualifier(Proposer *proposer, const Node *node)
                          format(proposer, "%s.%s", proposer->words->self, text), 0, 1);
 }
 
-/* The declaration of the field that a node uses, if it is in the class around. */
+/* The declarator of the field that a node uses, if it is in the class around. */
 static const Node *field_behind(Proposer *proposer, const Node *node)
 {
     const Node *name = node_is(node, IS(NAME)) ? node : own_field(node);
@@ -57,20 +57,22 @@ static const Node *field_behind(Proposer *proposer, const Node *node)
             EACH_CHILD (declarator, declaration)
                 if (text_equal(source_text(proposer->source, node_child(declarator, SLOT_NAME)),
                                source_text(proposer->source, name)))
-                    return declaration;
+                    return declarator;
     return NULL;
 }
 
 void change_sharing(Proposer *proposer, const Node *node)
 {
     const Source *source = proposer->source;
-    const Node *field = typing_at(proposer) != NULL ? field_behind(proposer, node) : NULL;
+    const Node *declarator = typing_at(proposer) != NULL ? field_behind(proposer, node) : NULL;
+    const Node *field = declarator != NULL ? node_parent(declarator) : NULL;
     const Node *user = node_parent(node);
     Text word;
 
     /* It matters only for what is changed, by assignment or through a method or an element. A
      * constant field without a value gets one from each constructor, and so cannot be shared. */
-    if (field == NULL || (node_has(field, NODE_CONSTANT) && field->size <= 4) ||
+    if (field == NULL ||
+        (node_has(field, NODE_CONSTANT) && node_child(declarator, SLOT_VALUE) == NULL) ||
         !(node_has(node, NODE_TARGET) ||
           (node->slot == SLOT_OBJECT &&
            (node_has(user, NODE_TARGET) ||
