@@ -60,7 +60,9 @@ static const Node *spanning(const Edit *edit)
 
 const Node *edit_node(const Edit *edit)
 {
-    return edit->anchor != NULL ? edit->anchor : spanning(edit);
+    if (edit->anchor != NULL)
+        return edit->anchor;
+    return edit->span != NULL ? edit->span : spanning(edit);
 }
 
 void edit_anchor_at(Edit *edit, const Node *node)
@@ -118,8 +120,8 @@ gboolean candidate_add(Candidate *candidate, const Edit *edit)
         if (other->unit != edit->unit || other->start < edit->start)
             at = other->unit == edit->unit || at == i ? i + 1 : at;
     }
-    if (added.anchor == NULL)
-        edit_anchor_at(&added, spanning(edit));
+    added.span = edit->anchor == NULL ? spanning(edit) : NULL;
+    edit_anchor_at(&added, added.span);
     if (!is_editable(edit->unit, edit_node(&added)))
         return FALSE;
     added.text = g_strdup(edit->text);

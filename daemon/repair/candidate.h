@@ -16,6 +16,8 @@ typedef struct {
     /* Where a switch can stand in for the edit; `anchor` is NULL if none can. */
     const Node *anchor;
     SiteKind kind;
+
+    const Node *span; /* the node around it, if candidate_add() had to look for that */
 } Edit;
 
 enum {

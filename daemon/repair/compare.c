@@ -62,7 +62,7 @@ static gboolean can_run(const Case *sought, const Contender *fix)
 
 static gboolean are_rivals(const Contender *a, const Contender *b)
 {
-    return g_ptr_array_find(a->confirmation.repairs, b->lead, NULL);
+    return g_hash_table_contains(a->confirmation.repaired, b->lead);
 }
 
 /* Going back to the green text needs no comparison with it. */

@@ -139,6 +139,7 @@ static void compare_file(Hearing *hearing, const Pick *picked, const TestFile *r
 {
     const TestFile *known = ledger_find(hearing->sought->ledger, rerun->project, rerun->path);
     g_autoptr(GHashTable) results = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) named = g_hash_table_new(NULL, NULL);
     gboolean loaded_before = test_file_find(known, "") == NULL;
 
     EACH (Test, test, rerun->tests) {
@@ -151,9 +152,12 @@ static void compare_file(Hearing *hearing, const Pick *picked, const TestFile *r
             hearing->found.undecided = hearing->refuted = TRUE;
         }
     }
+    if (picked->names != NULL)
+        EACH (char, name, picked->names)
+            g_hash_table_add(named, name);
     EACH (const Test, test, known->tests)
         if (test_is_oracle(test) &&
-            (picked->names == NULL || g_ptr_array_find(picked->names, test->name, NULL)))
+            (picked->names == NULL || g_hash_table_contains(named, test->name)))
             compare_test(hearing, test, g_hash_table_lookup(results, test->name), rerun);
 }
 
@@ -279,6 +283,9 @@ Confirmation confirm(const Case *sought, const Candidate *candidate, const Patch
         g_clear_pointer(&hearing.found.repairs, g_ptr_array_unref);
         return hearing.found;
     }
+    hearing.found.repaired = g_hash_table_new(NULL, NULL);
+    EACH (Test, test, hearing.found.repairs)
+        g_hash_table_add(hearing.found.repaired, test);
     EACH (const TestFile, file, sought->scope)
         EACH (const Test, test, file->tests) {
             hearing.found.still_failing += test->status == STATUS_FAILED;

@@ -6,6 +6,7 @@
 
 typedef struct {
     GPtrArray *repairs;     /* the failing Tests that now pass; NULL unless it is confirmed */
+    GHashTable *repaired;   /* the same, as a set */
     guint passed;           /* tests that ran and passed */
     guint still_failing;    /* in all, whether they ran or not */
     guint unheard;          /* tests that reach the edit, and that the sandbox keeps from it */

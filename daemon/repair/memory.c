@@ -41,7 +41,7 @@ static void restore(Memory *memory, GVariant *record, GHashTable *live)
     g_variant_builder_add_value(&memory->records, record);
 }
 
-Memory *memory_open(const Case *sought, const Test *test)
+Memory *memory_open(const Case *sought, const Test *test, GHashTable **live)
 {
     Memory *memory = g_new0(Memory, 1);
 
@@ -62,12 +62,13 @@ Memory *memory_open(const Case *sought, const Test *test)
 
     g_autoptr(GVariant) records =
         g_variant_ref_sink(g_variant_new_from_bytes(G_VARIANT_TYPE(RECORDS_VARIANT), bytes, FALSE));
-    g_autoptr(GHashTable) live = live_regions(sought->codebase);
 
+    if (*live == NULL)
+        *live = live_regions(sought->codebase);
     for (gsize i = 0; i < g_variant_n_children(records); i++) {
         g_autoptr(GVariant) record = g_variant_get_child_value(records, i);
 
-        restore(memory, record, live);
+        restore(memory, record, *live);
     }
     return memory;
 }

@@ -6,7 +6,9 @@
 
 typedef struct Memory Memory;
 
-Memory *memory_open(const Case *sought, const Test *test);
+/* `*live` is a set that the memories of one case share. It starts as NULL, and the caller frees it.
+ */
+Memory *memory_open(const Case *sought, const Test *test, GHashTable **live);
 void memory_close(Memory *memory); /* writes it to the cache */
 
 gboolean memory_has(const Memory *memory, Hash candidate);

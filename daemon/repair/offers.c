@@ -277,13 +277,14 @@ gboolean offers_compare(Search *search, gboolean ending)
 gint64 offers_last_call(const Search *search)
 {
     const Case *sought = search->sought;
-    const Contender *best = NULL;
+    Contender *best = NULL;
 
-    EACH (const Contender, contender, search->contenders)
+    EACH (Contender, contender, search->contenders)
         if (best == NULL || contender->score > best->score)
             best = contender;
     if (sought->budget.deadline == 0 || best == NULL)
         return sought->budget.deadline;
-    return sought->budget.deadline - 2 * confirm_estimate(sought, best->candidate) -
-           G_TIME_SPAN_SECOND;
+    if (best->estimate == 0)
+        best->estimate = confirm_estimate(sought, best->candidate);
+    return sought->budget.deadline - 2 * best->estimate - G_TIME_SPAN_SECOND;
 }

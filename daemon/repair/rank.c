@@ -29,6 +29,7 @@ void contender_free(Contender *contender)
     candidate_unref(contender->candidate);
     g_clear_pointer(&contender->patch, g_ptr_array_unref);
     g_clear_pointer(&contender->confirmation.repairs, g_ptr_array_unref);
+    g_clear_pointer(&contender->confirmation.repaired, g_hash_table_unref);
     g_ptr_array_unref(contender->conduct.remarks);
     g_free(contender);
 }
@@ -55,8 +56,8 @@ int contender_compare(const void *a, const void *b)
 
 static gboolean repairs(const Contender *fix, const Test *test)
 {
-    return fix->confirmation.repairs != NULL
-               ? g_ptr_array_find(fix->confirmation.repairs, test, NULL)
+    return fix->confirmation.repaired != NULL
+               ? g_hash_table_contains(fix->confirmation.repaired, test)
                : fix->lead == test;
 }
 

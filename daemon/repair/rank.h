@@ -19,7 +19,8 @@ typedef struct {
     double score;
     guint held, changed; /* see Finding */
     gboolean deadens;
-    Hash meaning; /* 0 until it is asked for */
+    Hash meaning;    /* 0 until it is asked for */
+    gint64 estimate; /* likewise; see confirm_estimate() */
 
     /* Once it is confirmed. */
     Patch *patch;

@@ -88,7 +88,7 @@ static Memory *memory_for(Search *search, const Test *lead)
     Memory *memory = g_hash_table_lookup(search->memories, lead);
 
     if (memory == NULL) {
-        memory = memory_open(search->sought, lead);
+        memory = memory_open(search->sought, lead, &search->live);
         g_hash_table_insert(search->memories, (gpointer)lead, memory);
     }
     return memory;
@@ -427,6 +427,7 @@ static void search_clear(Search *search)
     g_ptr_array_unref(search->fixes);
     g_ptr_array_unref(search->queues);
     g_hash_table_unref(search->memories);
+    g_clear_pointer(&search->live, g_hash_table_unref);
     g_hash_table_unref(search->judged);
     g_array_unref(search->tried);
     typechecker_free(search->typechecker);

@@ -16,6 +16,7 @@ typedef struct {
     Typechecker *typechecker;
     GPtrArray *queues;
     GHashTable *memories; /* by leading Test */
+    GHashTable *live;     /* see memory_open() */
     GHashTable *judged;   /* ids of the candidates that have become contenders, or broke a test */
 
     GPtrArray *contenders, *fixes; /* of Contender, best first */

@@ -27,7 +27,7 @@ static gboolean are_one_slip(const Candidate *a, const Candidate *b)
 static gboolean complete_each_other(const Confirmation *a, const Confirmation *b)
 {
     EACH (const Test, test, a->repairs)
-        if (g_ptr_array_find(b->repairs, test, NULL))
+        if (g_hash_table_contains(b->repaired, test))
             return FALSE;
     return a->still_failing == b->repairs->len;
 }
