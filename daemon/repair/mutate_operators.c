@@ -56,8 +56,9 @@ static double suitability(Proposer *proposer, const Node *node, const Operator *
     gboolean numeric = other->class != OPERATOR_EQUALITY && other->class != OPERATOR_LOGICAL &&
                        !text_among(text_of(other->token), "+ += =");
 
-    /* Only `||` is mistaken for a default. Elsewhere one just makes an operand dead. */
-    if (g_str_equal(other->token, "??") && !text_is(source_token(proposer->source, node), "||"))
+    /* Only `or` is mistaken for a default. Elsewhere one just makes an operand dead. */
+    if (g_strcmp0(other->token, proposer->words->or_missing) == 0 &&
+        !text_is(source_token(proposer->source, node), proposer->words->or))
         return 0.003;
     /* Nobody multiplies by one on purpose. */
     if (g_str_equal(other->token, "*") && (is_one(proposer->source, node + 1) ||

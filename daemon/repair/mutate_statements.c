@@ -17,8 +17,9 @@ void delete_statement(Proposer *proposer, const Node *statement)
     /* An empty branch or function is not how anyone would write it. */
     proposer->flags |= CANDIDATE_REMOVES | (is_all ? CANDIDATE_NEVER : 0);
     if (statement->slot != SLOT_STATEMENT)
-        edit = (Edit){edit.unit,    statement->start,    statement->end,
-                      (char *)"{}", .anchor = statement, .kind = SITE_STATEMENT};
+        edit = (Edit){edit.unit,           statement->start,
+                      statement->end,      (char *)proposer->words->nothing,
+                      .anchor = statement, .kind = SITE_STATEMENT};
     propose_edit(proposer, &edit, 0, statement->size <= 12 ? 1 : 12.0 / statement->size);
 }
 

@@ -74,7 +74,9 @@ static void change_number(Proposer *proposer, const Node *node)
         {value * 10, 0.05}, {value / 10, 0.05},
         {-1, 0.05},         {2, 0.05},
     };
-    gboolean is_plain = end > literal && (strlen(end) <= 1 || end[strspn(end, "uUlL")] == '\0');
+    const char *suffixes = proposer->words->suffixes;
+    gboolean is_plain = end > literal && (strlen(end) <= 1 ||
+                                          (suffixes != NULL && end[strspn(end, suffixes)] == '\0'));
 
     change_exponent(proposer, node, is_plain ? literal : "");
     for (gsize i = 0; is_plain && i < G_N_ELEMENTS(others); i++)
@@ -99,14 +101,14 @@ static void change_number(Proposer *proposer, const Node *node)
 /* In the case that it is written in. */
 static void flip_boolean(Proposer *proposer, const Node *node)
 {
-    static const char *const pairs[] = {"true", "false", "True", "False", "TRUE", "FALSE"};
+    const char *const *pairs = proposer->words->booleans;
 
-    for (gsize i = 0; i < G_N_ELEMENTS(pairs); i++)
+    for (gsize i = 0; i < G_N_ELEMENTS(proposer->words->booleans) && pairs[i] != NULL; i++)
         if (text_is(source_text(proposer->source, node), pairs[i]))
             propose_expression(proposer, node, expression_atom(pairs[i ^ 1], KIND_BOOLEAN), 1);
 }
 
-/* A character that is a number, as in C and Java, may be off by one or in the wrong case. */
+/* A character that is a number may be off by one or in the wrong case. */
 static void change_character(Proposer *proposer, const Node *node, char old)
 {
     const char others[] = {(char)(old + 1), (char)(old - 1), g_ascii_toupper(old),

@@ -229,6 +229,7 @@ void supply_default(Proposer *proposer, const Node *node)
 {
     const Source *source = proposer->source;
     const Node *parent = node_parent(node);
+    const char *optional = proposer->words->optional_member;
     Expression value = expression_of(proposer, node);
     double prior = (value.kinds & KIND_NOTHING) ? crash_odds(proposer)
                    : value.kinds == 0           ? 0.25
@@ -237,8 +238,11 @@ void supply_default(Proposer *proposer, const Node *node)
     if (prior == 0 || wrappable(proposer, node) == 0)
         return;
     proposer->flags |= CANDIDATE_DEFAULT;
-    if (node->slot == SLOT_OBJECT && proposer->words->optional_member != NULL &&
-        node_has(parent, NODE_VALUE) && source->text.data[node->end] != '?') {
+    if (node->slot == SLOT_OBJECT && optional != NULL && node_has(parent, NODE_VALUE) &&
+        source->text.data[node->end] != *optional) {
+        const char *whole = proposer->words->optional_index;
+        gboolean is_used =
+            memmem(source->text.data, source->text.size, whole, strlen(whole)) != NULL;
         const Node *chain = parent;
 
         while (chain->slot == SLOT_OBJECT)
@@ -246,10 +250,8 @@ void supply_default(Proposer *proposer, const Node *node)
         if (node_has(chain, NODE_VALUE))
             propose_text(
                 proposer, node->start, node->end,
-                format(proposer, "%s%s%s", value.text, proposer->words->optional_member,
-                       node_is(parent, IS(INDEX)) ? "." : ""),
-                0,
-                prior * (memmem(source->text.data, source->text.size, "?.", 2) != NULL ? 1 : 0.15));
+                format(proposer, "%s%s", value.text, node_is(parent, IS(INDEX)) ? whole : optional),
+                0, prior * (is_used ? 1 : 0.15));
     }
     if (expression_is_tested(source, node))
         return;

@@ -326,13 +326,21 @@ static gboolean escapes_loop(const Proposer *proposer, const Edit *edit)
     return FALSE;
 }
 
+static gboolean relates(const Vocabulary *words, Text token)
+{
+    const Operator *row = text_is_word(token) ? NULL : operator_find(words, token);
+
+    return row != NULL &&
+           (row->class == OPERATOR_ORDER || row->class == OPERATOR_EQUALITY || text_is(token, "="));
+}
+
 /* Whether a text compares something with itself, or assigns it to itself. */
-static gboolean is_reflexive(const char *text)
+static gboolean is_reflexive(const Vocabulary *words, const char *text)
 {
     Text rest = text_of(text);
 
     for (Text token; text_next_token(&rest, &token);)
-        if (!text_is_word(token) && text_among(token, "= == === != !== < <= > >=") &&
+        if (relates(words, token) &&
             text_equal(text_trim((Text){text, token.data - text}), text_trim(rest)))
             return TRUE;
     return FALSE;
@@ -354,7 +362,7 @@ static gboolean makes_reflexive(Proposer *proposer, const Edit *edit)
         g_strdup_printf("%.*s%s%.*s", TEXT_ARGS(source_slice(source, node->start, edit->start)),
                         edit->text, TEXT_ARGS(source_slice(source, edit->end, node->end)));
 
-    return is_reflexive(text);
+    return is_reflexive(proposer->words, text);
 }
 
 /* Whether an edit replaces the only use of a parameter or a local variable. */
@@ -446,7 +454,8 @@ static gboolean may_lead(Proposer *proposer, const Node *node, const char *text)
 
     if (*text == '{')
         return !leads && node->slot != SLOT_BODY;
-    return !leads || proposer->larder->terminates || strchr("([`+-/", *text) == NULL;
+    return !leads || proposer->larder->terminates ||
+           strchr(proposer->words->continuers, *text) == NULL;
 }
 
 Candidate *propose_expression(Proposer *proposer, const Node *node, Expression with, double prior)

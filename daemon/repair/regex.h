@@ -1,5 +1,5 @@
-/* Small edits of a regular expression, in JavaScript's syntax, most of which Java and Python share.
- * Any thread may call this. */
+/* Small edits of a regular expression, in the grammar of syntax/regex_parse.h. Any thread may call
+ * this. */
 #pragma once
 
 #include "syntax/text.h"

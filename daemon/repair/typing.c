@@ -85,22 +85,10 @@ static const Known *known_as(const Typing *typing, Text text)
 static gboolean was_missing(const Source *source, const Test *lead, const char *text)
 {
     const char *const *sign = source->language->vocabulary->missing_value;
-    const char *because = strstr(lead->message, words_of(source)->missing_at);
-    gsize end = g_str_has_suffix(text, ")") ? (gsize)(strrchr(text, '(') - text) : strlen(text);
-    gsize start = end;
 
     while (*sign != NULL && strstr(lead->message, *sign) == NULL)
         sign++;
-    while (start > 0 && text[start - 1] != '.')
-        start--;
-    if (*sign == NULL || because == NULL)
-        return *sign != NULL;
-
-    g_autofree char *name =
-        g_strdup_printf("%.*s%c", (int)(end - start), text + start, text[end] == '(' ? '(' : '"');
-    const char *at = strstr(because, name);
-
-    return at != NULL && strchr(".\"", at[-1]) != NULL;
+    return *sign != NULL && words_of(source)->blames(lead->message, text);
 }
 
 static void read_place(Typing *typing, const json_t *place)

@@ -116,11 +116,13 @@ typedef struct {
     const char *const *copies;     /* library types, then a template that copies one; and so on */
     const char *measures;          /* space-separated accessors that conditions often use */
     const char *mutators;          /* and methods that are often called for their effect */
-    const char *missing_at;        /* in a failure's message, before the name that had no value */
     const char *miscast;           /* in the message of a failed cast */
 
     /* Whether a method changes nothing, going by its name. */
     gboolean (*is_pure)(Text name);
+
+    /* Whether the message of a failure for want of a value may be about this variable or call. */
+    gboolean (*blames)(const char *message, const char *text);
 
     /* Some value of a type, which need only compile. For any ROLE_TYPE it must at least parse. */
     char *(*sample)(Text type);
@@ -131,8 +133,12 @@ typedef struct {
     const TypeWords *types;                         /* NULL if types are not static */
     const char * not, *and, * or, *equal, *unequal; /* tokens */
     guint not_binds;                                /* 0 if as other unary operators do */
+    const char *or_missing; /* a token like `or` that only replaces a missing value; or NULL */
     const char *yes, *no, *self;
+    const char *booleans[4];     /* the literals, in pairs of opposites */
+    const char *suffixes;        /* the letters of which a number may end with several; or NULL */
     const char *optional_member; /* written before the dot, to skip a missing object; or NULL */
+    const char *optional_index;  /* the same before a bracket, and the whole operator */
     const char *wait;            /* template: the value of asynchronous %1; or NULL */
     const char *choice;          /* template: %2 if %1 holds, else %3; NULL for `%1 ? %2 : %3` */
     const char *pair;   /* template: an object's key %1 and value %2; NULL if a name is both */
@@ -140,8 +146,9 @@ typedef struct {
 
     /* Statements, without their terminator. */
     const char *if_head, *return_value, *return_nothing, *break_loop, *continue_loop, *assign;
-    const char *nothing; /* NULL for `{}` */
+    const char *nothing; /* a whole statement, which needs none */
     const char *terminator;
+    const char *continuers; /* characters that go on with a statement that lacks its terminator */
 
     gboolean slices;             /* `a[i:j]` is a part of `a` */
     gboolean indents;            /* a block is the lines that are indented, and has no braces */

@@ -1,7 +1,7 @@
-/* A regular expression as a tree of spans of its text. The grammar is ECMAScript's, with the
- * leniencies of its Annex B unless the flags hold `u` or `v`. What it accepts is valid between the
- * slashes of a literal. Python's `(?P<name>` is taken too. It does not know nested classes, set
- * operations or inline flags. */
+/* A regular expression as a tree of spans of its text. The grammar is that of ECMA-262, with the
+ * leniencies of its Annex B unless the flags hold `u` or `v`, and with `(?P<name>` as a second way
+ * to open a named group. But for that, what it accepts is valid between the slashes of a literal.
+ * It does not know nested classes, set operations or inline flags. */
 #pragma once
 
 #include <glib.h>

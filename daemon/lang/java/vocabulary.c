@@ -177,6 +177,25 @@ static char *sample(Text type)
     return g_strdup_printf("((%s[]) null)[0]", name->str);
 }
 
+/* The JVM says `because "this.name" is null`, or `because the return value of "A.name()" is`. */
+static gboolean blames(const char *message, const char *text)
+{
+    const char *because = strstr(message, " because ");
+    gsize end = g_str_has_suffix(text, ")") ? (gsize)(strrchr(text, '(') - text) : strlen(text);
+    gsize start = end;
+
+    if (because == NULL)
+        return TRUE;
+    while (start > 0 && text[start - 1] != '.')
+        start--;
+
+    g_autofree char *name =
+        g_strdup_printf("%.*s%c", (int)(end - start), text + start, text[end] == '(' ? '(' : '"');
+    const char *at = strstr(because, name);
+
+    return at != NULL && strchr(".\"", at[-1]) != NULL;
+}
+
 static const TypeWords types = {
     .cast = "(%1) %2",
     .construct = "new %1(%2)",
@@ -194,9 +213,9 @@ static const TypeWords types = {
     .copies = copies,
     .measures = "length size isEmpty",
     .mutators = "add addAll append clear close flush offer push put remove reset",
-    .missing_at = " because ",
     .miscast = "ClassCastException",
     .is_pure = java_is_pure,
+    .blames = blames,
     .sample = sample,
 };
 
@@ -211,13 +230,16 @@ const Vocabulary java_vocabulary = {
     .yes = "true",
     .no = "false",
     .self = "this",
+    .booleans = {"true", "false"},
     .if_head = "if (%1)",
     .return_value = "return %1",
     .return_nothing = "return",
     .break_loop = "break",
     .continue_loop = "continue",
     .assign = "%1 = %2",
+    .nothing = "{}",
     .terminator = ";",
+    .continuers = "([+-/",
     .constants = constants,
     .predicates = predicates,
     .wrappers = wrappers,
