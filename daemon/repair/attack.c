@@ -58,20 +58,6 @@ const Test *attack_code(const Case *sought, const GPtrArray *tests)
     return attack_file(sought, tests, USE_VERDICT, codebase_probed_scene(sought->codebase));
 }
 
-/* With probes, so that fuel stops it on an input that makes it loop. */
-static Scene *scene_of(const Case *sought, const Patch *patch)
-{
-    Scene *scene = scene_over(codebase_probed_scene(sought->codebase));
-
-    EACH (const Change, change, patch) {
-        g_autoptr(GBytes) text = codebase_instrument_patched(
-            sought->codebase, codebase_find(sought->codebase, change->path), change->after);
-
-        scene_put(scene, change->path, text);
-    }
-    return scene;
-}
-
 const Test *attack_candidate(const Case *sought, const Candidate *candidate, const Patch *patch,
                              const Test *only)
 {
@@ -88,7 +74,7 @@ const Test *attack_candidate(const Case *sought, const Candidate *candidate, con
                 g_ptr_array_add(tests, test);
         if (tests->len == 0 || refuted != NULL)
             continue;
-        scene = scene != NULL ? scene : scene_of(sought, patch);
+        scene = scene != NULL ? scene : trial_scene(sought->codebase, patch);
         refuted = attack_file(sought, tests, USE_SCREEN, scene);
     }
     return refuted;

@@ -52,6 +52,12 @@ Candidate *candidate_ref(Candidate *candidate);
 void candidate_unref(Candidate *candidate);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Candidate, candidate_unref)
 
+/* Like its id, but the same edit with and without a reload counts as two. */
+static inline Hash candidate_key(const Candidate *candidate)
+{
+    return candidate->id + (candidate->flags & CANDIDATE_RELOADS);
+}
+
 #define EDIT_AT(candidate, index) (&g_array_index((candidate)->edits, Edit, index))
 
 /* Adds a copy of an edit. Unless the edit has an anchor, one is found. FALSE if it overlaps an

@@ -8,7 +8,7 @@
 
 static Hash hash_node(const Source *source, const Node *node);
 
-static gboolean is_sum(const Source *source, const Node *node)
+gboolean is_sum(const Source *source, const Node *node)
 {
     return node_is(node, IS(BINARY)) && node_child(node, SLOT_RIGHT) != NULL &&
            text_among(source_token(source, node), "+ -");

@@ -7,3 +7,6 @@
  * clauses, and the arrangement of a comparison of whole numbers. Order can matter, but of two
  * patches that pass and differ only in that, the more natural will do. */
 Hash meaning_of(const Candidate *candidate);
+
+/* Whether a node adds or subtracts. FALSE for NULL. */
+gboolean is_sum(const Source *source, const Node *node);

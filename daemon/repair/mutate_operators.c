@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "model/each.h"
+#include "repair/meaning.h"
 #include "repair/operators.h"
 #include "syntax/scope.h"
 
@@ -328,11 +329,6 @@ static double numeric_odds(Proposer *proposer, const Node *node)
         (row != NULL && (row->class == OPERATOR_ORDER || row->class == OPERATOR_ARITHMETIC)))
         return 1;
     return row != NULL && row->class == OPERATOR_LOGICAL ? 0.1 : 0.6;
-}
-
-static gboolean is_sum(const Source *source, const Node *node)
-{
-    return node_is(node, IS(BINARY)) && text_among(source_token(source, node), "+ -");
 }
 
 void shift_by_one(Proposer *proposer, const Node *node)

@@ -190,22 +190,14 @@ void unwrap_value(Proposer *proposer, const Node *node)
                                1.0 / node_count(items, SLOT_ITEM));
 }
 
-/* A variable's name, or the field at the end of a chain. */
-static Text last_name(const Source *source, const Node *node)
-{
-    if (node_is(node, IS(MEMBER)))
-        node += 1 + node[1].size;
-    return node_is(node, IS(NAME) | IS(FIELD)) ? source_text(source, node) : (Text){"", 0};
-}
-
 /* What the file adds to, compares with or assigns to this value, or the variable that takes it. */
 static guint usual_kinds(Proposer *proposer, const Node *node)
 {
     const Source *source = proposer->source;
     const Node *parent = node_parent(node);
     Text names[] = {
-        last_name(source, node),
-        last_name(source, node_is(parent, IS(ASSIGN) | IS(DECLARATOR)) ? parent + 1 : node),
+        source_last_name(source, node),
+        source_last_name(source, node_is(parent, IS(ASSIGN) | IS(DECLARATOR)) ? parent + 1 : node),
     };
     guint kinds = 0;
 
@@ -216,8 +208,8 @@ static guint usual_kinds(Proposer *proposer, const Node *node)
             if (!node_is(pair, IS(BINARY) | IS(ASSIGN) | IS(DECLARATOR)))
                 continue;
 
-            Text name =
-                last_name(source, pair + 1 != literal ? pair + 1 : node_child(pair, SLOT_RIGHT));
+            Text name = source_last_name(
+                source, pair + 1 != literal ? pair + 1 : node_child(pair, SLOT_RIGHT));
 
             if (name.size > 0 && (text_equal(name, names[0]) || text_equal(name, names[1])))
                 kinds |= kinds_of(proposer, literal);

@@ -374,8 +374,7 @@ Candidate *queue_next(Queue *queue, double least, gboolean may_observe)
             expand(queue, entry);
         if (entry.candidate == NULL)
             continue;
-        if (g_hash_table_add(queue->given, HASH_KEY(entry.candidate->id +
-                                                    (entry.candidate->flags & CANDIDATE_RELOADS))))
+        if (g_hash_table_add(queue->given, HASH_KEY(candidate_key(entry.candidate))))
             return entry.candidate;
         candidate_unref(entry.candidate);
     }
@@ -384,16 +383,14 @@ Candidate *queue_next(Queue *queue, double least, gboolean may_observe)
 
 void queue_retry(Queue *queue, Candidate *candidate, double share)
 {
-    g_hash_table_remove(queue->given,
-                        HASH_KEY(candidate->id + (candidate->flags & CANDIDATE_RELOADS)));
+    g_hash_table_remove(queue->given, HASH_KEY(candidate_key(candidate)));
     push(queue, (Entry){weight_of(queue, candidate->suspicion) * candidate->prior * share,
                         candidate_ref(candidate), .suspicion = NULL});
 }
 
 static gboolean was_given(const Queue *queue, const Candidate *candidate)
 {
-    return g_hash_table_contains(queue->given,
-                                 HASH_KEY(candidate->id + (candidate->flags & CANDIDATE_RELOADS)));
+    return g_hash_table_contains(queue->given, HASH_KEY(candidate_key(candidate)));
 }
 
 /* Brings the frontier down to what is really still to come, as far as that takes no run. */

@@ -94,12 +94,6 @@ static Memory *memory_for(Search *search, const Test *lead)
     return memory;
 }
 
-/* The same edit with and without a reload is remembered apart. */
-static Hash memory_key(const Candidate *candidate)
-{
-    return candidate->id + (candidate->flags & CANDIDATE_RELOADS);
-}
-
 static void count(Search *search, const Candidate *candidate)
 {
     report_count_attempt(search->tried, candidate->family, 1);
@@ -145,7 +139,7 @@ static void fill(Search *search, Batch *batch, guint runners)
         if (!(candidate->flags & CANDIDATE_COUNTED))
             count(search, candidate);
         candidate->flags |= CANDIDATE_COUNTED;
-        if (memory_has(memory, memory_key(candidate))) {
+        if (memory_has(memory, candidate_key(candidate))) {
             search->cached++;
             retry_at_load(batch->queue, candidate);
             continue;
@@ -244,7 +238,7 @@ static void digest(Search *search, Batch *batch, gboolean steady)
     for (guint i = 0; i < batch->findings->len; i++) {
         const Finding *finding = &g_array_index(batch->findings, Finding, i);
         Candidate *candidate = finding->candidate;
-        Hash key = memory_key(candidate);
+        Hash key = candidate_key(candidate);
 
         if (finding->lead == OUTCOME_PASSED || finding->lead == OUTCOME_FURTHER) {
             digest_promise(search, batch, finding);

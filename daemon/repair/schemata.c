@@ -5,6 +5,7 @@
 #include "exec/runner.h"
 #include "model/each.h"
 #include "repair/technique.h"
+#include "repair/trial.h"
 #include "syntax/expression.h"
 #include "syntax/scope.h"
 
@@ -297,7 +298,8 @@ static json_t *finish_lens(const Lens *lens, const Language *language)
     return json_pack("{s:o,s:b}", "names", listed, "tested", lens->tested);
 }
 
-static void write_switched(Schemata *schemata, Candidate *const *candidates, guint count)
+static void write_switched(Schemata *schemata, const Codebase *codebase,
+                           Candidate *const *candidates, guint count)
 {
     g_autoptr(GHashTable) sites = g_hash_table_new_full(NULL, NULL, NULL, site_free);
     g_autoptr(GHashTable) by_unit =
@@ -318,6 +320,7 @@ static void write_switched(Schemata *schemata, Candidate *const *candidates, gui
         json_array_append_new(schemata->lenses,
                               finish_lens(lens, candidates[0]->suspicion->unit->source->language));
 
+    schemata->scene = scene_over(codebase_probed_scene(codebase));
     g_hash_table_iter_init(&iter, by_unit);
     while (g_hash_table_iter_next(&iter, (gpointer *)&unit, &unit_sites)) {
         g_autoptr(GBytes) switched = instrument(unit->source, unit->bases, unit_sites);
@@ -330,12 +333,7 @@ static void write_patched(Schemata *schemata, const Codebase *codebase, const Ca
 {
     g_autoptr(GPtrArray) patch = candidate_patch(candidate);
 
-    EACH (const Change, change, patch) {
-        g_autoptr(GBytes) probed = codebase_instrument_patched(
-            codebase, codebase_find(codebase, change->path), change->after);
-
-        scene_put(schemata->scene, change->path, probed);
-    }
+    schemata->scene = trial_scene(codebase, patch);
     json_array_append_new(schemata->variants, json_pack("{s:[],s:b}", "sites", "patient", TRUE));
 }
 
@@ -343,11 +341,11 @@ Schemata *schemata_new(const Codebase *codebase, Candidate *const *candidates, g
 {
     Schemata *schemata = g_new(Schemata, 1);
 
-    *schemata = (Schemata){scene_over(codebase_probed_scene(codebase)), json_array(), json_array()};
+    *schemata = (Schemata){NULL, json_array(), json_array()};
     if (count == 1 && schemata_needs_own(candidates[0]))
         write_patched(schemata, codebase, candidates[0]);
     else
-        write_switched(schemata, candidates, count);
+        write_switched(schemata, codebase, candidates, count);
     return schemata;
 }
 

@@ -100,3 +100,16 @@ json_t *trial_warm_up(const Case *sought, const Test *test)
         picks_complete(picks, sought->ledger, test->file->project, FALSE);
     return suite_warm_up(picks);
 }
+
+Scene *trial_scene(const Codebase *codebase, const Patch *patch)
+{
+    Scene *scene = scene_over(codebase_probed_scene(codebase));
+
+    EACH (const Change, change, patch) {
+        g_autoptr(GBytes) text = codebase_instrument_patched(
+            codebase, codebase_find(codebase, change->path), change->after);
+
+        scene_put(scene, change->path, text);
+    }
+    return scene;
+}

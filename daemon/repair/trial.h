@@ -2,6 +2,7 @@
 #pragma once
 
 #include "exec/pool.h"
+#include "model/patch.h"
 #include "repair/repair.h"
 
 Pool *trial_pool(const Case *sought, const Test *test);
@@ -20,3 +21,6 @@ json_t *trial_warm_up(const Case *sought, const Test *test);
 
 /* The test files that must be loaded with this test's. */
 json_t *trial_support(const Case *sought, const Test *test);
+
+/* The workspace with a patch applied, and with probes, so that fuel stops it if it loops. */
+Scene *trial_scene(const Codebase *codebase, const Patch *patch);

@@ -140,7 +140,7 @@ Quoted source_quoted(const Source *source, const Node *literal)
         {text.data, inside - text.data}, {inside, close - inside}, {close, end - close}};
 }
 
-static Text last_name(const Source *source, const Node *node)
+Text source_last_name(const Source *source, const Node *node)
 {
     if (node_is(node, IS(MEMBER)))
         node = node_child(node, SLOT_KEY);
@@ -155,12 +155,12 @@ Text source_function_name(const Source *source, const Node *function)
     for (gsize i = 0; name == NULL && i < G_N_ELEMENTS(naming); i++)
         if (function->slot == SLOT_VALUE || function->slot == SLOT_RIGHT)
             name = node_child(node_parent(function), naming[i]);
-    return last_name(source, name);
+    return source_last_name(source, name);
 }
 
 Text source_callee_name(const Source *source, const Node *call)
 {
-    return last_name(source, node_child(call, SLOT_CALLEE));
+    return source_last_name(source, node_child(call, SLOT_CALLEE));
 }
 
 gboolean source_has_modifier(const Source *source, const Node *node, const char *word, Text *found)

@@ -80,6 +80,9 @@ Quoted source_quoted(const Source *source, const Node *literal);
 /* The name that a function goes by: its own, or that of what it is assigned to. May be empty. */
 Text source_function_name(const Source *source, const Node *function);
 
+/* A variable's name, or the field at the end of a chain. Empty for any other node, or NULL. */
+Text source_last_name(const Source *source, const Node *node);
+
 /* The name of what a call calls, without its object. May be empty. */
 Text source_callee_name(const Source *source, const Node *call);
 
