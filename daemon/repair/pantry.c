@@ -1,18 +1,12 @@
 #include "repair/pantry.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "model/each.h"
+#include "repair/clues.h"
 #include "syntax/expression.h"
 
-enum {
-    LARGEST_STOCK = 40 /* nodes */,
-    MOST_LITERALS = 400,
-    MOST_PATTERNS = 200,
-    CLUE_LINES = 12,
-    LONGEST_CLUE = 400
-};
+enum { LARGEST_STOCK = 40 /* nodes */, MOST_LITERALS = 400, MOST_PATTERNS = 200 };
 
 struct Pantry {
     const Codebase *codebase;
@@ -271,88 +265,17 @@ GPtrArray *pantry_patterns(Pantry *pantry, const Unit *unit)
     return patterns;
 }
 
-static void add_clue(GPtrArray *clues, char *clue)
-{
-    if (*clue != '\0' && strlen(clue) <= LONGEST_CLUE &&
-        !g_ptr_array_find_with_equal_func(clues, clue, g_str_equal, NULL))
-        g_ptr_array_add(clues, clue);
-    else
-        g_free(clue);
-}
-
-/* The nodes of a failing test that led up to its failure, from `*first` to the result, exclusive.
- */
-static const Node *failing_code(const Source *source, const Test *test, const Node **first)
-{
-    guint line = 0;
-
-    for (guint i = 0; line == 0 && i < test->frames->len; i++)
-        if (g_str_equal(g_array_index(test->frames, Place, i).file, source->path))
-            line = MIN(g_array_index(test->frames, Place, i).line, source->line_starts->len);
-
-    guint start = line > 0 ? g_array_index(source->line_starts, guint32, line - 1) : 0;
-    guint at = start + source_indent(source, source_line_end(source, start)).size;
-    const Node *statement =
-        line > 0 ? node_statement(node_spanning(source->root, at, at + 1)) : NULL;
-    const Node *function = statement != NULL ? node_ancestor(statement, IS(FUNCTION)) : NULL;
-
-    *first = function;
-    if (function == NULL)
-        return NULL;
-    while (source_line(source, (*first)->start) + CLUE_LINES < line && *first < statement)
-        ++*first;
-    return statement + statement->size;
-}
-
 const GPtrArray *pantry_clues(Pantry *pantry, const Test *test)
 {
-    GPtrArray *clues = g_hash_table_lookup(pantry->clues, test);
-    const Unit *unit = codebase_find(pantry->codebase, test->file->path);
-    const Node *first = NULL;
-
-    if (clues != NULL)
-        return clues;
-    clues = g_ptr_array_new_with_free_func(g_free);
-    g_hash_table_insert(pantry->clues, (gpointer)test, clues);
-    for (const Node *node = unit ? failing_code(unit->source, test, &first) : NULL;
-         node != NULL && node-- > first;) {
-        g_autofree char *written = node_is(node, IS(STRING) | IS(TEMPLATE))
-                                       ? text_copy(literal_inside(unit->source, node))
-                                       : NULL;
-
-        if (written != NULL && !g_str_has_suffix(written, "\\"))
-            add_clue(clues, g_strcompress(written));
-    }
-    add_clue(clues, g_strdup(test->expected));
-    add_clue(clues, g_strdup(test->actual));
-    return clues;
-}
-
-static void mention(GHashTable *mentions, Text text)
-{
-    g_hash_table_add(mentions, HASH_KEY(hash_data(text.data, text.size)));
+    if (!g_hash_table_contains(pantry->clues, test))
+        g_hash_table_insert(pantry->clues, (gpointer)test, clues_strings(pantry->codebase, test));
+    return g_hash_table_lookup(pantry->clues, test);
 }
 
 GHashTable *pantry_mentions(Pantry *pantry, const Test *test)
 {
-    GHashTable *mentions = g_hash_table_lookup(pantry->mentions, test);
-    const Unit *unit = codebase_find(pantry->codebase, test->file->path);
-    const Node *first = NULL;
-    Text title = text_of(test->name);
-
-    if (mentions != NULL)
-        return mentions;
-    mentions = g_hash_table_new(NULL, NULL);
-    g_hash_table_insert(pantry->mentions, (gpointer)test, mentions);
-    for (const Node *node = unit ? failing_code(unit->source, test, &first) : NULL;
-         node != NULL && node-- > first;) {
-        if (node_is(node, IS(STRING)))
-            mention(mentions, literal_inside(unit->source, node));
-        else if (node_is(node, IS(FIELD)) && node_is(node_parent(node), IS(PAIR)))
-            mention(mentions, source_text(unit->source, node));
-    }
-    for (Text word; text_next_token(&title, &word);)
-        if (word.size > 5)
-            mention(mentions, word);
-    return mentions;
+    if (!g_hash_table_contains(pantry->mentions, test))
+        g_hash_table_insert(pantry->mentions, (gpointer)test,
+                            clues_mentions(pantry->codebase, test));
+    return g_hash_table_lookup(pantry->mentions, test);
 }

@@ -39,11 +39,8 @@ double stock_nearness(const Stock *stock, const Source *source, const Node *node
 /* The patterns of the project's regular expressions, those of `unit` first. Free the array. */
 GPtrArray *pantry_patterns(Pantry *pantry, const Unit *unit);
 
-/* The strings that a failing test has: its literals near the failure, and what it compared. */
+/* As clues.h describes them, but kept by the pantry. */
 const GPtrArray *pantry_clues(Pantry *pantry, const Test *test);
-
-/* The hashes of the words and strings that a failing test has, as keys and strings, or in its
- * title. */
 GHashTable *pantry_mentions(Pantry *pantry, const Test *test);
 
 /* The text between a string's quotes, or a regular expression's slashes. */

@@ -1,4 +1,4 @@
-/* Ranking: which confirmed fixes to offer, in what order, and how far to trust each. */
+/* Ranking: which confirmed fixes to offer, and in what order. */
 #pragma once
 
 #include "repair/confirm.h"
