@@ -1,4 +1,5 @@
-/* A candidate: edits to the user's own bytes that might be a fix. Immutable once proposed. */
+/* A candidate: edits to the user's own bytes that might be a fix. Until it is queued it may gain
+ * edits and change its family and prior. After that only its flags change. */
 #pragma once
 
 #include "model/patch.h"

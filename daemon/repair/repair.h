@@ -52,7 +52,8 @@ static inline Grounds case_grounds(const Case *sought)
                      sought->cache,    sought->key,    sought->budget};
 }
 
-/* Whether a test's outcome is one that candidates are held to, or are to change. */
+/* Whether a test's outcome is one that candidates are held to, or are to change. Screening
+ * leaves one that is TEST_UNPROBED to confirmation. */
 static inline gboolean test_is_oracle(const Test *test)
 {
     return (test->status == STATUS_PASSED || test->status == STATUS_FAILED) &&

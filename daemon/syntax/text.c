@@ -113,13 +113,13 @@ Hash text_hash_tokens(Text text)
     return hash;
 }
 
-/* One less the edit distance over the longer length. A change of case is a tenth of an edit. */
 void text_decapitalize(char *name)
 {
     for (char *at = name; g_ascii_isupper(*at) && (at == name || !g_ascii_islower(at[1])); at++)
         *at = g_ascii_tolower(*at);
 }
 
+/* One less the edit distance over the longer length. A change of case is a tenth of an edit. */
 double text_likeness(Text a, Text b)
 {
     guint row[LONGEST_NAME + 1];
