@@ -156,6 +156,8 @@ static void each_kind_of_slip_has_its_repair(void **state G_GNUC_UNUSED)
         {"string", "return s + ',';", "return s + ', ';"},
         {"jump", "for (const a of l) { if (a) break; g(); }",
          "for (const a of l) { if (a) continue; g(); }"},
+        {"needless calls", "return g(n) < g(n2);", "return n < n2;"},
+        {"needless calls, grouped", "return g(n + 1) * g(n2);", "return (n + 1) * n2;"},
         {"forgotten return", "g(n);", "return g(n);"},
     };
 
@@ -302,6 +304,15 @@ static void each_candidate_is_in_one_portion(void **state G_GNUC_UNUSED)
         assert_int_equal(count_same(&likelier, candidate) + count_same(&rest, candidate), 1);
 }
 
+static void a_constant_is_mostly_taken_for_another(void **state G_GNUC_UNUSED)
+{
+    g_auto(Proposals) all = propose_accessors(PORTION_ALL);
+    const Candidate *peer = find(&all, "class A { void f(String s) { g(s + label, CYAN); } }");
+    const Candidate *variable = find(&all, "class A { void f(String s) { g(s + label, PICK); } }");
+
+    assert_true(peer != NULL && variable != NULL && peer->prior > 2 * variable->prior);
+}
+
 static void any_part_of_an_edit_can_be_undone(void **state G_GNUC_UNUSED)
 {
     const char *green = "function f(a) {\n  g(1, 2);\n  h();\n  return a;\n}\n";
@@ -446,6 +457,7 @@ int main(void)
         cmocka_unit_test(a_siblings_statement_is_renamed_into_scope),
         cmocka_unit_test(each_method_level_operator_reaches_java),
         cmocka_unit_test(each_candidate_is_in_one_portion),
+        cmocka_unit_test(a_constant_is_mostly_taken_for_another),
         cmocka_unit_test(any_part_of_an_edit_can_be_undone),
         cmocka_unit_test(an_oracle_is_neither_edited_nor_used),
         cmocka_unit_test(equivalent_patches_mean_the_same),
