@@ -63,9 +63,14 @@ Pick *picks_add_load(GPtrArray *picks, const char *path)
     return picks_begin(picks, path);
 }
 
+void pick_whole(Pick *pick)
+{
+    g_clear_pointer(&pick->names, g_ptr_array_unref);
+}
+
 void picks_add_file(GPtrArray *picks, const char *path)
 {
-    g_clear_pointer(&picks_add_load(picks, path)->names, g_ptr_array_unref);
+    pick_whole(picks_add_load(picks, path));
 }
 
 void picks_add_test(GPtrArray *picks, const char *path, const char *name)

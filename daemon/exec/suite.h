@@ -22,6 +22,7 @@ Pick *picks_add_load(GPtrArray *picks, const char *path);
 /* The same for a file that is not picked yet. It saves a search, as the last pick is found first.
  */
 Pick *picks_begin(GPtrArray *picks, const char *path);
+void pick_whole(Pick *pick);
 
 /* For a project whose test files share a process: has its support files loaded too, or all of its
  * files, and puts the picks in the project's own order. */

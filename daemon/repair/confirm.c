@@ -52,14 +52,14 @@ static void pick_files(const Case *sought, const Candidate *candidate, guint pro
 
         if (file->unfinished) {
             if (!sought->foray->defers)
-                picks_add_file(picks, file->path);
+                pick_whole(picks_begin(picks, file->path));
             continue;
         }
 
         gboolean reached = reaches_file(candidate, file);
 
         if (reached && !confined)
-            picks_add_file(picks, file->path);
+            pick_whole(picks_begin(picks, file->path));
         EACH (const Test, test, file->tests)
             if (test_is_oracle(test) && (reached || (test->flags & TEST_OPAQUE)))
                 picks_add_test(picks, file->path, test->name);

@@ -145,6 +145,25 @@ static void assign_through_method(Proposer *proposer, const Node *assignment, co
                 MAX(0.01, noun_odds(field, text_of(method->name))));
 }
 
+/* Whether a method of this file has the same expression, but only evaluates it when that is safe.
+ */
+static gboolean is_guarded_in(Proposer *proposer, const Node *node, const Member *method)
+{
+    const Stock *stock = larder_stock(proposer->larder, proposer->source, node);
+
+    if (stock == NULL)
+        return FALSE;
+    EACH (const Node, use, stock->all) {
+        const Node *guard = node_ancestor(use, IS(IF) | IS(TERNARY));
+        const Node *function = guard != NULL ? node_ancestor(guard, IS(FUNCTION)) : NULL;
+
+        if (function != NULL &&
+            text_is(source_function_name(proposer->source, function), method->name))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 /* Another field or accessor of `object`, or of the class around if that is NULL. */
 static void propose_members(Proposer *proposer, const Node *node, const Node *object, Text name,
                             double prior)
@@ -171,6 +190,7 @@ static void propose_members(Proposer *proposer, const Node *node, const Node *ob
         gboolean is_peer = member->constant && member->shared && !member->type->primitive &&
                            member->type == typing_of(typing, node) && g_ascii_isupper(*name.data);
         double any = !is_method ? (is_peer ? 0.5 : 0.15)
+                     : owner == NULL && is_guarded_in(proposer, node, member) ? 1
                      : is_pure(proposer, member)
                          ? 0.06 + 0.4 * call_nearness(proposer, member->name)
                          : 0.01;

@@ -102,6 +102,13 @@ const REAL_SLIPS = {
       'int count() { return ⟦names¦getNames()⟧.size(); }',
     'assertEquals(1, new C().count());',
   ],
+  guardedAccessor: [
+    'int[][] cells;\nC(int[][] given) { cells = given; }\n' +
+      'int width() { return cells.length > 0 ? cells[0].length : 0; }\n' +
+      'int room(int used) { return ⟦cells[0].length¦width()⟧ - used; }',
+    'assertEquals(-1, new C(new int[0][]).room(1));',
+    'assertEquals(2, new C(new int[2][3]).room(1)); assertEquals(1, new C(new int[7][5]).room(4));',
+  ],
   setter: [
     'int size, changes;\nvoid setSize(int to) { size = to; changes++; }\n' +
       'void grow(int to) { ⟦size = to * 2¦setSize(to * 2)⟧; }',
