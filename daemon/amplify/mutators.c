@@ -235,11 +235,6 @@ static void mutate_container(Maker *maker, const Node *node)
         node, emptied);
 }
 
-static const char *nothing(const Maker *maker)
-{
-    return maker->words->nothing != NULL ? maker->words->nothing : "{}";
-}
-
 /* The body of a loop or function keeps its probe, and so spends fuel, if it is left at once. */
 static void mutate_block(Maker *maker, const Node *node)
 {
@@ -255,7 +250,7 @@ static void mutate_block(Maker *maker, const Node *node)
     if (first == NULL || node_has(first, NODE_PINNED | NODE_ATTACHED) || node_is(parent, IS(CLASS)))
         return;
     if (jump == NULL) {
-        add(maker, "BlockStatement", node, nothing(maker));
+        add(maker, "BlockStatement", node, maker->words->nothing);
         return;
     }
     FILL(text, maker->words->if_head, maker->words->yes);
@@ -263,7 +258,7 @@ static void mutate_block(Maker *maker, const Node *node)
     if (maker->words->indents)
         g_string_append_printf(text, "\n%.*s",
                                TEXT_ARGS(source_indent(maker->source, first->start)));
-    add_edit(maker, "BlockStatement", node, nothing(maker),
+    add_edit(maker, "BlockStatement", node, maker->words->nothing,
              &(Edit){maker->unit, first->start, first->start, text->str, .anchor = first,
                      .kind = SITE_BEFORE});
 }
@@ -272,7 +267,7 @@ static void mutate_call(Maker *maker, const Node *node)
 {
     if (node->size > 1 && node_is(node + 1, IS(CALL)) && !node_has(node, NODE_PINNED) &&
         (node->slot != SLOT_STATEMENT || node_count(node_parent(node), SLOT_STATEMENT) > 1))
-        add(maker, "CallExpression", node, nothing(maker));
+        add(maker, "CallExpression", node, maker->words->nothing);
 }
 
 void mutants_make(const Unit *unit, GPtrArray *mutants)
