@@ -53,9 +53,18 @@ static gsize comment_size(Text text)
     return 0;
 }
 
-/* What lies between nodes is keywords, operators, punctuation and comments. */
+/* Not a row of adjacent strings, which has no quotes of its own. */
+static gboolean is_template(const Node *node)
+{
+    return node_is(node, IS(TEMPLATE)) && node->size > 1 && node[1].start > node->start;
+}
+
+/* What lies between nodes is keywords, operators, punctuation and comments. In a template it is
+ * text, and after a value there it may be a format. */
 static Hash print_gap(Hash print, const Source *source, const Node *node, guint start, guint end)
 {
+    if (is_template(node) || (end == node->end && is_template(node_parent(node))))
+        return hash_add_data(print, source->text.data + start, end - start);
     for (guint at = start; at < end;) {
         char mark = source->text.data[at];
         gboolean is_token = at - node->token_start < node->token_size;

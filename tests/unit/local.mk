@@ -5,6 +5,7 @@ AM_TESTS_ENVIRONMENT = export DARN_BIN='$(abs_builddir)/bin' G_SLICE=always-mall
 	G_DEBUG=fatal-criticals DARN_SAMPLES='$(abs_srcdir)/tests/examples/stores';
 
 EXTRA_DIST += tests/unit/samples.h tests/unit/unit.h
+check_PROGRAMS += tests/unit/behavior_test
 check_PROGRAMS += tests/unit/explore_test
 check_PROGRAMS += tests/unit/glob_test
 check_PROGRAMS += tests/unit/report_test
