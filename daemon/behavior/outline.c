@@ -172,9 +172,11 @@ static void add_bindings(GArray *fixtures, const Source *source, const Node *bin
     }
 }
 
-static gboolean is_body(const Source *source, const Node *node)
+/* Where fields lie directly in a class, their order and modifiers count as part of its head. */
+static gboolean is_beyond_head(const Source *source, const Node *node)
 {
-    return node->slot == SLOT_BODY || is_routine(source, node);
+    return node->slot == SLOT_BODY || is_routine(source, node) ||
+           (node->slot == SLOT_VALUE && node_is(node_parent(node), IS(DECLARATOR)));
 }
 
 /* Whether a statement only gives a function or a class its name or its place. */
@@ -198,9 +200,9 @@ static void add_fixtures(GArray *fixtures, const Source *source, const Node *nod
     if (node_is(node, IS(FUNCTION)) || node_has(node, NODE_OPAQUE))
         return;
     if (node_is(node, IS(CLASS))) {
-        add_fixture(fixtures, source, node, NULL, print_up_to(source, node, is_body));
-        if (node_child(node, SLOT_BODY) != NULL)
-            EACH_CHILD (member, node_child(node, SLOT_BODY))
+        add_fixture(fixtures, source, node, NULL, print_up_to(source, node, is_beyond_head));
+        EACH_CHILD (member, class_body(node))
+            if (member->slot != SLOT_NAME && member->slot != SLOT_PARAMETERS)
                 add_fixtures(fixtures, source, member);
     } else if (definition_in(node) != NULL) {
         add_fixtures(fixtures, source, definition_in(node));
@@ -211,9 +213,12 @@ static void add_fixtures(GArray *fixtures, const Source *source, const Node *nod
                (node_is(node, IS(DECLARATOR)) && !node_is(name, IS(NAME)))) {
         add_bindings(fixtures, source, node);
     } else {
+        const Node *type =
+            node_is(node, IS(DECLARATOR)) ? node_child(node_parent(node), SLOT_TYPE) : NULL;
+
         add_fixture(fixtures, source, node,
                     node_is(node, IS(DECLARATOR) | IS(ASSIGN) | IS(PAIR)) ? name : NULL,
-                    outline_print(source, node));
+                    outline_print(source, node) + outline_print(source, type));
     }
 }
 

@@ -109,15 +109,27 @@ static void add_module(json_t *modules, const Unit *unit)
         json_array_append(modules, path);
 }
 
+static Text head_of(const Source *source, const Node *class)
+{
+    const Node *body = class_body(class);
+    const Node *name = node_child(class, SLOT_NAME);
+    guint end = body != class ? body->start : (name != NULL ? name : class)->start;
+
+    while (body == class && end < class->end && source->text.data[end] != '{')
+        end++;
+    return source_slice(source, class->start, end);
+}
+
 /* Whether a unit has a class of this name or, with `heir`, one whose head mentions it. */
 static gboolean has_class(const Source *source, Text name, gboolean heir)
 {
     EACH_UNDER (node, source->root) {
-        const Node *body = node_is(node, IS(CLASS)) ? node_child(node, SLOT_BODY) : NULL;
-        Text head = heir && body != NULL ? source_slice(source, node->start, body->start)
-                                         : source_text(source, node_child(node, SLOT_NAME));
+        if (!node_is(node, IS(CLASS)))
+            continue;
 
-        for (Text word; body != NULL && text_next_token(&head, &word);)
+        Text head = heir ? head_of(source, node) : source_text(source, node_child(node, SLOT_NAME));
+
+        for (Text word; text_next_token(&head, &word);)
             if (text_equal(word, name))
                 return TRUE;
     }

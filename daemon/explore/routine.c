@@ -25,6 +25,13 @@ const Node *routine_class(const Node *routine)
     return node_is(outer, IS(CLASS)) ? outer : NULL;
 }
 
+const Node *class_body(const Node *class)
+{
+    const Node *body = node_child(class, SLOT_BODY);
+
+    return body != NULL ? body : class;
+}
+
 static Text class_name(const Source *source, const Node *class)
 {
     const Node *name = node_child(class, SLOT_NAME);

@@ -24,6 +24,10 @@ Hash routine_key(const Source *source, const Node *routine);
 /* The class that it is a member of, or NULL. */
 const Node *routine_class(const Node *routine);
 
+/* The node whose children are a class's members. In some grammars that is the class itself, and
+ * then its name and parameters are among them. */
+const Node *class_body(const Node *class);
+
 /* Adds to `routines`, a GArray of Routine, those of a unit that use a name, unless they are there.
  * Use at the top level counts for the routines that read the variable which it initializes. */
 void routines_add_users(GArray *routines, const Unit *unit, Text name);

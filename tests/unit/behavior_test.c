@@ -1,5 +1,6 @@
 /* What is made of edits and of names without running anything, in each language. */
 #include "behavior/alteration.h"
+#include "explore/callers.h"
 #include "model/each.h"
 #include "tests/unit/code.h"
 
@@ -50,10 +51,40 @@ static void the_text_of_a_template_is_not_layout(void **state G_GNUC_UNUSED)
     assert_alters("a.py", text, "  'c'", " # and\n  'c'", "");
 }
 
+static void a_java_field_alters_its_readers(void **state G_GNUC_UNUSED)
+{
+    const char *text = "class A { static final int LIMIT = 7; int n; A() { n = 1; }\n"
+                       "  boolean fits(int k) { return k < LIMIT; } int get() { return n; } }";
+
+    assert_alters("A.java", text, "7", "8", "A.fits ");
+    assert_alters("A.java", text, "int LIMIT", "long LIMIT", "A.A A.fits ");
+    assert_alters("A.java", text, "int n", "transient int n", "A.A ");
+}
+
+static void java_classes_are_found_by_name_and_as_heirs(void **state G_GNUC_UNUSED)
+{
+    g_auto(Code) code = code_open("A.java", "class A { int f(Part part) { return 1; } }");
+    g_autoptr(Edition) edition = edition_new(code.codebase);
+    g_autoptr(GArray) routines = g_array_new(FALSE, FALSE, sizeof(Routine));
+    Routine routine = {code.unit, routine_at(code.unit->source, code_node(&code, "return"))};
+
+    put(edition, "Heir.java", "class Heir extends A {}");
+    put(edition, "Part.java", "class Part { int n; }");
+    put(edition, "User.java", "class User { /* an A */ A a; Part part; }");
+    g_array_append_val(routines, routine);
+
+    json_auto_t *modules = callers_modules(edition, routines);
+    json_auto_t *expected = json_pack("[sss]", "A.java", "Part.java", "Heir.java");
+
+    assert_true(json_equal(modules, expected));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_text_of_a_template_is_not_layout),
+        cmocka_unit_test(a_java_field_alters_its_readers),
+        cmocka_unit_test(java_classes_are_found_by_name_and_as_heirs),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
