@@ -102,7 +102,7 @@ static void remember(const Amplifier *amplifier)
         if (json_object_get(by_path, path) == NULL)
             json_object_set_new(by_path, path, json_array());
         json_array_extend(json_object_get(by_path, path), quest->offers);
-        if (json_array_size(quest->offers) == 0)
+        if (json_array_size(quest->offers) == 0 && !quest->hindered)
             json_object_set_new(misses, quest->goal->name,
                                 json_pack("{so* so*}", "reason",
                                           quest->reason ? runner_string(quest->reason) : NULL,

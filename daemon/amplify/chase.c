@@ -3,6 +3,7 @@
 #include "explore/explorer.h"
 #include "explore/repertoire.h"
 #include "model/each.h"
+#include "model/error.h"
 
 enum {
     BATCH = 64,
@@ -168,13 +169,16 @@ static void keep(const Chase *chase)
     repertoire_keep(chase->field->hunt->grounds, &chase->first->routine, best);
 }
 
-static void excuse(const Chase *chase, const char *reason)
+static void excuse(const Chase *chase, const GError *error)
 {
+    const char *reason = error != NULL ? error->message : explorer_obstacle(chase->explorer);
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&chase->field->lock);
 
-    EACH (const Miss, miss, chase->party)
+    EACH (const Miss, miss, chase->party) {
+        miss->quest->hindered |= error != NULL && error->code != DARN_ERROR_BROKEN;
         if (reason != NULL && !chase->field->hunt->is_quiet)
             quest_excuse(miss->quest, g_strdup(reason));
+    }
 }
 
 ChaseEnd chase(Field *field, const GPtrArray *party, Stage *stage, GTimeSpan slice)
@@ -198,7 +202,7 @@ ChaseEnd chase(Field *field, const GPtrArray *party, Stage *stage, GTimeSpan sli
 
     if (explorer != NULL)
         keep(&state);
-    excuse(&state, error != NULL ? error->message : explorer_obstacle(explorer));
+    excuse(&state, error);
     g_debug("amplify: %u scripts so far for %s and %u more", ((const Miss *)party->pdata[0])->tried,
             first->goal->name, party->len - 1);
     return end;

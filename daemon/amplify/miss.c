@@ -187,6 +187,7 @@ void miss_explain(const Miss *miss, Stage *stage, guint others)
     g_autoptr(Take) take =
         script != NULL ? stage_perform_one(stage, script, (Manner){.describe = TRUE}, NULL) : NULL;
 
+    quest->hindered |= miss->tried == 0 || (script != NULL && take == NULL);
     if (miss->tried == 0) {
         quest_excuse(quest, g_strdup("the time ran out before its turn"));
         return;

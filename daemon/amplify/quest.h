@@ -25,7 +25,8 @@ typedef struct {
 
     /* For a goal that has no test. */
     char *reason;
-    char *nearest; /* the script that came closest, for people to read; may be NULL */
+    gboolean hindered; /* by the clock or a runner, so that another try may do better */
+    char *nearest;     /* the script that came closest, for people to read; may be NULL */
 } Quest;
 
 Quest *quest_new(const Grounds *grounds, const Goal *goal);

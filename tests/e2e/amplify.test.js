@@ -194,6 +194,14 @@ test('amplify under Mocha', async (t) => {
     assert.match(stdout, /^no test for .* environment variable/);
   });
 
+  await t.test('asking again goes on with the goals that had no turn', async () => {
+    const args = ['amplify', `${FILE}:28:true`, 'src/quit.js:1:true', '--timeout=0.01'];
+    await project.darn(...args);
+    const { stdout } = await project.darn(...args);
+    assert.match(stdout, /none made `n \* n < -1` true/);
+    assert.match(stdout, /end or start a process/);
+  });
+
   await t.test('--together gets one test for a path', async () => {
     const { tests } = await amplify(project, `${FILE}:7:true`, `${FILE}:9:true`, '--together');
     assert.match(tests[0].code, /extras: \["express"\]/);
