@@ -220,6 +220,8 @@ static Hash key_since(const Grounds *grounds, const Baseline *baseline)
 {
     Hash key = hash_add(hash_add_string(grounds->key, "changes"), baseline_digest(baseline));
 
+    EACH (const TestFile, file, grounds->ledger->files)
+        key += hash_add_string(file->hash, file->path);
     return hash_add(key, codebase_backdrop(grounds->codebase)) + timeline_id(grounds->codebase);
 }
 

@@ -129,6 +129,15 @@ test('changes, with no test at all', async (t) => {
     assert.match(project.read('checks/RatesTest.java'), /assertEquals\(1, rates\.rate\(\)\);/);
     assert.equal((await project.json('status', '--wait=tests')).tests.passed, 1);
   });
+
+  await t.test('a change is accepted once a test is added that demands it', async () => {
+    const path = 'checks/test/LabelTest.java';
+    project.save(path, junit4('LabelTest', ['assertTrue(true);']));
+    project.edit('code/Label.java', 'no. ', 'nr ');
+    assert.equal((await project.json('changes')).changes[0].verdict, 'changed');
+    project.edit(path, 'true', 'new Label().toString().equals("nr 0")');
+    assert.match((await project.json('changes')).accepted[0].demanded_by, /t0/);
+  });
 });
 
 const bill = (middle, result, rest) =>
