@@ -373,16 +373,31 @@ static json_t *save_name(const Save *save)
     return json_sprintf(SAVE_ID, save_number(save));
 }
 
+/* One unchecked change, of the whole workspace. */
+static json_t *describe_loss(const Save *save, const GError *error)
+{
+    return json_pack("[{so ss si si ss ss so si s{si si} s[] sn sn sn}]", "id",
+                     json_sprintf("c%06x", save_number(save)), "file", ".", "line", 1, "column", 1,
+                     "function", "(all functions)", "verdict", "unchecked", "reason",
+                     runner_string(error->message), "inputs", 0, "coverage", "covered", 0, "total",
+                     0, "domains", "witness", "restores", "demanded_by");
+}
+
 json_t *changes_of_save(const Comparison *comparison)
 {
     const Grounds *grounds = comparison->grounds;
     g_autoptr(GArray) saves = timeline_load(grounds);
+
+    if (saves->len < 2)
+        return json_array();
+
     guint end = saves->len - 1;
+    g_autoptr(GError) error = NULL;
     g_autoptr(Baseline) baseline =
-        saves->len > 1 ? timeline_baseline(grounds, save_at(saves, end - 1), "", NULL) : NULL;
+        timeline_baseline(grounds, save_at(saves, end - 1), "the last save", &error);
 
     if (baseline == NULL)
-        return json_array();
+        return describe_loss(save_at(saves, end), error);
 
     /* What a save restores depends on all that came before it. */
     Hash key = hash_add(key_since(grounds, baseline), save_at(saves, end)->time);

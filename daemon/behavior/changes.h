@@ -23,7 +23,8 @@ typedef struct {
 json_t *changes_since(const Comparison *comparison, const Baseline *baseline);
 
 /* The same from the save before the latest. If that has undone the effects of some earlier ones, as
- * the last step of a refactoring does, its changes say so. */
+ * the last step of a refactoring does, its changes say so. If the cache has lost the earlier save,
+ * there is one unchecked change that says that. */
 json_t *changes_of_save(const Comparison *comparison);
 
 /* `saves` and `spans`, for the latest saves. */

@@ -65,6 +65,17 @@ static void keep_text(const File *before G_GNUC_UNUSED, const File *after, gpoin
                   codebase_find(grounds->codebase, after->path)->source->bytes);
 }
 
+static void drop_oldest(const Grounds *grounds, GArray *saves)
+{
+    Hash files = g_array_index(saves, Save, 0).files;
+
+    g_array_remove_index(saves, 0);
+    for (guint i = 0; i < saves->len; i++)
+        if (g_array_index(saves, Save, i).files == files)
+            return;
+    cache_put(grounds->cache, SHELF_VERSIONS, files, NULL);
+}
+
 void timeline_note(const Grounds *grounds, gboolean green, gboolean red)
 {
     g_autoptr(GArray) saves = timeline_load(grounds);
@@ -76,12 +87,13 @@ void timeline_note(const Grounds *grounds, gboolean green, gboolean red)
         g_autoptr(Version) files = list_files(grounds->codebase);
         g_autoptr(GBytes) listing = version_serialize(files);
 
-        save.files = version_digest(files);
+        /* Not shared with a workspace that has the same files, which might drop it. */
+        save.files = hash_add(grounds->key, version_digest(files));
         version_diff(earlier, files, keep_text, (gpointer)grounds);
         cache_put(grounds->cache, SHELF_VERSIONS, save.files, listing);
-        if (saves->len >= MOST_SAVES)
-            g_array_remove_index(saves, 0);
         g_array_append_val(saves, save);
+        if (saves->len > MOST_SAVES)
+            drop_oldest(grounds, saves);
         last = &g_array_index(saves, Save, saves->len - 1);
     }
     last->was_green |= green;

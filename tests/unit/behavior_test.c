@@ -1,5 +1,7 @@
 /* What is made of edits and of names without running anything, in each language. */
 #include "behavior/alteration.h"
+#include "behavior/changes.h"
+#include "behavior/timeline.h"
 #include "explore/callers.h"
 #include "model/each.h"
 #include "tests/unit/code.h"
@@ -79,12 +81,64 @@ static void java_classes_are_found_by_name_and_as_heirs(void **state G_GNUC_UNUS
     assert_true(json_equal(modules, expected));
 }
 
+static void save_numbered(Code *code, const Grounds *grounds, guint number)
+{
+    g_autofree char *text = g_strdup_printf("exports.f = () => %u;", number);
+
+    code_save(code, text);
+    timeline_note(grounds, TRUE, FALSE);
+}
+
+static void a_save_that_the_cache_has_lost_is_unchecked(void **state G_GNUC_UNUSED)
+{
+    g_auto(Code) code = code_open("a.js", "");
+    g_autoptr(Ledger) ledger = ledger_new();
+    Grounds grounds = grounds_of(&code, ledger);
+
+    save_numbered(&code, &grounds, 1);
+    cache_put(code.cache, SHELF_CONTENTS, code.unit->source->hash, NULL);
+    save_numbered(&code, &grounds, 2);
+
+    json_auto_t *changes = changes_of_save(&(Comparison){&grounds, .until = 0});
+    const json_t *change = json_array_get(changes, 0);
+
+    assert_string_equal(runner_text(change, "verdict"), "unchecked");
+    assert_non_null(strstr(runner_text(change, "reason"), "no longer holds a.js"));
+}
+
+static gboolean is_listed(const Code *code, const GArray *saves, guint index)
+{
+    g_autoptr(GBytes) listing =
+        cache_get(code->cache, SHELF_VERSIONS, g_array_index(saves, Save, index).files);
+
+    return listing != NULL;
+}
+
+static void a_listing_goes_with_the_last_save_that_has_it(void **state G_GNUC_UNUSED)
+{
+    g_auto(Code) code = code_open("a.js", "");
+    Grounds grounds = grounds_of(&code, NULL);
+
+    save_numbered(&code, &grounds, 0);
+    save_numbered(&code, &grounds, 1);
+
+    g_autoptr(GArray) first = timeline_load(&grounds);
+
+    /* The timeline holds 200, so these push out both. The first recurs halfway. */
+    for (guint i = 2; i < 202; i++)
+        save_numbered(&code, &grounds, i == 100 ? 0 : i);
+    assert_true(is_listed(&code, first, 0));
+    assert_false(is_listed(&code, first, 1));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_text_of_a_template_is_not_layout),
         cmocka_unit_test(a_java_field_alters_its_readers),
         cmocka_unit_test(java_classes_are_found_by_name_and_as_heirs),
+        cmocka_unit_test(a_save_that_the_cache_has_lost_is_unchecked),
+        cmocka_unit_test(a_listing_goes_with_the_last_save_that_has_it),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
