@@ -76,15 +76,17 @@ static void read_number(const Reader *reader, const char *literal)
     }
 }
 
-static void read_string(const Reader *reader, const char *literal, Lexeme kind)
+static void read_string(const Reader *reader, Quoted literal, Lexeme kind)
 {
     static const char letters[] = "nrtfv";
     static const char meanings[] = "\n\r\t\f\v";
     g_autoptr(GString) out = g_string_new(NULL);
-    const char *end = literal + strlen(literal) - 1;
+    g_autofree char *open = text_copy(literal.open);
+    g_autofree char *inside = text_copy(literal.inside);
+    gboolean is_raw = strpbrk(open, "rR") != NULL;
 
-    for (const char *at = literal + 1; at < end; at++) {
-        if (*at != '\\') {
+    for (const char *at = inside; *at != '\0'; at++) {
+        if (*at != '\\' || is_raw || at[1] == '\0') {
             g_string_append_c(out, *at);
             continue;
         }
@@ -147,15 +149,18 @@ static void append_match(GString *out, const RegexNode *node, GRand *chance)
     }
 }
 
-static void read_regex(const Reader *reader, char *literal)
+static void read_regex(const Reader *reader, Quoted literal)
 {
-    char *flags = strrchr(literal, '/');
+    g_autoptr(GString) pattern = g_string_new_len(literal.inside.data, (gssize)literal.inside.size);
+    g_autofree char *close = text_copy(literal.close);
 
-    if (flags == NULL || flags == literal)
-        return;
-    *flags++ = '\0';
+    /* The parser takes only what could stand between slashes. */
+    if (*close != '/') {
+        g_string_replace(pattern, "\\/", "/", 0);
+        g_string_replace(pattern, "/", "\\/", 0);
+    }
 
-    g_autoptr(RegexTree) tree = regex_parse(literal + 1, flags);
+    g_autoptr(RegexTree) tree = regex_parse(pattern->str, close + (*close != '\0'));
 
     for (guint i = 0; tree != NULL && i < REGEX_MATCHES; i++) {
         g_autoptr(GString) match = g_string_new(NULL);
@@ -176,12 +181,12 @@ static void read_node(const Reader *reader, const Node *node)
     if (node_is(node, IS(NUMBER)))
         read_number(reader, text);
     else if (node_is(node, IS(STRING)))
-        read_string(reader, text,
-                    node->slot == SLOT_KEY && node_is(node_parent(node), IS(INDEX))
+        read_string(reader, source_quoted(reader->source, node),
+                    node->slot == SLOT_VALUE && node_is(node_parent(node), IS(INDEX))
                         ? LEXEME_KEY
                         : LEXEME_STRING);
     else if (node_is(node, IS(REGEX)))
-        read_regex(reader, text);
+        read_regex(reader, source_quoted(reader->source, node));
     else if (node_is(node_parent(node), IS(PAIR)))
         add(reader, LEXEME_STRING, text);
     else if (node_parent(node)->slot != SLOT_CALLEE && node->slot == SLOT_KEY)

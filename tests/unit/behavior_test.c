@@ -3,6 +3,7 @@
 #include "behavior/changes.h"
 #include "behavior/timeline.h"
 #include "explore/callers.h"
+#include "explore/lexicon.h"
 #include "model/each.h"
 #include "tests/unit/code.h"
 
@@ -131,6 +132,35 @@ static void a_listing_goes_with_the_last_save_that_has_it(void **state G_GNUC_UN
     assert_false(is_listed(&code, first, 1));
 }
 
+static void the_lexicon_reads_each_kind_of_literal(void **state G_GNUC_UNUSED)
+{
+    static const struct {
+        const char *path, *text;
+        Lexeme kind;
+        const char *word;
+    } rows[] = {
+        {"a.py", "f(b'a\\tb')", LEXEME_STRING, "a\tb"},
+        {"a.py", "f('''a'b''')", LEXEME_STRING, "a'b"},
+        {"a.py", "f(R'a\\tb')", LEXEME_STRING, "a\\tb"},
+        {"a.py", "f(r'^a/b{2}$')", LEXEME_STRING, "a/bb"},
+        {"a.py", "f(d['k'])", LEXEME_KEY, "k"},
+        {"a.js", "f(d['k'])", LEXEME_KEY, "k"},
+        {"a.js", "f('\\u00e9\\'')", LEXEME_STRING, "\u00e9'"},
+        {"a.js", "f(/a\\/\\u{62}/u)", LEXEME_STRING, "a/b"},
+    };
+    g_autoptr(GRand) chance = g_rand_new_with_seed(1);
+
+    for (gsize i = 0; i < G_N_ELEMENTS(rows); i++) {
+        g_auto(Code) code = code_open(rows[i].path, rows[i].text);
+        Lexicon *lexicon = lexicon_new();
+
+        lexicon_skim(lexicon, code.unit->source, chance);
+        if (g_strcmp0(lexicon_pick(lexicon, rows[i].kind, chance), rows[i].word) != 0)
+            fail_msg("%s", rows[i].text);
+        lexicon_free(lexicon);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -139,6 +169,7 @@ int main(void)
         cmocka_unit_test(java_classes_are_found_by_name_and_as_heirs),
         cmocka_unit_test(a_save_that_the_cache_has_lost_is_unchecked),
         cmocka_unit_test(a_listing_goes_with_the_last_save_that_has_it),
+        cmocka_unit_test(the_lexicon_reads_each_kind_of_literal),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
