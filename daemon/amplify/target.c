@@ -3,11 +3,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "explore/routine.h"
 #include "model/each.h"
 #include "model/error.h"
 #include "model/path.h"
 
 enum { MOST_LISTED = 30, EXCERPT_BYTES = 100 };
+
+#define ANONYMOUS "(anonymous)"
 
 guint target_column(const Source *source, guint offset)
 {
@@ -51,7 +54,7 @@ char *target_function_title(const Source *source, const Region *region)
         source_text(source, node_is(owner, IS(CLASS)) ? node_child(owner, SLOT_NAME) : NULL);
 
     if (name.size == 0)
-        return g_strdup("(anonymous)");
+        return g_strdup(ANONYMOUS);
     return g_strdup_printf("%.*s%s%.*s", TEXT_ARGS(class), class.size > 0 ? "." : "",
                            TEXT_ARGS(name));
 }
@@ -63,6 +66,23 @@ static guint line_of(const Source *source, const Region *region)
     return source_line(source, (name != NULL ? name : region->node)->start);
 }
 
+/* By its own name, by its title, or as `darn changes` calls it. */
+static gboolean goes_by(const Source *source, const Region *region, const char *name)
+{
+    Text own = source_function_name(source, region->node);
+    const char *dot = strrchr(name, '.');
+
+    if (own.size == 0)
+        return *name == '\0' || g_str_equal(name, ANONYMOUS);
+    if (!text_is(own, dot != NULL ? dot + 1 : name))
+        return FALSE;
+
+    g_autofree char *title = target_function_title(source, region);
+    g_autofree char *whole = routine_name(source, region->node);
+
+    return dot == NULL || g_str_equal(name, title) || g_str_equal(name, whole);
+}
+
 /* The functions that go by a name. For NULL, all that have one. */
 static GPtrArray *functions_named(const Source *source, const char *name)
 {
@@ -70,12 +90,9 @@ static GPtrArray *functions_named(const Source *source, const char *name)
 
     for (guint i = 1; i < source->regions->len; i++) {
         Region *region = &g_array_index(source->regions, Region, i);
-        Text own = source_function_name(source, region->node);
-        g_autofree char *title = NULL;
 
-        if (name != NULL && strpbrk(name, ".(") != NULL)
-            title = target_function_title(source, region);
-        if (name == NULL ? own.size > 0 : text_is(own, name) || g_strcmp0(title, name) == 0)
+        if (name != NULL ? goes_by(source, region, name)
+                         : source_function_name(source, region->node).size > 0)
             g_ptr_array_add(found, region);
     }
     return found;

@@ -1,4 +1,5 @@
 /* What is made of edits and of names without running anything, in each language. */
+#include "amplify/target.h"
 #include "behavior/alteration.h"
 #include "behavior/changes.h"
 #include "behavior/timeline.h"
@@ -161,6 +162,23 @@ static void the_lexicon_reads_each_kind_of_literal(void **state G_GNUC_UNUSED)
     }
 }
 
+static void a_target_may_name_a_function_as_changes_do(void **state G_GNUC_UNUSED)
+{
+    static const char *const rows[][2] = {{"a.js:Stack.push", "11"}, {"a.js:outer.inner", "22"}};
+    g_auto(Code) code =
+        code_open("a.js", "Stack.prototype.push = function () { return 11; };\n"
+                          "function outer() { function inner() { return g(22, () => 3); } }\n");
+    Question question = {.root = code.root, .folder = code.root};
+
+    for (gsize i = 0; i < G_N_ELEMENTS(rows); i++) {
+        g_auto(Target) target = {0};
+
+        assert_true(target_parse(&target, code.codebase, &question, rows[i][0], NULL));
+        assert_ptr_equal(target.region,
+                         source_region(code.unit->source, code_node(&code, rows[i][1])));
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -170,6 +188,7 @@ int main(void)
         cmocka_unit_test(a_save_that_the_cache_has_lost_is_unchecked),
         cmocka_unit_test(a_listing_goes_with_the_last_save_that_has_it),
         cmocka_unit_test(the_lexicon_reads_each_kind_of_literal),
+        cmocka_unit_test(a_target_may_name_a_function_as_changes_do),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
