@@ -82,7 +82,7 @@ static gboolean add_fact(Gatherer *gatherer, const View *view, const char *code,
     if (expected == NULL || strlen(expected) > (is_compound ? LONGEST_WHOLE : LONGEST_STRING))
         return FALSE;
 
-    gboolean is_empty = sketch_is_blank(expected);
+    gboolean is_empty = sketch_is_blank(gatherer->sitting->language, expected);
     gboolean is_slight = value_is(value, "absent step") || (is_empty && gatherer->step >= 0);
     gboolean tells = facts_rival_stumbles(gatherer->sitting) ? !is_slight || gatherer->step < 0
                                                              : is_telling(gatherer, view);

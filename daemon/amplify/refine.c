@@ -204,7 +204,8 @@ static char *circumstance_of(const Easel *easel, const Study *study, guint main)
     const json_t *step = json_array_get(study->script, main);
     g_autofree char *words = words_for(easel, study->take->hits);
     Text name = routine_called(quest->routine.unit->source, quest->routine.node);
-    gboolean is_direct = name.size == 0 || text_is(name, sketch_callee(step));
+    gboolean is_direct =
+        name.size == 0 || text_is(name, sketch_callee(quest->routine.unit->source->language, step));
 
     if (is_direct)
         return g_steal_pointer(&words);

@@ -16,12 +16,13 @@ typedef struct {
     guint last; /* step */
 } Sketcher;
 
-const char *sketch_callee(const json_t *step)
+const char *sketch_callee(const Language *language, const json_t *step)
 {
     const char *called = runner_text(json_object_get(step, "on"), "called");
     const char *name = step_name(step);
 
-    if (*name == '\0' || (*called != '\0' && g_str_equal(name, "default")))
+    if (*name == '\0' ||
+        (*called != '\0' && g_strcmp0(name, language->scripting->default_export) == 0))
         return called;
     return strrchr(name, '.') != NULL ? strrchr(name, '.') + 1 : name;
 }
@@ -55,9 +56,9 @@ gboolean sketch_leaks(const json_t *sketch, const char *const *env, const Source
     return FALSE;
 }
 
-gboolean sketch_is_blank(const char *expected)
+gboolean sketch_is_blank(const Language *language, const char *expected)
 {
-    return *expected != '\0' && text_among(text_of(expected), "0 0.0 0L [] {} '' \"\" null None");
+    return text_among(text_of(expected), language->scripting->blanks);
 }
 
 static const Line *line_at(const Sketcher *sketcher, guint step)
@@ -161,7 +162,8 @@ static void entitle(const Sketcher *sketcher, const Fact *fact)
     g_autofree char *value = strlen(fact->expected) <= LONGEST_IN_TITLE
                                  ? g_strdup(fact->expected)
                                  : g_strconcat("the expected ", value_kind(fact->value), NULL);
-    const char *observer = sketch_callee(json_array_get(sitting->script, sketcher->last));
+    const char *observer =
+        sketch_callee(sitting->language, json_array_get(sitting->script, sketcher->last));
 
     if (value_is(fact->value, "step"))
         g_string_printf(sketcher->title, "returns the same object");
@@ -337,8 +339,8 @@ json_t *sketch_new(const Sitting *sitting, Grip *grip)
 
     g_autofree char *valid = g_utf8_make_valid(title->str, -1);
     g_autofree char *ascii = g_str_to_ascii(valid, "C");
-    g_autofree char *subject =
-        g_str_to_ascii(sketch_callee(json_array_get(sitting->script, sitting->main)), "C");
+    g_autofree char *subject = g_str_to_ascii(
+        sketch_callee(sitting->language, json_array_get(sitting->script, sitting->main)), "C");
 
     return json_pack("{ss ss sb so sO}", "title", ascii, "subject", subject, "waits",
                      transcript->waits || json_is_true(thrown_in(sitting->take, "waited")),

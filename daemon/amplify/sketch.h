@@ -34,7 +34,7 @@ json_t *sketch_new(const Sitting *sitting, Grip *grip);
 gboolean sketch_leaks(const json_t *sketch, const char *const *env, const Source *source);
 
 /* Whether an expected value is zero, empty or null. */
-gboolean sketch_is_blank(const char *expected);
+gboolean sketch_is_blank(const Language *language, const char *expected);
 
 /* The name of what a step calls. */
-const char *sketch_callee(const json_t *step);
+const char *sketch_callee(const Language *language, const json_t *step);

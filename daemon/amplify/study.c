@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "amplify/offer.h"
+#include "syntax/scripting.h"
 
 static void study_clear(gpointer data)
 {
@@ -138,19 +139,19 @@ typedef enum {
     SENSES
 } Sense;
 
-static Sense sense_of(const json_t *sketch)
+static Sense sense_of(const Language *language, const json_t *sketch)
 {
-    static const char *const signs[] = {"NaN", "undefined", "[object "};
+    const char *const *signs = language->scripting->nonsense;
     Sense sense = SENSE_BLANK;
 
     EACH_JSON (clause, json_object_get(sketch, "clauses")) {
         const char *expected = runner_text(clause, "expected");
 
-        for (gsize i = 0; i < G_N_ELEMENTS(signs); i++)
+        for (gsize i = 0; signs[i] != NULL; i++)
             if (strstr(expected, signs[i]) != NULL ||
                 strstr(runner_text(clause, "message"), signs[i]) != NULL)
                 return SENSE_NONE;
-        if (!g_str_equal(runner_text(clause, "is"), "do") && !sketch_is_blank(expected))
+        if (!g_str_equal(runner_text(clause, "is"), "do") && !sketch_is_blank(language, expected))
             sense = SENSE_FULL;
     }
     return sense;
@@ -186,6 +187,6 @@ guint study_appraise(Easel *easel, Study *study)
         easel->refusal = "its test would spell out the value of an environment variable";
         return 0;
     }
-    study->score = score_of(grip, sense_of(sketch));
+    study->score = score_of(grip, sense_of(sitting.language, sketch));
     return study->score;
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "model/each.h"
+#include "syntax/scripting.h"
 
 enum { MOST_CALLERS = 24, MOST_MODULES = 12, MOST_TESTS = 3 };
 
@@ -35,10 +36,12 @@ static char *stem_of(const Unit *unit)
 static gboolean may_use(const Grounds *grounds, const Unit *user, const Unit *used, Text name)
 {
     g_autofree char *stem = stem_of(used);
+    const Scripting *scripting = used->source->language->scripting;
+    gboolean is_folder = scripting != NULL && g_strcmp0(stem, scripting->folder_module) == 0;
 
     if (user->source->language != used->source->language || !mentions(user->source, name))
         return FALSE;
-    return (mentions(user->source, text_of(stem)) || g_str_equal(stem, "index")) &&
+    return (is_folder || mentions(user->source, text_of(stem))) &&
            (is_tested(grounds, user) || !is_tested(grounds, used));
 }
 

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "syntax/scripting.h"
+
 enum { MOST_HOPS = 4 }; /* from one top-level variable to the next */
 
 const Node *routine_at(const Source *source, const Node *node)
@@ -79,8 +81,10 @@ char *routine_name(const Source *source, const Node *routine)
 Text routine_called(const Source *source, const Node *routine)
 {
     Text name = source_function_name(source, routine);
+    const Scripting *scripting = source->language->scripting;
+    const char *constructor = scripting != NULL ? scripting->constructor : NULL;
 
-    return text_is(name, "constructor") && routine_class(routine) != NULL
+    return constructor != NULL && text_is(name, constructor) && routine_class(routine) != NULL
                ? class_name(source, routine_class(routine))
                : name;
 }

@@ -81,7 +81,8 @@ static const char *import_as(Transcript *transcript, const char *module, const c
 
     g_autofree char *stem = g_path_get_basename(module);
     Import *import = g_new(Import, 1);
-    gboolean unnamed = *name == '\0' || g_str_equal(name, "default");
+    gboolean unnamed =
+        *name == '\0' || g_strcmp0(name, transcript->language->scripting->default_export) == 0;
 
     stem[strcspn(stem, ".")] = '\0';
     *import = (Import){g_strdup(module), g_strdup(name),

@@ -43,6 +43,15 @@ struct Scripting {
     const char *reserved;                 /* space-separated words that no variable may be named */
     const char *subscript;                /* a member whose name %2 is no word, of %1 */
 
+    /* Names with a meaning of their own. Each is NULL where the language has none. */
+    const char *constructor;    /* of the method, unless that is named after its class */
+    const char *folder_module;  /* the stem of the file that is imported by its folder's name */
+    const char *default_export; /* which whoever imports it names */
+
+    /* What tests had better not expect. */
+    const char *blanks;          /* space-separated: zero, empty and null */
+    const char *const *nonsense; /* parts of what comes of a missing input; ends with NULL */
+
     /* Where any argument may be of any kind: a JSON list with values of each. Otherwise NULL. */
     const char *oddities;
 

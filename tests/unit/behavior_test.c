@@ -179,6 +179,22 @@ static void a_target_may_name_a_function_as_changes_do(void **state G_GNUC_UNUSE
     }
 }
 
+static void python_has_constructors_and_packages(void **state G_GNUC_UNUSED)
+{
+    const char *text = "class A(B):\n    def __init__(self): self.n = 1\n"
+                       "    def get(self): return self.n\n";
+    g_auto(Code) code = code_open("__init__.py", text);
+    g_autoptr(Ledger) ledger = ledger_new();
+    g_autoptr(Edition) edition = edition_new(code.codebase);
+    g_autoptr(GArray) users = g_array_new(FALSE, FALSE, sizeof(Routine));
+    Grounds grounds = grounds_of(&code, ledger);
+
+    assert_alters("a.py", text, "(B)", "(C)", "A.__init__ ");
+    put(edition, "user.py", "from . import A\ndef make(): return A()\n");
+    callers_add_users(&grounds, edition, users, code.unit, text_of("A"), 2);
+    assert_int_equal(users->len, 1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -189,6 +205,7 @@ int main(void)
         cmocka_unit_test(a_listing_goes_with_the_last_save_that_has_it),
         cmocka_unit_test(the_lexicon_reads_each_kind_of_literal),
         cmocka_unit_test(a_target_may_name_a_function_as_changes_do),
+        cmocka_unit_test(python_has_constructors_and_packages),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

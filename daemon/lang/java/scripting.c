@@ -58,6 +58,8 @@ const Scripting java_scripting = {
                 "instanceof int interface long native new null package private protected public "
                 "return short static super switch this throw throws thrown try void while",
     .subscript = "%1.%2",
+    .blanks = "0 0.0 0L \"\" null",
+    .nonsense = (const char *const[]){"NaN", NULL},
 
     /* The runner records calls by itself, so only comparisons are tapped. */
     .left = " darn.Gauges.left(%1,",

@@ -117,6 +117,11 @@ const Scripting js_scripting = {
                 "package require return static super switch t test this throw try typeof var void "
                 "while with yield",
     .subscript = "%1[%2]",
+    .constructor = "constructor",
+    .folder_module = "index",
+    .default_export = "default",
+    .blanks = "0 [] {} '' null",
+    .nonsense = (const char *const[]){"NaN", "undefined", "[object ", NULL},
     .oddities = oddities,
 
     .enter = ";$darnTap.enter(%1,%2,%3);try",

@@ -49,6 +49,10 @@ const Scripting python_scripting = {
                 "except finally for from global if import in is lambda nonlocal not or pass pytest "
                 "raise return self try unittest while with yield",
     .subscript = "%1[%2]",
+    .constructor = "__init__",
+    .folder_module = "__init__",
+    .blanks = "0 0.0 [] {} \"\" None",
+    .nonsense = (const char *const[]){NULL},
     .oddities = oddities,
 
     .left = " _darn_left(%1,(",
