@@ -179,12 +179,22 @@ static void excuse(const Chase *chase, const GError *error)
         if (reason != NULL && !chase->field->hunt->is_quiet)
             quest_excuse(miss->quest, g_strdup(reason));
     }
+    g_debug("amplify: %u scripts so far for %s and %u more",
+            ((const Miss *)chase->party->pdata[0])->tried, chase->first->goal->name,
+            chase->party->len - 1);
+}
+
+const Quest *party_leader(Field *field, const GPtrArray *party)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&field->lock);
+
+    return ((const Miss *)party->pdata[0])->quest;
 }
 
 ChaseEnd chase(Field *field, const GPtrArray *party, Stage *stage, GTimeSpan slice)
 {
     const Grounds *grounds = field->hunt->grounds;
-    const Quest *first = ((const Miss *)party->pdata[0])->quest;
+    const Quest *first = party_leader(field, party);
     g_autoptr(GArray) routines = goal_routines(first->goal);
     g_autoptr(GArray) wanted = g_array_new(FALSE, FALSE, sizeof(guint32));
     g_autoptr(GHashTable) gauges = g_hash_table_new(NULL, NULL);
@@ -203,7 +213,5 @@ ChaseEnd chase(Field *field, const GPtrArray *party, Stage *stage, GTimeSpan sli
     if (explorer != NULL)
         keep(&state);
     excuse(&state, error);
-    g_debug("amplify: %u scripts so far for %s and %u more", ((const Miss *)party->pdata[0])->tried,
-            first->goal->name, party->len - 1);
     return end;
 }

@@ -10,6 +10,9 @@ typedef struct {
     GMutex lock;
 } Field;
 
+/* The quest of the first of some Misses. Takes the lock. */
+const Quest *party_leader(Field *field, const GPtrArray *party);
+
 typedef enum { CHASE_DONE, CHASE_TIMED_OUT, CHASE_FAILED } ChaseEnd;
 
 /* `party` holds the Misses to pursue: those of one routine, or one of a duel. Any quest of the

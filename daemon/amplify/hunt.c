@@ -55,8 +55,8 @@ static void work(guint index G_GNUC_UNUSED, gpointer data)
     GTimeSpan slice;
 
     while (!budget_spent(&hunt->grounds->budget) && (party = next_party(roster, &slice)) != NULL) {
-        const Miss *first = party->pdata[0];
-        Stage *stage = venue_stage(&venue, hunt->grounds, first->quest, roster->edition);
+        const Quest *first = party_leader(&roster->field, party);
+        Stage *stage = venue_stage(&venue, hunt->grounds, first, roster->edition);
         ChaseEnd end = chase(&roster->field, party, stage, slice);
         g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&roster->field.lock);
 
