@@ -232,8 +232,15 @@ static GPtrArray *start_from(Amplifier *amplifier, const Reach *chosen)
 
 static void set_out(Amplifier *amplifier, const GPtrArray *goals, const Reach *reach)
 {
+    const Unit *unit = NULL;
+    int project = -1;
+
     EACH (const Goal, goal, goals) {
-        Quest *quest = quest_new(amplifier->grounds, goal);
+        if (goal->unit != unit)
+            project = grounds_project(amplifier->grounds, goal->unit->source->path);
+        unit = goal->unit;
+
+        Quest *quest = quest_new(goal, project);
 
         g_ptr_array_add(amplifier->quests, quest);
         if (goal_is_covered(goal, reach) && !amplifier->question->anyway)

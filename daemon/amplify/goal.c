@@ -129,31 +129,26 @@ static void add_branch(const Finder *finder, const Unit *unit, const Branch *bra
                .probes = hits_of_probe(branch_probe(unit, branch)), .named = named});
 }
 
-static gboolean has_branches(const Source *source, guint region)
-{
-    EACH_BRANCH (branch, source)
-        if (branch->node->region == region)
-            return TRUE;
-    return FALSE;
-}
-
 /* Every branch in it, and the way into each function that has none or is the target itself. */
 static void add_whole(const Finder *finder, const Target *target)
 {
     const Unit *unit = target->unit;
     const Source *source = unit->source;
     guint before = finder->found->goals->len;
+    g_autofree gboolean *has_branches = g_new0(gboolean, source->regions->len);
 
-    EACH_BRANCH (branch, source)
+    EACH_BRANCH (branch, source) {
+        has_branches[branch->node->region] = TRUE;
         if (target_holds(target, branch->node) &&
             (target->region != NULL || branch->node->region != 0))
             add_branch(finder, unit, branch, FALSE);
+    }
     for (guint i = 1; i < source->regions->len; i++) {
         const Region *region = &g_array_index(source->regions, Region, i);
         gboolean named = target->region != NULL && region == target->region &&
                          finder->found->goals->len == before;
 
-        if (named || (target_holds(target, region->node) && !has_branches(source, i) &&
+        if (named || (target_holds(target, region->node) && !has_branches[i] &&
                       !node_has(node_child(region->node, SLOT_BODY), NODE_OPAQUE)))
             add(finder, (Goal){target_of_function(source, region), unit, region->node,
                                .probes = hits_of_probe(unit->bases[i]), .named = named});

@@ -95,10 +95,11 @@ static gboolean is_undisturbed(const Proof *proof, const Ledger *results, GError
         const TestFile *before = ledger_find(proof->sought->ledger, proof->project, file->path);
 
         EACH (const Test, test, file->tests) {
-            const Test *original = before != NULL ? test_file_find(before, test->name) : NULL;
-
             if (test->status != STATUS_FAILED)
                 continue;
+
+            const Test *original = before != NULL ? test_file_find(before, test->name) : NULL;
+
             if (*test->name == '\0' && g_str_equal(file->path, proof->page.path))
                 return fail(error, DARN_ERROR_BROKEN, "%s", test->message);
             if (original != NULL && original->status == STATUS_PASSED && test_is_oracle(original) &&

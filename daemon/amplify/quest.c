@@ -15,7 +15,7 @@ static void find_free(gpointer data)
     g_free(data);
 }
 
-Quest *quest_new(const Grounds *grounds, const Goal *goal)
+Quest *quest_new(const Goal *goal, int project)
 {
     g_autoptr(GArray) routines = goal_routines(goal);
     Quest *quest = g_new(Quest, 1);
@@ -24,7 +24,7 @@ Quest *quest_new(const Grounds *grounds, const Goal *goal)
         .goal = goal,
         .routine =
             routines->len > 0 ? g_array_index(routines, Routine, 0) : (Routine){goal->unit, NULL},
-        .project = grounds_project(grounds, goal->unit->source->path),
+        .project = project,
         .duels = goal->mutant != NULL,
         .finds = g_ptr_array_new_with_free_func(find_free),
         .offers = json_array(),

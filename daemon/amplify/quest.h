@@ -29,7 +29,7 @@ typedef struct {
     char *nearest;     /* the script that came closest, for people to read; may be NULL */
 } Quest;
 
-Quest *quest_new(const Grounds *grounds, const Goal *goal);
+Quest *quest_new(const Goal *goal, int project);
 void quest_free(Quest *quest);
 
 /* Takes the reason. */

@@ -275,15 +275,13 @@ GArray *targets_parse(const Codebase *codebase, const Question *question)
 }
 
 /* Where tests have probes, that is only so as to know which of them an edit reaches. */
-static gboolean is_of_tests(const Case *sought, const Unit *unit)
+static gboolean is_of_tests(const Case *sought, GHashTable *test_paths, const Unit *unit)
 {
     const char *path = unit->source->path;
-    gboolean found = unit->is_test;
+    gboolean found = unit->is_test || g_hash_table_contains(test_paths, path);
 
     if (!unit->source->language->probes_tests)
         return FALSE;
-    EACH (const TestFile, file, sought->ledger->files)
-        found |= g_str_equal(file->path, path);
     for (guint i = 0; sought->pools != NULL && i < sought->pools->len; i++) {
         GStrv frozen = pool_project(sought->pools->pdata[i])->frozen;
 
@@ -309,9 +307,12 @@ GPtrArray *target_units(const Case *sought, const Question *question, GError **e
     }
 
     GPtrArray *units = g_ptr_array_new();
+    g_autoptr(GHashTable) test_paths = g_hash_table_new(g_str_hash, g_str_equal);
 
+    EACH (const TestFile, file, sought->ledger->files)
+        g_hash_table_add(test_paths, file->path);
     EACH (Unit, unit, all)
-        if (unit->bases != NULL && !is_of_tests(sought, unit) &&
+        if (unit->bases != NULL && !is_of_tests(sought, test_paths, unit) &&
             (question->targets[0] == NULL || g_hash_table_contains(named, unit)))
             g_ptr_array_add(units, unit);
     return units;

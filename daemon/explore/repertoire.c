@@ -241,6 +241,22 @@ static void add_best(GPtrArray *seeds, GArray *matches, guint most)
                   g_array_index(matches, Match, i).file);
 }
 
+/* There is no telling for a source that the codebase lacks. */
+static gboolean may_load(const Grounds *grounds, const TestFile *file, const GArray *routines)
+{
+    const Unit *last = NULL;
+
+    for (guint i = 0; i < routines->len; i++) {
+        const Unit *unit = codebase_find(grounds->codebase,
+                                         g_array_index(routines, Routine, i).unit->source->path);
+
+        if (unit == NULL || (unit != last && grounds_loads(file, unit)))
+            return TRUE;
+        last = unit;
+    }
+    return FALSE;
+}
+
 GPtrArray *repertoire_seeds(const Grounds *grounds, const GArray *routines, guint most)
 {
     GPtrArray *seeds = g_ptr_array_new_with_free_func(seed_free);
@@ -259,6 +275,9 @@ GPtrArray *repertoire_seeds(const Grounds *grounds, const GArray *routines, guin
             add_seed(seeds, json_incref(script), "", "");
     }
     EACH (const TestFile, file, grounds->ledger->files) {
+        if (!may_load(grounds, file, routines))
+            continue;
+
         g_autoptr(GHashTable) tests = g_hash_table_new(g_str_hash, g_str_equal);
         gboolean urgent =
             note_reaching(grounds, file, routines, tests) && files++ < MOST_RECORDED_AT_ONCE;
