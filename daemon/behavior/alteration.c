@@ -12,10 +12,11 @@ enum { MOST_READERS = 8 }; /* of one fixture */
 #define TOP_LEVEL "(top level)"
 
 /* A routine, and what pairs it with its other version. */
-typedef struct {
+typedef struct Entry {
     Routine routine;
     Hash keys[3]; /* the most telling first */
     Routine partner;
+    struct Entry *next; /* without a partner, and with the same key */
 } Entry;
 
 typedef struct {
@@ -51,12 +52,8 @@ static Hash print_of(const Routine *routine)
     return routine->unit != NULL ? outline_print(routine->unit->source, routine->node) : 0;
 }
 
-static Alteration *alter(Finder *finder, const Routine sides[SIDES])
+static Alteration *add_alteration(Finder *finder, const Routine sides[SIDES])
 {
-    EACH (Alteration, known, finder->alterations)
-        if (memcmp(known->sides, sides, sizeof known->sides) == 0)
-            return known;
-
     Alteration *alteration = g_new0(Alteration, 1);
 
     memcpy(alteration->sides, sides, sizeof alteration->sides);
@@ -74,6 +71,14 @@ static Alteration *alter(Finder *finder, const Routine sides[SIDES])
     alteration->shared_arguments = ANY_ARGUMENTS;
     g_ptr_array_add(finder->alterations, alteration);
     return alteration;
+}
+
+static Alteration *alter(Finder *finder, const Routine sides[SIDES])
+{
+    EACH (Alteration, known, finder->alterations)
+        if (memcmp(known->sides, sides, sizeof known->sides) == 0)
+            return known;
+    return add_alteration(finder, sides);
 }
 
 /* Statements that run together are one piece. */
@@ -192,15 +197,25 @@ static GPtrArray *list_routines(Finder *finder, const Unit *unit)
 
 static void pair_up(const GPtrArray *old, const GPtrArray *new, guint key)
 {
-    EACH (Entry, later, new)
-        for (guint i = 0; i < old->len && later->partner.unit == NULL; i++) {
-            Entry *earlier = old->pdata[i];
+    g_autoptr(GHashTable) waiting = g_hash_table_new(NULL, NULL);
 
-            if (earlier->keys[key] == later->keys[key] && earlier->partner.unit == NULL) {
-                earlier->partner = later->routine;
-                later->partner = earlier->routine;
-            }
+    for (guint i = old->len; i-- > 0;) {
+        Entry *earlier = old->pdata[i];
+
+        if (earlier->partner.unit == NULL) {
+            earlier->next = g_hash_table_lookup(waiting, HASH_KEY(earlier->keys[key]));
+            g_hash_table_insert(waiting, HASH_KEY(earlier->keys[key]), earlier);
         }
+    }
+    EACH (Entry, later, new) {
+        Entry *earlier = g_hash_table_lookup(waiting, HASH_KEY(later->keys[key]));
+
+        if (earlier != NULL && later->partner.unit == NULL) {
+            earlier->partner = later->routine;
+            later->partner = earlier->routine;
+            g_hash_table_insert(waiting, HASH_KEY(later->keys[key]), earlier->next);
+        }
+    }
 }
 
 static void compare_routines(Finder *finder, const Unit *const units[SIDES])
@@ -214,7 +229,8 @@ static void compare_routines(Finder *finder, const Unit *const units[SIDES])
         if (print_of(&entry->partner) == print_of(&entry->routine))
             continue;
 
-        Alteration *alteration = alter(finder, (Routine[]){entry->partner, entry->routine});
+        Alteration *alteration =
+            add_alteration(finder, (Routine[]){entry->partner, entry->routine});
 
         add_edited_pieces(alteration);
         if (entry->partner.unit != NULL)
@@ -222,7 +238,7 @@ static void compare_routines(Finder *finder, const Unit *const units[SIDES])
     }
     EACH (const Entry, entry, old)
         if (entry->partner.unit == NULL)
-            add_edited_pieces(alter(finder, (Routine[]){entry->routine, {0}}));
+            add_edited_pieces(add_alteration(finder, (Routine[]){entry->routine, {0}}));
 }
 
 static void add_reader(Finder *finder, Side side, const Routine *reader, const Fixture *fixture)
@@ -291,12 +307,13 @@ static GArray *readers_of(const Finder *finder, Side side, const Unit *unit, con
     return g_array_set_size(readers, MIN(readers->len, MOST_READERS));
 }
 
-static gboolean has_fixture(const GArray *fixtures, const Fixture *wanted)
+static GHashTable *prints_of(const GArray *fixtures)
 {
-    for (guint i = 0; fixtures != NULL && i < fixtures->len; i++)
-        if (g_array_index(fixtures, Fixture, i).print == wanted->print)
-            return TRUE;
-    return FALSE;
+    GHashTable *prints = g_hash_table_new(NULL, NULL);
+
+    for (guint i = 0; i < fixtures->len; i++)
+        g_hash_table_add(prints, HASH_KEY(g_array_index(fixtures, Fixture, i).print));
+    return prints;
 }
 
 /* An unused name changes nothing, and neither does a type. */
@@ -363,9 +380,11 @@ static void compare_fixtures(Finder *finder, const Unit *const units[SIDES])
     const GArray *all[SIDES] = {old, new};
 
     for (Side side = 0; side < SIDES; side++) {
+        g_autoptr(GHashTable) others = prints_of(all[!side]);
+
         for (guint i = 0; i < all[side]->len; i++) {
             const Fixture *fixture = &g_array_index(all[side], Fixture, i);
-            g_autoptr(GArray) readers = has_fixture(all[!side], fixture)
+            g_autoptr(GArray) readers = g_hash_table_contains(others, HASH_KEY(fixture->print))
                                             ? NULL
                                             : readers_of(finder, side, units[side], fixture);
 

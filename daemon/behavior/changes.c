@@ -171,8 +171,7 @@ static void on_witness(gpointer data)
 
 static void add_path(gpointer path, gpointer text G_GNUC_UNUSED, gpointer paths)
 {
-    if (!g_ptr_array_find_with_equal_func(paths, path, g_str_equal, NULL))
-        g_ptr_array_add(paths, path);
+    g_ptr_array_add(paths, path);
 }
 
 static int by_text(const void *a, const void *b)
@@ -200,6 +199,9 @@ static void pair_open(Pair *pair, const Comparison *comparison, const Baseline *
             g_hash_table_foreach(baseline->texts, add_path, paths);
     }
     g_ptr_array_sort(paths, by_text);
+    for (guint i = paths->len; i-- > 1;)
+        if (g_str_equal(paths->pdata[i], paths->pdata[i - 1]))
+            g_ptr_array_remove_index(paths, i);
     pair->inquiry.alterations = alterations_find(grounds, pair->inquiry.editions, paths);
     if (comparison->thorough)
         pair->inquiry.patience = (comparison->until - g_get_monotonic_time()) / (paths->len + 1);

@@ -65,12 +65,12 @@ static void add_failures(GPtrArray *demands, const Ledger *now, const Ledger *th
     EACH (const TestFile, rerun, then->files) {
         const TestFile *file = ledger_find(now, rerun->project, rerun->path);
 
-        for (guint i = 0; file != NULL && i < file->tests->len; i++) {
-            Test *test = file->tests->pdata[i];
-            const Test *earlier = test_file_find(rerun, test->name);
+        EACH (const Test, earlier, rerun->tests) {
+            Test *test = file != NULL && earlier->status == STATUS_FAILED
+                             ? test_file_find(file, earlier->name)
+                             : NULL;
 
-            if (earlier != NULL && earlier->status == STATUS_FAILED &&
-                may_demand(test, alterations))
+            if (test != NULL && may_demand(test, alterations))
                 g_ptr_array_add(demands, test);
         }
     }
