@@ -63,12 +63,15 @@ static gboolean is_over(const Session *session)
 static gboolean is_call_of(const json_t *step, const Alteration *alteration)
 {
     const Routine *routine = alteration_routine(alteration);
+
+    if (routine->node == NULL)
+        return FALSE;
+
     Text name = routine_called(routine->unit->source, routine->node);
 
-    return routine->node != NULL &&
-           (text_is(name, step_name(step)) ||
-            (json_object_get(step, "name") == NULL &&
-             text_is(name, runner_text(json_object_get(step, "on"), "called"))));
+    return text_is(name, step_name(step)) ||
+           (json_object_get(step, "name") == NULL &&
+            text_is(name, runner_text(json_object_get(step, "on"), "called")));
 }
 
 static gboolean calls(const Script *script, const Alteration *alteration, int with_more_than)

@@ -243,18 +243,6 @@ static Script *invent(Explorer *explorer)
     return script;
 }
 
-static gboolean is_shunned(const Explorer *explorer, const Script *script)
-{
-    if (explorer->aim.shunned != NULL)
-        EACH (const char, name, explorer->aim.shunned)
-            EACH_JSON (step, script)
-                if (g_str_equal(step_name(step), name) ||
-                    (json_object_get(step, "name") == NULL &&
-                     g_str_equal(runner_text(json_object_get(step, "on"), "called"), name)))
-                    return TRUE;
-    return FALSE;
-}
-
 static Script *next_script(Explorer *explorer, guint position)
 {
     const Muse *muse = &explorer->muse;
@@ -264,7 +252,7 @@ static Script *next_script(Explorer *explorer, guint position)
                             : explorer->next_seed < explorer->own_seeds || !explorer->reached;
 
     /* Varying the seeds that did well does not wait for all the others. */
-    if (explorer_has_seeds(explorer) &&
+    if (explorer->next_seed < explorer->seeds->len &&
         (!has_parents || (is_eager ? position % 3 != 0 : position % 8 == 0)))
         return json_incref(explorer->seeds->pdata[explorer->next_seed++]);
     if (!has_parents || muse_one_in(muse, explorer->reached ? 8 : 2))
@@ -283,7 +271,6 @@ GPtrArray *explorer_propose(Explorer *explorer, guint count)
         json_auto_t *script = next_script(explorer, i);
 
         if (json_array_size(script) > 0 && json_array_size(script) <= SCRIPT_MAX_STEPS &&
-            !is_shunned(explorer, script) &&
             g_hash_table_add(explorer->proposed, HASH_KEY(value_hash(script))))
             g_ptr_array_add(scripts, json_incref(script));
     }
@@ -399,11 +386,6 @@ gboolean explorer_learn(Explorer *explorer, Script *script, const Take *take, gb
               merit_of(explorer, script, take) * (turns ? 3 : 1) * (wanted ? 4 : 1) *
                   (promising ? 3 : 1));
     return turns || (novel && wanted);
-}
-
-gboolean explorer_has_seeds(const Explorer *explorer)
-{
-    return explorer->next_seed < explorer->seeds->len;
 }
 
 const char *explorer_obstacle(const Explorer *explorer)

@@ -27,8 +27,7 @@ typedef struct {
 
     /* Routines of another edition, whose constants and uses of parameters count too; or NULL. */
     const GArray *others;
-    const GPtrArray *shunned; /* names that no step may call; may be NULL */
-    const GPtrArray *seeds;   /* of Seed, in place of the repertoire's; may be NULL */
+    const GPtrArray *seeds; /* of Seed, in place of the repertoire's; may be NULL */
 
     /* It is after code that no seed reaches. It spends less on the seeds, and once ordinary inputs
      * have had their chance, tries values of other kinds; see script_is_odd(). */
@@ -47,9 +46,6 @@ GPtrArray *explorer_propose(Explorer *explorer, guint count);
 
 /* Returns whether it showed anything new in the aim. `promising` has it varied even if not. */
 gboolean explorer_learn(Explorer *explorer, Script *script, const Take *take, gboolean promising);
-
-/* Whether some seeds have yet to be proposed. */
-gboolean explorer_has_seeds(const Explorer *explorer);
 
 /* Why it knows no call that leads to the aim, or NULL if it does. It may yet come upon one. */
 const char *explorer_obstacle(const Explorer *explorer);
