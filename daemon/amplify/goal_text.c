@@ -3,15 +3,6 @@
 #include "amplify/target.h"
 #include "syntax/expression.h"
 
-static GBytes *replaced(const Source *source, guint start, guint end, const char *text)
-{
-    GString *out = g_string_new_len(source->text.data, start);
-
-    g_string_append(out, text);
-    g_string_append_len(out, source->text.data + end, (gssize)(source->text.size - end));
-    return g_string_free_to_bytes(out);
-}
-
 /* The condition is still evaluated, since it may have effects. */
 static GBytes *forced(const Source *source, const Node *node, gboolean outcome)
 {
@@ -20,7 +11,7 @@ static GBytes *forced(const Source *source, const Node *node, gboolean outcome)
         g_strdup_printf(" ((%.*s) %s %s)", TEXT_ARGS(source_text(source, node)),
                         outcome ? words->or : words->and, outcome ? words->yes : words->no);
 
-    return replaced(source, node->start, node->end, text);
+    return source_splice(source, node->start, node->end, text_of(text));
 }
 
 static GBytes *skipped(const Source *source, const Node *list, const char *jump)
@@ -33,7 +24,8 @@ static GBytes *skipped(const Source *source, const Node *list, const char *jump)
         last = node_next(last);
     if (first == NULL && node_is(list, IS(BLOCK) | IS(CASE)))
         return NULL;
-    return replaced(source, first != NULL ? first->start : list->start, last->end, text);
+    return source_splice(source, first != NULL ? first->start : list->start, last->end,
+                         text_of(text));
 }
 
 GBytes *goal_rival(const Goal *goal)

@@ -6,6 +6,7 @@
 #include "exec/runner.h"
 #include "model/each.h"
 #include "model/error.h"
+#include "syntax/expression.h"
 
 struct Reach {
     GPtrArray *tests;
@@ -109,22 +110,32 @@ Hits *reach_exits(const Unit *unit, const Node *condition, gboolean outcome)
     return probes;
 }
 
+const Node *reach_guard(const Source *source, const Node *node, gboolean *when)
+{
+    const Node *parent = node_parent(node);
+
+    *when = node->slot == SLOT_THEN;
+    if (node_is(parent, IS(TERNARY)) && (node->slot == SLOT_THEN || node->slot == SLOT_ELSE))
+        return node_child(parent, SLOT_CONDITION);
+    if (node->slot != SLOT_RIGHT || !expression_is(source, parent, OPERATOR_LOGICAL))
+        return NULL;
+    *when = text_is(source_token(source, parent), source->language->vocabulary->and);
+    return node_child(parent, SLOT_LEFT);
+}
+
 static Hits *gate_of_operand(const Unit *unit, const Node *node)
 {
-    const Source *source = unit->source;
-    const Node *parent = node_parent(node);
-    const Node *left = node_child(parent, SLOT_LEFT);
+    gboolean when;
+    const Node *guard = reach_guard(unit->source, node, &when);
 
-    if (node_is(parent, IS(TERNARY)) && node->slot != SLOT_CONDITION)
-        return reach_exits(unit, node_child(parent, SLOT_CONDITION), node->slot == SLOT_THEN);
-    if (node->slot != SLOT_RIGHT)
+    if (guard == NULL)
         return NULL;
-    if (branch_is_junction(source, parent))
-        return reach_exits(
-            unit, left, text_is(source_token(source, parent), source->language->vocabulary->and));
-    if (branch_is_fallback(source, parent) && branch_at(source, left, FALSE) != NULL)
-        return hits_of_probe(branch_probe(unit, branch_at(source, left, FALSE)));
-    return NULL;
+    if (!branch_is_fallback(unit->source, node_parent(node)))
+        return reach_exits(unit, guard, when);
+
+    const Branch *absent = branch_at(unit->source, guard, FALSE);
+
+    return absent != NULL ? hits_of_probe(branch_probe(unit, absent)) : NULL;
 }
 
 Hits *reach_gate(const Unit *unit, const Node *node)

@@ -31,6 +31,9 @@ static inline guint32 branch_probe(const Unit *unit, const Branch *branch)
 /* The set of one probe. */
 Hits *hits_of_probe(guint32 probe);
 
+/* The condition that decides whether an expression is evaluated, and *when. NULL if none does. */
+const Node *reach_guard(const Source *source, const Node *node, gboolean *when);
+
 /* The probes of the branches by which a whole condition comes out this way. NULL unless each way
  * has one. */
 Hits *reach_exits(const Unit *unit, const Node *condition, gboolean outcome);

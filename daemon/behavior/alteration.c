@@ -276,13 +276,12 @@ static void add_reader(Finder *finder, Side side, const Routine *reader, const F
 /* A class's constructors, or for want of any, its methods. */
 static void add_members(GArray *readers, const Unit *unit, const Node *class)
 {
-    Text name = source_text(unit->source, node_child(class, SLOT_NAME));
     gboolean found = FALSE;
 
     for (int any = FALSE; any <= TRUE && !found; any++) {
         EACH_UNDER (member, class) {
             if (!node_is(member, IS(FUNCTION)) || routine_class(member) != class ||
-                !(any || text_equal(routine_called(unit->source, member), name)))
+                !(any || routine_constructs(unit->source, member, class)))
                 continue;
             found = TRUE;
             if (!routines_have(readers, member))

@@ -114,13 +114,7 @@ static Edition *edition_without(const Grounds *grounds, const Alteration *altera
     if (text_equal(old, source_text(source, after->node)))
         return NULL;
 
-    GString *text = g_string_new_len(source->text.data, after->node->start);
-
-    g_string_append_len(text, old.data, old.size);
-    g_string_append_len(text, source->text.data + after->node->end,
-                        source->text.size - after->node->end);
-
-    g_autoptr(GBytes) bytes = g_string_free_to_bytes(text);
+    g_autoptr(GBytes) bytes = source_splice(source, after->node->start, after->node->end, old);
     Edition *edition = edition_new(grounds->codebase);
 
     edition_put(edition, source->path, bytes);

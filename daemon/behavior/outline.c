@@ -2,9 +2,8 @@
 
 #include <string.h>
 
+#include "amplify/reach.h"
 #include "model/each.h"
-#include "syntax/branches.h"
-#include "syntax/expression.h"
 
 /* Whether a node is left out of the print of what holds it. */
 typedef gboolean (*Boundary)(const Source *source, const Node *node);
@@ -14,24 +13,10 @@ static gboolean is_routine(const Source *source, const Node *node)
     return node_is(node, IS(FUNCTION)) && routine_at(source, node) == node;
 }
 
-/* The condition that decides whether an expression is evaluated, and *when. NULL if none does. */
-static const Node *guard_of(const Source *source, const Node *node, gboolean *when)
-{
-    const Node *parent = node_parent(node);
-
-    *when = node->slot == SLOT_THEN;
-    if (node_is(parent, IS(TERNARY)) && (node->slot == SLOT_THEN || node->slot == SLOT_ELSE))
-        return node_child(parent, SLOT_CONDITION);
-    if (node->slot != SLOT_RIGHT || !expression_is(source, parent, OPERATOR_LOGICAL))
-        return NULL;
-    *when = text_is(source_token(source, parent), source->language->vocabulary->and);
-    return node_child(parent, SLOT_LEFT);
-}
-
 static gboolean is_part(const Source *source, const Node *node)
 {
     return node_has(node, NODE_STATEMENT | NODE_PROBED) || is_routine(source, node) ||
-           guard_of(source, node, &(gboolean){FALSE}) != NULL;
+           reach_guard(source, node, &(gboolean){FALSE}) != NULL;
 }
 
 /* Of the comment that a text starts with; 0 if it starts with none. */
@@ -127,7 +112,7 @@ void outline_probes(const Routine *routine, const Node *part, GArray *probes)
     const Unit *unit = routine->unit;
     g_autoptr(GPtrArray) exits = g_ptr_array_new();
     gboolean when;
-    const Node *guard = guard_of(unit->source, part, &when);
+    const Node *guard = reach_guard(unit->source, part, &when);
     const Node *body = node_child(routine->node, SLOT_BODY);
 
     if (body == NULL || node_has(part, NODE_OPAQUE))
@@ -139,7 +124,7 @@ void outline_probes(const Routine *routine, const Node *part, GArray *probes)
         return;
     }
     EACH (const Branch, branch, exits) {
-        guint32 probe = unit->bases[branch->node->region] + branch->probe;
+        guint32 probe = branch_probe(unit, branch);
 
         g_array_append_val(probes, probe);
     }

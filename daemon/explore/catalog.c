@@ -31,11 +31,8 @@ typedef struct {
 
 static const Node *constructor_of(const Source *source, const Node *class)
 {
-    Text name = source_text(source, node_child(class, SLOT_NAME));
-
     EACH_UNDER (member, class)
-        if (node_is(member, IS(FUNCTION)) && routine_class(member) == class &&
-            text_equal(routine_called(source, member), name))
+        if (routine_constructs(source, member, class))
             return member;
     return NULL;
 }

@@ -89,6 +89,12 @@ Text routine_called(const Source *source, const Node *routine)
                : name;
 }
 
+gboolean routine_constructs(const Source *source, const Node *routine, const Node *class)
+{
+    return node_is(routine, IS(FUNCTION)) && routine_class(routine) == class &&
+           text_equal(routine_called(source, routine), class_name(source, class));
+}
+
 Hash routine_key(const Source *source, const Node *routine)
 {
     g_autofree char *name = routine_name(source, routine);

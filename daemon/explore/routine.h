@@ -18,6 +18,8 @@ char *routine_name(const Source *source, const Node *routine);
 /* The name that callers use: its own or, for a constructor, its class's. */
 Text routine_called(const Source *source, const Node *routine);
 
+gboolean routine_constructs(const Source *source, const Node *routine, const Node *class);
+
 /* Of its file and name, and so the same in every version. Overloads share it. */
 Hash routine_key(const Source *source, const Node *routine);
 

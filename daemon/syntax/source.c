@@ -75,6 +75,15 @@ Hash source_tree_key(const Dialect *dialect, Hash content)
     return hash_add_string(hash_add(content, TREE_FORMAT), dialect->name);
 }
 
+GBytes *source_splice(const Source *source, guint start, guint end, Text text)
+{
+    GString *out = g_string_new_len(source->text.data, start);
+
+    g_string_append_len(out, text.data, (gssize)text.size);
+    g_string_append_len(out, source->text.data + end, (gssize)(source->text.size - end));
+    return g_string_free_to_bytes(out);
+}
+
 guint source_line(const Source *source, guint offset)
 {
     guint low = 0;

@@ -61,6 +61,9 @@ static inline const Region *source_region(const Source *source, const Node *node
     return &g_array_index(source->regions, Region, node->region);
 }
 
+/* Its bytes, with other text in place of some. */
+GBytes *source_splice(const Source *source, guint start, guint end, Text text);
+
 /* Lines and columns count from 1. */
 guint source_line(const Source *source, guint offset);
 guint source_line_start(const Source *source, guint offset);
