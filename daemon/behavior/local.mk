@@ -12,5 +12,7 @@ libbehavior_a_SOURCES += daemon/behavior/inquiry.c
 libbehavior_a_SOURCES += daemon/behavior/inquiry.h
 libbehavior_a_SOURCES += daemon/behavior/outline.c
 libbehavior_a_SOURCES += daemon/behavior/outline.h
+libbehavior_a_SOURCES += daemon/behavior/pair.h
+libbehavior_a_SOURCES += daemon/behavior/spans.c
 libbehavior_a_SOURCES += daemon/behavior/timeline.c
 libbehavior_a_SOURCES += daemon/behavior/timeline.h
