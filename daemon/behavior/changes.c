@@ -165,6 +165,15 @@ static int by_text(const void *a, const void *b)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
+/* Tests in a folder that only the project's settings name look like any other source. */
+static gboolean holds_tests(const Grounds *grounds, const char *path)
+{
+    EACH (const TestFile, file, grounds->ledger->files)
+        if (g_str_equal(file->path, path))
+            return TRUE;
+    return FALSE;
+}
+
 void pair_open(Pair *pair, const Comparison *comparison, const Baseline *before,
                const Baseline *after)
 {
@@ -185,8 +194,9 @@ void pair_open(Pair *pair, const Comparison *comparison, const Baseline *before,
             g_hash_table_foreach(baseline->texts, add_path, paths);
     }
     g_ptr_array_sort(paths, by_text);
-    for (guint i = paths->len; i-- > 1;)
-        if (g_str_equal(paths->pdata[i], paths->pdata[i - 1]))
+    for (guint i = paths->len; i-- > 0;)
+        if ((i > 0 && g_str_equal(paths->pdata[i], paths->pdata[i - 1])) ||
+            holds_tests(grounds, paths->pdata[i]))
             g_ptr_array_remove_index(paths, i);
     pair->inquiry.alterations = alterations_find(grounds, pair->inquiry.editions, paths);
     if (comparison->thorough)

@@ -123,7 +123,7 @@ static int find_start(const Comparison *comparison, const GArray *saves, guint e
 
         if (is_same(span) && json_object_get(span, "patchy") == NULL)
             return start;
-        tried += span != NULL;
+        tried += span != NULL && !g_str_equal(runner_text(span, "verdict"), "unchecked");
     }
     return -1;
 }
