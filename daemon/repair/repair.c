@@ -40,6 +40,7 @@ enum {
 #define AT_LOAD_TOO \
     0.002 /* the share of its priority at which a candidate is tried with a reload */
 #define WITH_PATIENCE 0.003 /* and at which it is tried with more fuel and time */
+#define WITH_DOUBT 0.05 /* the same, if no passing test showed how much it might need */
 
 /* One batch's candidates, and what it takes to size the next. */
 typedef struct {
@@ -232,6 +233,7 @@ static gboolean is_final(const Finding *finding)
 static void digest(Search *search, Batch *batch, gboolean steady)
 {
     g_autoptr(GArray) failed = g_array_new(FALSE, FALSE, sizeof(Hash));
+    double patience = trial_is_gauged(queue_lead(batch->queue)) ? WITH_PATIENCE : WITH_DOUBT;
 
     batch->built_on = 0;
     g_array_sort(batch->findings, finding_compare);
@@ -250,7 +252,7 @@ static void digest(Search *search, Batch *batch, gboolean steady)
         } else if (!(candidate->flags & CANDIDATE_RETRIED)) {
             candidate->flags |= CANDIDATE_RETRIED;
             queue_retry(batch->queue, candidate,
-                        finding->lead == OUTCOME_UNKNOWN ? 1 : WITH_PATIENCE);
+                        finding->lead == OUTCOME_UNKNOWN ? 1 : patience);
         }
     }
     if (steady)

@@ -39,6 +39,14 @@ gboolean trial_crashed(const Test *test)
            !g_str_equal(g_array_index(test->frames, Place, 0).file, test->file->path);
 }
 
+gboolean trial_is_gauged(const Test *test)
+{
+    EACH (const Test, other, test->file->tests)
+        if (other->status == STATUS_PASSED)
+            return TRUE;
+    return was_cut_short(test);
+}
+
 json_t *trial_new(const Test *test)
 {
     gboolean fails = test->status == STATUS_FAILED;

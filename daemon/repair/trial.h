@@ -24,3 +24,6 @@ json_t *trial_support(const Case *sought, const Test *test);
 
 /* The workspace with a patch applied, and with probes, so that fuel stops it if it loops. */
 Scene *trial_scene(const Codebase *codebase, const Patch *patch);
+
+/* Whether there is more to go by, for a failing test's limits, than how soon it gave up. */
+gboolean trial_is_gauged(const Test *test);
