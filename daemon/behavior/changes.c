@@ -168,6 +168,11 @@ static int by_text(const void *a, const void *b)
 /* Tests in a folder that only the project's settings name look like any other source. */
 static gboolean holds_tests(const Grounds *grounds, const char *path)
 {
+    const Unit *unit = codebase_find(grounds->codebase, path);
+
+    /* Elsewhere a file of code may have tests inside it too. */
+    if (unit == NULL || !unit->source->language->probes_tests)
+        return FALSE;
     EACH (const TestFile, file, grounds->ledger->files)
         if (g_str_equal(file->path, path))
             return TRUE;

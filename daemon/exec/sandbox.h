@@ -75,3 +75,7 @@ gboolean sandbox_denied(const Sandbox *sandbox, const char *kind, const char *ta
 
 /* Adds Checks: the mode in force on this machine, and what it leaves unconfined. */
 void sandbox_diagnose(const SandboxSettings *settings, GPtrArray *checks);
+
+/* Raises the daemon's limit on descriptors, since each sandbox takes four. Their programs keep the
+ * old one. Call it before any starts. */
+void sandbox_ask_for_descriptors(void);

@@ -40,7 +40,7 @@ enum {
 #define AT_LOAD_TOO \
     0.002 /* the share of its priority at which a candidate is tried with a reload */
 #define WITH_PATIENCE 0.003 /* and at which it is tried with more fuel and time */
-#define WITH_DOUBT 0.05 /* the same, if no passing test showed how much it might need */
+#define WITH_DOUBT 0.05     /* the same, if no passing test showed how much it might need */
 
 /* One batch's candidates, and what it takes to size the next. */
 typedef struct {
@@ -251,8 +251,7 @@ static void digest(Search *search, Batch *batch, gboolean steady)
             retry_at_load(batch->queue, candidate);
         } else if (!(candidate->flags & CANDIDATE_RETRIED)) {
             candidate->flags |= CANDIDATE_RETRIED;
-            queue_retry(batch->queue, candidate,
-                        finding->lead == OUTCOME_UNKNOWN ? 1 : patience);
+            queue_retry(batch->queue, candidate, finding->lead == OUTCOME_UNKNOWN ? 1 : patience);
         }
     }
     if (steady)

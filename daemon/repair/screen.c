@@ -48,7 +48,7 @@ typedef struct {
     int trying; /* the variant that is running, or -1 */
     guint trial;
     gboolean doubts_runner, redone;
-    gboolean polluted; /* even in a new runner */
+    gboolean polluted;   /* even in a new runner */
     gint64 asked, began; /* when the request was sent, and when its first run began */
 } Round;
 
@@ -413,9 +413,9 @@ static gboolean is_worth_halving(const Round *round, guint count)
     return round->polluted && count > 1 && g_atomic_int_add(halvings, 1) < MOST_HALVINGS;
 }
 
-/* `whole` unless these are part of a set that did not compile, or was polluted. */
-static void screen_together(const Batch *batch, Finding *const *findings, guint count,
-                            gboolean whole)
+typedef enum { SET_WHOLE, SET_PART, SET_POLLUTED_PART } Set;
+
+static void screen_together(const Batch *batch, Finding *const *findings, guint count, Set set)
 {
     if (count == 0 || budget_spent(batch->budget))
         return;
@@ -431,10 +431,15 @@ static void screen_together(const Batch *batch, Finding *const *findings, guint 
         schemata_new(batch->screener->sought->codebase, candidates, count);
 
     /* What a compiler refuses is no earlier candidate's doing. */
-    gboolean doubts =
-        whole && !pool_project(trial_pool(batch->screener->sought, batch->lead))->compiles;
+    gboolean doubts = set == SET_WHOLE &&
+                      !pool_project(trial_pool(batch->screener->sought, batch->lead))->compiles;
 
-    Round round = {batch, schemata, findings, lead, .doubts_runner = doubts, .redone = !whole};
+    Round round = {batch,
+                   schemata,
+                   findings,
+                   lead,
+                   .doubts_runner = doubts,
+                   .redone = set == SET_POLLUTED_PART};
     gboolean compiles = run_round(&round);
 
     if (compiles && !is_worth_halving(&round, count)) {
@@ -443,10 +448,12 @@ static void screen_together(const Batch *batch, Finding *const *findings, guint 
         candidate_trace(candidates[0], "does not compile");
         findings[0]->lead = OUTCOME_INVALID;
     } else {
+        Set half = compiles ? SET_POLLUTED_PART : SET_PART;
+
         if (compiles)
             forget_failures(&round);
-        screen_together(batch, findings, count / 2, FALSE);
-        screen_together(batch, findings + count / 2, count - count / 2, FALSE);
+        screen_together(batch, findings, count / 2, half);
+        screen_together(batch, findings + count / 2, count - count / 2, half);
     }
 }
 
@@ -484,9 +491,9 @@ static void screen_share(guint index, gpointer data)
     guint from = share_start(batch, index);
     guint to = share_start(batch, index + 1);
 
-    screen_together(batch, (Finding *const *)batch->switched->pdata + from, to - from, TRUE);
+    screen_together(batch, (Finding *const *)batch->switched->pdata + from, to - from, SET_WHOLE);
     for (guint i = index; i < batch->own->len; i += batch->shares)
-        screen_together(batch, (Finding *const *)batch->own->pdata + i, 1, FALSE);
+        screen_together(batch, (Finding *const *)batch->own->pdata + i, 1, SET_PART);
 
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&batch->screener->lock);
 

@@ -1,12 +1,12 @@
 #include "server/server.h"
 
+#include "exec/sandbox.h"
 #include "proto/places.h"
 #include "server/client.h"
 #include "server/manager.h"
 
 #include <signal.h>
 #include <stdlib.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #define CACHE_BYTES (G_GUINT64_CONSTANT(512) << 20)
@@ -93,19 +93,6 @@ static struct event_base *open_base(void)
     return base;
 }
 
-/* Each client takes one and each runner four. Distributions allow 1,024 until more are asked for.
- */
-static void ask_for_descriptors(void)
-{
-    enum { WANTED = 16384 };
-    struct rlimit limit;
-
-    if (getrlimit(RLIMIT_NOFILE, &limit) == 0 && limit.rlim_cur < WANTED) {
-        limit.rlim_cur = MIN(limit.rlim_max, WANTED);
-        setrlimit(RLIMIT_NOFILE, &limit);
-    }
-}
-
 static gboolean open_services(Services *services, const char *data_dir, GError **error)
 {
     g_autofree char *state_dir = places_path(PLACE_STATE);
@@ -144,7 +131,7 @@ Server *server_new(Listener *listener, const char *data_dir, GError **error)
         close_services(&server->services);
         return NULL;
     }
-    ask_for_descriptors();
+    sandbox_ask_for_descriptors();
     server->listener = listener;
     server->registry = registry_new(&server->services);
     server->idle_timer = evtimer_new(server->services.base, on_idle, server);

@@ -86,6 +86,8 @@ static gboolean sit(Exam *exam, const GPtrArray *papers, Hearing hearing, GError
 
     EACH (const Paper, paper, papers) {
         hearing.project = paper->project;
+        if (hearing.lifted != NULL)
+            g_atomic_int_set(hearing.lifted, FALSE);
         /* These results are got without some variables, and must not outlive their return. */
         if (job->lost_env != NULL)
             lab->environment = 0;

@@ -27,8 +27,7 @@ gboolean order_is_unknown(const Lab *lab)
 }
 
 /* Whether the tests that passed do so again. */
-static gboolean passes_apart(const Hearing *hearing, TestFile *file, gboolean backwards,
-                             GError **error)
+static gboolean passes_apart(const Hearing *hearing, TestFile *file, gboolean backwards)
 {
     g_autoptr(GPtrArray) picks = picks_new();
     g_autoptr(GPtrArray) tests = g_ptr_array_new();
@@ -46,8 +45,11 @@ static gboolean passes_apart(const Hearing *hearing, TestFile *file, gboolean ba
     if (tests->len == 0)
         return TRUE;
 
-    g_autoptr(Ledger) run = verdict_run(hearing, USE_VERDICT, picks, FALSE, error);
+    g_autoptr(Ledger) run = verdict_run(hearing, USE_VERDICT, picks, FALSE, NULL);
 
+    /* The answer lasts until the file is edited, so it must not rest on one lost runner. */
+    if (run == NULL)
+        run = verdict_run(hearing, USE_VERDICT, picks, FALSE, NULL);
     if (run == NULL)
         return FALSE;
     EACH (Test, again, ledger_find(run, file->project, file->path)->tests)
@@ -79,12 +81,11 @@ void order_learn(Lab *lab, const Budget *budget)
         if (!is_worth_learning(lab, file) || g_get_monotonic_time() > until)
             continue;
 
-        g_autoptr(GError) error = NULL;
-        Order order = ORDER_FREE;
+        Order order = passes_apart(&hearing, file, TRUE)    ? ORDER_FREE
+                      : passes_apart(&hearing, file, FALSE) ? ORDER_FILE
+                                                            : ORDER_SUITE;
 
-        if (!passes_apart(&hearing, file, TRUE, &error) && error == NULL)
-            order = passes_apart(&hearing, file, FALSE, &error) ? ORDER_FILE : ORDER_SUITE;
-        if (error != NULL || budget_spent(budget))
+        if (budget_spent(budget))
             return;
         file->order = order;
     }

@@ -99,13 +99,7 @@ static GPtrArray *compare(const GPtrArray *tests, guint count, const Ledger *pla
     return disputed;
 }
 
-static void add_once(GPtrArray *files, TestFile *file)
-{
-    if (!g_ptr_array_find(files, file, NULL))
-        g_ptr_array_add(files, file);
-}
-
-/* Files that have other tests in another run, or load only there, take all their tests from it. */
+/* Files that load only in another run take all their tests from it. */
 static void adopt_files(const GPtrArray *files, const Ledger *other, guint flags)
 {
     EACH (TestFile, file, files) {
@@ -115,11 +109,20 @@ static void adopt_files(const GPtrArray *files, const Ledger *other, guint flags
     }
 }
 
+/* A title may hold the time, and a file may fail to load. */
+static gboolean fails_by_another_name(const TestFile *file, const Ledger *plain)
+{
+    EACH (const Test, test, ledger_find(plain, file->project, file->path)->tests)
+        if (test->status == STATUS_FAILED && test_file_find(file, test->name) == NULL)
+            return TRUE;
+    return FALSE;
+}
+
 /* What passes alone may yet fail after the tests before it, so the whole file has the last word. */
 static gboolean settle(const Hearing *hearing, const GPtrArray *disputed, GError **error)
 {
     g_autoptr(Ledger) plain = run_again(hearing, USE_RECHECK, disputed, G_MAXUINT, TRUE, error);
-    g_autoptr(GPtrArray) unmatched = g_ptr_array_new();
+    g_autoptr(GPtrArray) unloaded = g_ptr_array_new();
 
     if (plain == NULL)
         return FALSE;
@@ -129,16 +132,18 @@ static gboolean settle(const Hearing *hearing, const GPtrArray *disputed, GError
         if (again != NULL && again->status == STATUS_FAILED) {
             adopt(test, again);
             test->flags = (test->flags | TEST_ORDERED) & ~TEST_FAILED_ALONE;
-        } else if (again == NULL) {
-            add_once(unmatched, test->file);
+        } else if (*test->name == '\0') {
+            g_ptr_array_add(unloaded, test->file);
+        } else if (again == NULL && fails_by_another_name(test->file, plain)) {
+            test->flags |= TEST_OPAQUE;
         } else if (test->flags & TEST_PASSED_ALONE) {
             test->status = STATUS_FLAKY;
         } else {
-            test->status = again->status;
+            test->status = again != NULL ? again->status : STATUS_SKIPPED;
             test->flags = TEST_OPAQUE | TEST_UNPROBED;
         }
     }
-    adopt_files(unmatched, plain, TEST_OPAQUE | TEST_UNPROBED);
+    adopt_files(unloaded, plain, TEST_OPAQUE | TEST_UNPROBED);
     return TRUE;
 }
 
@@ -173,7 +178,7 @@ static gboolean confirm_failures(const Hearing *hearing, const GPtrArray *failed
 static gboolean run_granted(const Hearing *hearing, const GPtrArray *blocked, GError **error)
 {
     g_autoptr(Ledger) granted = run_again(hearing, USE_GRANTED, blocked, G_MAXUINT, FALSE, error);
-    g_autoptr(GPtrArray) unmatched = g_ptr_array_new();
+    g_autoptr(GPtrArray) unloaded = g_ptr_array_new();
 
     if (granted == NULL)
         return FALSE;
@@ -181,13 +186,13 @@ static gboolean run_granted(const Hearing *hearing, const GPtrArray *blocked, GE
         Test *again = counterpart(granted, test);
 
         if (again == NULL && *test->name == '\0') {
-            add_once(unmatched, test->file);
+            g_ptr_array_add(unloaded, test->file);
         } else if (again != NULL) {
             adopt(test, again);
             test->flags |= TEST_GRANTED | TEST_OPAQUE;
         }
     }
-    adopt_files(unmatched, granted, TEST_GRANTED | TEST_OPAQUE);
+    adopt_files(unloaded, granted, TEST_GRANTED | TEST_OPAQUE);
     return TRUE;
 }
 

@@ -81,13 +81,18 @@ static GPtrArray *picks_where(const Hearing *hearing, const GPtrArray *picks, co
 }
 
 /* A test's result may depend on the tests before it. So when one that ran apart from the rest of
- * its file has a new outcome, the whole file is run. */
+ * its file has a new outcome, the whole file is run. Likewise if its name is no longer there. */
 static gboolean needs_widening(const Hearing *hearing, const Pick *pick, const TestFile *file)
 {
     const TestFile *known = ledger_find(hearing->lab->ledger, hearing->project, pick->path);
 
+    if (pick->names == NULL || test_file_find(file, "") != NULL)
+        return FALSE;
+    EACH (const char, name, pick->names)
+        if (test_file_find(file, name) == NULL)
+            return TRUE;
     EACH (const Test, test, file->tests) {
-        const Test *before = pick->names != NULL ? test_file_find(known, test->name) : NULL;
+        const Test *before = test_file_find(known, test->name);
 
         if (before != NULL && before->status != test->status &&
             (test->status == STATUS_FAILED || test->status == STATUS_PASSED))

@@ -287,6 +287,19 @@ test('a candidate that failed is tried again once a constant is corrected', asyn
   await assertRepairs(project, 'replace `-` with `+`');
 });
 
+test('a fix may do far more work than the run that failed', async (t) => {
+  const files = {
+    Makefile: 'test: odd_test\n\t./odd_test\nodd_test: odd.o\n',
+    'odd.c': 'int odd(int n)\n{\n    return n % 2 == 0;\n}\n',
+    'odd_test.c': `int odd(int n);
+      int main(void) { for (int n = 0; n < 20000; n++) if (odd(n) != (n & 1)) return 1; }\n`,
+  };
+  const { fixes } = await new User(t)
+    .workspace(files, { packages: false })
+    .json('repair', '--first');
+  assert.match(fixes[0].diff, /^\+.*n % 2 (!= 0|== 1|> 0)/m);
+});
+
 test('a test that compares output is run whole', async (t) => {
   const project = workspace(t, {
     Makefile:

@@ -278,6 +278,8 @@ test('any mix of the parts of TAP is read, and no failing point is lost', () => 
       sample.slice(0, 200),
     );
   }
+  const [excused] = parseTap('1..1\nnot ok 1 -  # TODO').values();
+  assert.equal(excused.failed, 0);
 });
 
 test('tests of what pretest builds lead to a fix in the source', async (t) => {

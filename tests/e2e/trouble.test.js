@@ -121,9 +121,15 @@ test('a flaky test, and one that probes upset, are reported and do not fail', as
 
 test('a failure whose name is new in each run still counts', async (t) => {
   const project = await watched(t, {
-    'test/a.js': `${ASSERT}${PASSES}it(\`fails at \${Math.random()}\`, () => assert(false));`,
+    ...AGE,
+    'test/age.js': `${ASSERT}${PASSES}
+      it(\`at \${Math.random()}\`, () => assert(require('../src/age').isAdult(18)));`,
   });
   assert.equal((await settled(project, 'red')).tests.failed, 1);
+  project.edit('src/age.js', BUG, 'age >= 18');
+  await settled(project, 'green');
+  project.edit('src/age.js', 'age >= 18', 'age < 18');
+  await settled(project, 'red');
 });
 
 test("tests may log heavily and take a port that is in use, on their shell's Node", async (t) => {

@@ -23,7 +23,7 @@ enum { EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 };
 
 typedef struct {
     const char *view, *folder, *remove;
-    guint processes;
+    guint processes, descriptors;
     int confine, offline;
     LandlockRules rules;
     char **argv;
@@ -36,6 +36,7 @@ static void parse_options(Options *options, int argc, char **argv)
         {"folder", required_argument, NULL, 'f'},
         {"remove", required_argument, NULL, 'r'},
         {"processes", required_argument, NULL, 'p'},
+        {"descriptors", required_argument, NULL, 'd'},
         {"writable", required_argument, NULL, 'w'},
         {"granted", required_argument, NULL, 'g'},
         {"confine", no_argument, &options->confine, TRUE},
@@ -54,6 +55,8 @@ static void parse_options(Options *options, int argc, char **argv)
             options->remove = optarg;
         else if (key == 'p')
             options->processes = (guint)strtoul(optarg, NULL, 10);
+        else if (key == 'd')
+            options->descriptors = (guint)strtoul(optarg, NULL, 10);
         else if (key == 'w')
             *writable++ = optarg;
         else if (key == 'g')
@@ -89,7 +92,7 @@ G_NORETURN static void become_program(const Options *options)
     close(LAUNCH_CONTROL_FD);
     setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    restrict_resources(options->processes);
+    restrict_resources(options->processes, options->descriptors);
     if (options->confine && !(restrict_privileges() && landlock_confine(&options->rules)))
         err(EXIT_CANNOT_RUN, "cannot confine %s", options->argv[0]);
     if (chdir(options->folder) < 0)

@@ -73,7 +73,15 @@ static void limit_threads(guint processes)
     setrlimit(RLIMIT_NPROC, &limit);
 }
 
-void restrict_resources(guint processes)
+static void limit_descriptors(guint descriptors)
+{
+    struct rlimit limit;
+
+    if (descriptors > 0 && getrlimit(RLIMIT_NOFILE, &limit) == 0)
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit){descriptors, limit.rlim_max});
+}
+
+void restrict_resources(guint processes, guint descriptors)
 {
     /* Not setsid(): where sessions are scheduled as groups, a new one would undo the niceness. */
     g_auto(Descriptor) terminal = open("/dev/tty", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
@@ -86,6 +94,7 @@ void restrict_resources(guint processes)
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     write_proc("/proc/self/oom_score_adj", "1000");
     limit_threads(processes);
+    limit_descriptors(descriptors);
 }
 
 gboolean restrict_privileges(void)

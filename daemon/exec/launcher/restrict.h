@@ -6,8 +6,9 @@
 /* Moves into a network namespace that has only a loopback, if the machine allows one. */
 gboolean restrict_network(void);
 
-/* Low priority, no core dumps, no terminal, and a ceiling that leaves room for `processes`. */
-void restrict_resources(guint processes);
+/* Low priority, no core dumps, no terminal, and a ceiling that leaves room for `processes`.
+ * `descriptors` is the soft limit on those, or 0 to leave it. */
+void restrict_resources(guint processes, guint descriptors);
 
 /* Drops every capability, for good. Sets errno on failure. */
 gboolean restrict_privileges(void);

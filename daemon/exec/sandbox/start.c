@@ -12,6 +12,8 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
+#include <stdint.h>
+#include <sys/resource.h>
 
 #define START_TIMEOUT_MS 30000
 
@@ -58,6 +60,18 @@ static Sandbox *sandbox_new(const SandboxSpec *spec, SandboxMode mode)
     return sandbox;
 }
 
+static rlim_t usual_descriptors; /* 0 while the daemon has the same limit */
+
+void sandbox_ask_for_descriptors(void)
+{
+    struct rlimit limit;
+
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {
+        usual_descriptors = limit.rlim_cur;
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max});
+    }
+}
+
 static void add_option(GPtrArray *argv, const char *name, const char *value)
 {
     g_ptr_array_add(argv, g_strconcat("--", name, value != NULL ? "=" : NULL, value, NULL));
@@ -68,12 +82,14 @@ static void add_launcher(GPtrArray *argv, const char *launcher, const Sandbox *s
 {
     g_autofree char *folder = g_build_filename(sandbox->root, spec->folder, NULL);
     g_autofree char *processes = g_strdup_printf("%u", sandbox->settings.processes);
+    g_autofree char *descriptors = g_strdup_printf("%ju", (uintmax_t)usual_descriptors);
     SandboxMode mode = sandbox->settings.mode;
 
     g_ptr_array_add(argv, g_strdup(launcher));
     add_option(argv, "view", sandbox->root);
     add_option(argv, "folder", folder);
     add_option(argv, "processes", processes);
+    add_option(argv, "descriptors", descriptors);
     if (sandbox->copy != NULL)
         add_option(argv, "remove", sandbox->copy->home);
     /* On top of bubblewrap, what Landlock adds is worth having once it covers sockets. */

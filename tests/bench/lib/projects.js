@@ -51,7 +51,6 @@ const inC = (file) => ({
  * - `language`: a module of lib/languages; JavaScript by default
  * - `env`: variables for darn and the tests
  * - `prepare`: finishes the unpacked tree
- * - `prepare`: a command to run once in the unpacked tree
  * - `compiles`: a command that a fault must pass
  * - `test`: the framework's command, which stops at the first failure if it can
  */
@@ -132,7 +131,13 @@ const PROJECTS = {
     sha256: '06fddfaca720a4be7603bad63eb1833bca5b6c5a69b42b1c518a02cda2a73aef',
     remove: /^examples$/,
     // As a person who works on it has it. The archive's own times would have make run aclocal.
-    prepare: ['sh', '-c', 'touch aclocal.m4 configure Makefile.in && ./configure --disable-static'],
+    prepare: (tree) =>
+      run(
+        tree,
+        'sh',
+        '-c',
+        'touch aclocal.m4 configure Makefile.in && ./configure --disable-static',
+      ),
     test: ['sh', '-c', 'make && make check'],
   },
   sqlparse: {
@@ -218,7 +223,6 @@ function unpack(spec, tree) {
 
 function assemble(spec, overlay, tree) {
   if (spec.archive) unpack(spec, tree);
-  if (spec.prepare) run(tree, ...spec.prepare);
   spec.prepare?.(tree);
   if (spec.language) return;
   const manifest = {

@@ -13,6 +13,7 @@ enum {
     PATIENT_TIME = 3,
     ORIGINAL_TIME = 20, /* the daemon does not time the original */
     START_MS = 100,
+    FREE_FUEL = 30 * 1000, /* takes about as long to spend as a fork does */
     FUEL_AROUND_CASE = 10 * 1000 * 1000,
 };
 
@@ -56,6 +57,7 @@ static Run run_once(Screening *screening, gint64 fuel, gint64 ms)
 {
     Subject *subject = screening->subject;
 
+    fuel += FREE_FUEL;
     console_fill(subject->has_cases ? fuel + FUEL_AROUND_CASE : fuel);
     console->case_fuel = fuel;
 

@@ -4,7 +4,7 @@
 const { namer } = require('./names.js');
 
 const PLAN_OR_VERSION = /^(TAP version \d+|1\.\.\d+)/m;
-const POINT = /^(not )?ok(?: +\d+)?(?: +(?! )(- )?(.*?))??(?:(?<! ) +# *(skip|todo)\b.*)?$/i;
+const POINT = /^(not )?ok(?: +\d+)?(?: +(?! )(- )?(.*?))??(?:(?<![^-] ) +# *(skip|todo)\b.*)?$/i;
 
 /**
  * @typedef {object} TapTest

@@ -73,15 +73,24 @@ final class Javac {
         Digest digest = new Digest().add(Runtime.version()).add(options(false));
         classPath.addAll(layout.processorPath());
         for (Path path : classPath) {
-            digest.add(layout.relativize(path)).add(stampOf(path));
+            String name = layout.relativize(path);
+            digest.add(name).add(stampOf(path, !name.startsWith("/")));
         }
         hash = digest.value();
     }
 
-    /** Reproducible builds give every jar one time of modification, but cannot set this one. */
-    private static String stampOf(Path path) {
+    /**
+     * Reproducible builds give every jar one time of modification, but cannot set the time of change.
+     * Nor can a view that is a copy, so a jar in the workspace goes by its content.
+     */
+    private static Object stampOf(Path path, boolean isInView) {
         try {
-            return Files.size(path) + " " + Files.getAttribute(path, "unix:ctime");
+            if (!isInView) {
+                return Files.getAttribute(path, "unix:ctime");
+            }
+            return Files.isDirectory(path)
+                ? Files.getLastModifiedTime(path)
+                : new Digest().add(Files.readAllBytes(path)).value();
         } catch (IOException absent) {
             return "";
         }
