@@ -10,7 +10,7 @@
 #include "repair/trial.h"
 
 enum {
-
+    LEAST_VETTING_FUEL = 100 * 1000,
     MOST_VETTED = 120, /* as a load */
     FIRST_ROUND = 40,  /* tests, after which only a shortlist goes on */
     SHORTLIST = 9,
@@ -205,6 +205,10 @@ static json_t *make_trials(const Round *round)
             if (awaits(round, round->findings[g_array_index(open, guint, i)], test))
                 json_array_append_new(variants, json_integer(g_array_index(open, guint, i)));
         json_object_set_new(trial, "variants", variants);
+        /* A test that passes may still have been cut short by the fault. Few candidates get here.
+         */
+        if (test != round->batch->lead && runner_number(trial, "fuel") < LEAST_VETTING_FUEL)
+            json_object_set_new(trial, "fuel", json_integer(LEAST_VETTING_FUEL));
         json_array_append_new(trials, trial);
     }
     return trials;

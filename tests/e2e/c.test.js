@@ -292,7 +292,7 @@ test('a fix may do far more work than the run that failed', async (t) => {
     Makefile: 'test: odd_test\n\t./odd_test\nodd_test: odd.o\n',
     'odd.c': 'int odd(int n)\n{\n    return n % 2 == 0;\n}\n',
     'odd_test.c': `int odd(int n);
-      int main(void) { for (int n = 0; n < 20000; n++) if (odd(n) != (n & 1)) return 1; }\n`,
+      int main(void) { for (int n = 0; n < 1000000; n++) if (odd(n) != (n & 1)) return 1; }\n`,
   };
   const { fixes } = await new User(t)
     .workspace(files, { packages: false })
@@ -402,19 +402,20 @@ test('fails', executable('fails', 'tests/fails.c', build_by_default: false), sho
     }),
   ));
 
-test('Autotools, from configure.ac alone', SOAK, (t) =>
-  assertRepairsTap(
-    workspace(t, {
-      'tests/tap.c': TAP,
-      'tests/fails.c': CMAKE['tests/fails.c'],
-      'configure.ac': `AC_INIT([span], [1])
-AM_INIT_AUTOMAKE([foreign subdir-objects])
+for (const harness of ['parallel-tests', 'serial-tests']) {
+  test(`Autotools with ${harness}, from configure.ac alone`, SOAK, (t) =>
+    assertRepairsTap(
+      workspace(t, {
+        'tests/tap.c': TAP,
+        'tests/fails.c': CMAKE['tests/fails.c'],
+        'configure.ac': `AC_INIT([span], [1])
+AM_INIT_AUTOMAKE([foreign subdir-objects ${harness}])
 AC_PROG_CC
 AC_PROG_RANLIB
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
 `,
-      'Makefile.am': `AM_CPPFLAGS = -I$(srcdir)/src
+        'Makefile.am': `AM_CPPFLAGS = -I$(srcdir)/src
 noinst_LIBRARIES = libspan.a
 libspan_a_SOURCES = src/span.c
 LDADD = libspan.a
@@ -422,9 +423,10 @@ check_PROGRAMS = tests/tap tests/fails
 TESTS = $(check_PROGRAMS)
 XFAIL_TESTS = tests/fails
 `,
-    }),
-  ),
-);
+      }),
+    ),
+  );
+}
 
 test('a program gets the members of an archive that it comes to need', SOAK, async (t) => {
   const parts = Array.from({ length: 14 }, (_, n) => [

@@ -4,6 +4,7 @@
 const assert = require('node:assert/strict');
 const { test } = require('node:test');
 const { User } = require('./harness.js');
+const { AGE, assertRepairs } = require('./projects.js');
 
 /** A Mocha project whose module exports `f`. Each check is a test of `[call, expected, ...]`. */
 function project(t, source, checks, options) {
@@ -310,4 +311,16 @@ test('a version that was green for only a moment is still the last green one', a
   workspace.edit('src/range.js', 'value <= end', 'value < end');
   const [fix] = (await workspace.json('status', '--wait=fix')).fixes;
   assert.ok(fix.evidence.includes('It restores what the last green version had.'));
+});
+
+test('a passing test may do far more work once the fault is gone', async (t) => {
+  const project = new User(t).workspace({
+    ...AGE,
+    'src/count.js': `exports.count = function (age) {
+      let total = 0;
+      if (require('./age').isAdult(age)) for (let i = 0; i < 20000; i++) total++;
+      return total;\n};\n`,
+    'test/count.js': "it('counts', () => void require('../src/count').count(18));\n",
+  });
+  await assertRepairs(project);
 });

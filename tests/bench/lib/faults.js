@@ -32,7 +32,8 @@ class Judge {
     this.known[key] = compiles
       ? (await plain(copy, project.test, this.limitMs)).outcome
       : 'invalid';
-    copy.save(source.file, source.text);
+    // A fault may have made the tests write over their own fixtures.
+    copy.git('checkout', '--quiet', '--', '.');
     progress(`  seeding ${project.name}, ${source.file}: ${this.known[key]}`);
     fs.writeFileSync(`${this.file}.part`, JSON.stringify(this.known));
     fs.renameSync(`${this.file}.part`, this.file);

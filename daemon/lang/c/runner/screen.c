@@ -10,6 +10,7 @@
 
 enum {
     PATIENT_FUEL = 50,
+    LEAST_PATIENT_FUEL = 10 * 1000 * 1000, /* a program may stop at the first of all its checks */
     PATIENT_TIME = 3,
     ORIGINAL_TIME = 20, /* the daemon does not time the original */
     START_MS = 100,
@@ -152,6 +153,7 @@ static void run_convoy(Screening *screening, const GArray *convoy, GQueue *convo
     guint first = g_array_index(convoy, guint, 0);
     const json_t *variant = json_array_get(screening->variants, first);
     gboolean patient = member_flag(variant, "patient");
+    gint64 fuel = member_number(screening->trial, "fuel");
 
     console->convoy_size = convoy->len;
     for (guint i = 0; i < convoy->len; i++)
@@ -163,7 +165,7 @@ static void run_convoy(Screening *screening, const GArray *convoy, GQueue *convo
     set_sites(variant, TRUE);
 
     g_auto(Run) run =
-        run_once(screening, member_number(screening->trial, "fuel") * (patient ? PATIENT_FUEL : 1),
+        run_once(screening, patient ? MAX(fuel * PATIENT_FUEL, LEAST_PATIENT_FUEL) : fuel,
                  member_number(screening->trial, "ms") * (patient ? PATIENT_TIME : 1));
 
     set_sites(variant, FALSE);

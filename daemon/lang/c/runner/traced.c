@@ -34,14 +34,30 @@ static const char *name_of(const Launch *launch)
     return strrchr(script, '/') != NULL ? strrchr(script, '/') + 1 : script;
 }
 
+/* Automake's serial harness is a loop in a recipe, with its lists of tests spelt out. */
+static gboolean is_serial(const Launch *launch)
+{
+    return is_inline_shell(launch) &&
+           g_str_has_prefix(launch->command->argv[2], "failed=0; all=0; xfail=0;");
+}
+
+static gboolean serial_lists(const Launch *test, const char *list_opening)
+{
+    g_autofree char *name = g_regex_escape_string(name_of(test), -1);
+    g_autofree char *pattern = g_strdup_printf("%s[^'\"]*[\\s/]%s\\s", list_opening, name);
+
+    return g_regex_match_simple(pattern, test->parent->command->argv[2], G_REGEX_RAW, 0);
+}
+
 static gboolean is_harness(const Launch *launch)
 {
-    return glob_match(HARNESSES, name_of(launch));
+    return glob_match(HARNESSES, name_of(launch)) || is_serial(launch);
 }
 
 static gboolean is_driver(const Launch *launch)
 {
-    return launch != NULL && is_harness(launch) && strstr(name_of(launch), "-driver") != NULL;
+    return launch != NULL && is_harness(launch) &&
+           (is_serial(launch) || strstr(name_of(launch), "-driver") != NULL);
 }
 
 static gboolean is_stubbed(const Launch *launch)
@@ -99,6 +115,8 @@ static gboolean is_driven(const Launch *launch)
     const char *program = option_of(launch->parent, "--");
     g_autofree char *name = program != NULL ? g_path_get_basename(program) : NULL;
 
+    if (is_serial(launch->parent))
+        return holds(launch, is_stubbed) || serial_lists(launch, "list='");
     return g_strcmp0(name, launch->name) == 0;
 }
 
@@ -145,7 +163,9 @@ static Entry *add_entry(Works *works, const Launch *head, const Launch *run)
 
     g_ptr_array_add(entry->commands, run->command);
     if (is_driver(head->parent)) {
-        entry->inverted = g_strcmp0(option_of(head->parent, "--expect-failure"), "yes") == 0;
+        entry->inverted = is_serial(head->parent)
+                              ? serial_lists(head, "case \"")
+                              : g_strcmp0(option_of(head->parent, "--expect-failure"), "yes") == 0;
         entry->skip_status = AUTOMAKE_SKIP;
     }
     return entry;
