@@ -141,10 +141,24 @@ void change_literal(Proposer *proposer, const Node *node)
                                                                     : 0.004);
 }
 
+/* What could stand where a variable does. Any condition may be a flag, and a target is to take the
+ * value that it is given, whatever it held. */
+static guint kinds_wanted(Proposer *proposer, const Node *node)
+{
+    const Node *given = node->slot == SLOT_LEFT && node_has(node, NODE_TARGET)
+                            ? node_child(node_parent(node), SLOT_RIGHT)
+                            : NULL;
+    guint kinds = kinds_of(proposer, node);
+
+    if (kinds != 0 && expression_is_tested(proposer->source, node))
+        return kinds | KIND_BOOLEAN;
+    return kinds != 0 && given != NULL ? kinds | kinds_of(proposer, given) : kinds;
+}
+
 void replace_variable(Proposer *proposer, const Node *node)
 {
     Text text = source_text(proposer->source, node);
-    guint kinds = kinds_of(proposer, node);
+    guint kinds = kinds_wanted(proposer, node);
     gboolean is_target = node_has(node, NODE_TARGET);
     double prior = node_is(node, IS_LITERAL) ? 0.12 : 1;
 
@@ -191,6 +205,30 @@ static void propose_kin(Proposer *proposer, const Node *node)
     }
 }
 
+/* The same, or one is the other's first word. */
+static gboolean is_akin(Text a, Text b)
+{
+    Text shorter = a.size < b.size ? a : b;
+    Text longer = a.size < b.size ? b : a;
+
+    return shorter.size > 0 && memcmp(shorter.data, longer.data, shorter.size) == 0 &&
+           (longer.size == shorter.size || !g_ascii_islower(longer.data[shorter.size]));
+}
+
+/* The two sides of an assignment tend to share a name, as in `self.size = size`. Says how well a
+ * new name for one side would, if the old one does not. */
+static double echo_odds(const Source *source, const Node *side, Text name)
+{
+    const Node *parent = node_parent(side);
+    gboolean is_value = side->slot == SLOT_RIGHT || side->slot == SLOT_VALUE;
+    const Node *other = !node_is(parent, IS(ASSIGN) | IS(DECLARATOR) | IS(PAIR)) ? NULL
+                        : is_value                                               ? parent + 1
+                                   : node_child(parent, SLOT_RIGHT);
+    Text echoed = source_last_name(source, other);
+
+    return is_akin(echoed, name) && !is_akin(echoed, source_last_name(source, side)) ? 0.8 : 0;
+}
+
 void replace_member(Proposer *proposer, const Node *node)
 {
     const Source *source = proposer->source;
@@ -207,7 +245,7 @@ void replace_member(Proposer *proposer, const Node *node)
     Text object = source_text(source, node + 1);
     Text name = source_text(source, key);
     guint kinds =
-        node->slot == SLOT_CALLEE ? KIND_FUNCTION : kinds_of(proposer, node) & ~KIND_NOTHING;
+        node->slot == SLOT_CALLEE ? KIND_FUNCTION : kinds_wanted(proposer, node) & ~KIND_NOTHING;
     guint traits = node->slot == SLOT_CALLEE ? TRAIT_EFFECTS : 0;
     json_t *members = terms_members(terms_of(proposer->suspicion), object);
     gboolean exists = members == NULL || json_object_get(members, keep(proposer, name)) != NULL;
@@ -222,7 +260,8 @@ void replace_member(Proposer *proposer, const Node *node)
 
         propose_text(proposer, key->start, key->end, other, traits,
                      fit(json_integer_value(other_kinds), kinds) *
-                         MAX(any, likeness * (exists ? 0.6 : 1)));
+                         MAX(MAX(any, likeness * (exists ? 0.6 : 1)),
+                             echo_odds(source, node, text_of(other))));
     }
     EACH (const Stock, stock, proposer->larder->members) {
         const Node *sibling = stock->first;
@@ -234,6 +273,7 @@ void replace_member(Proposer *proposer, const Node *node)
             (sibling->slot == SLOT_CALLEE) == (node->slot == SLOT_CALLEE) &&
             (sibling_kinds == 0 || fit(sibling_kinds, kinds) > 0))
             propose_text(proposer, key->start, key->end, text, traits | (sibling->flags & TRAITS),
-                         name_odds(name, sibling_name) * stock_nearness(stock, source, node));
+                         MAX(name_odds(name, sibling_name) * stock_nearness(stock, source, node),
+                             echo_odds(source, node, sibling_name)));
     }
 }

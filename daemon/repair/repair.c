@@ -230,10 +230,19 @@ static gboolean is_final(const Finding *finding)
     return finding->lead == OUTCOME_FAILED || finding->lead == OUTCOME_INVALID;
 }
 
+/* The share of its priority at which a batch's nth best candidate to hit a limit is tried again. */
+static double patience_share(const Batch *batch, guint nth)
+{
+    enum { FAVOURED = 6, FAVOUR = 20 };
+
+    return (trial_is_gauged(queue_lead(batch->queue)) ? WITH_PATIENCE : WITH_DOUBT) *
+           (nth < FAVOURED ? FAVOUR : 1);
+}
+
 static void digest(Search *search, Batch *batch, gboolean steady)
 {
     g_autoptr(GArray) failed = g_array_new(FALSE, FALSE, sizeof(Hash));
-    double patience = trial_is_gauged(queue_lead(batch->queue)) ? WITH_PATIENCE : WITH_DOUBT;
+    guint doubted = 0;
 
     batch->built_on = 0;
     g_array_sort(batch->findings, finding_compare);
@@ -251,7 +260,8 @@ static void digest(Search *search, Batch *batch, gboolean steady)
             retry_at_load(batch->queue, candidate);
         } else if (!(candidate->flags & CANDIDATE_RETRIED)) {
             candidate->flags |= CANDIDATE_RETRIED;
-            queue_retry(batch->queue, candidate, finding->lead == OUTCOME_UNKNOWN ? 1 : patience);
+            queue_retry(batch->queue, candidate,
+                        finding->lead == OUTCOME_UNKNOWN ? 1 : patience_share(batch, doubted++));
         }
     }
     if (steady)

@@ -4,9 +4,9 @@
 const assert = require('node:assert/strict');
 const { hasFix, plain, timeFix, watch, withCopy } = require('./lib/copy.js');
 const { TESTS, classOf, codeOf, javaProject, plainClassPath, sourcesIn } = require('./lib/java.js');
-const { drawSlips, freshRun, placeOf } = require('./lib/leaves.js');
-const { median, sum, timed } = require('./lib/measure.js');
-const { atLeast, atMost, number, progress, table } = require('./lib/report.js');
+const { drawSlips, placeOf } = require('./lib/leaves.js');
+const { median, timed } = require('./lib/measure.js');
+const { atMost, number, progress, table } = require('./lib/report.js');
 
 const SUITE_MS = 30 * 60_000;
 
@@ -37,23 +37,14 @@ async function trySlip(copy, watcher, slip) {
   await watcher.rest();
   const save = () => copy.save(slip.file, slip.text);
   const { ms, fix } = await timeFix(save, () => watcher.next(hasFix));
-  const { search, failures } = await watcher.rest();
+  const { search } = await watcher.rest();
   copy.save(slip.file, slip.original);
   progress(`  ${placeOf(slip)}: ${number(verdict.ms, 'ms')}, ${number(ms, 'ms')}`);
   const ran = verdict.value.tests.ran;
-  return { slip, verdictMs: verdict.ms, ran, fixMs: ms, fix, failing: failures[0].test, search };
+  return { slip, verdictMs: verdict.ms, ran, fixMs: ms, fix, search };
 }
 
-/** The slip stands in for a candidate: like nearly all of them, it fails the first test. */
-async function freshMs(copy, project, { slip, failing }) {
-  copy.save(slip.file, slip.text);
-  const test = [classOf(slip.test), failing.slice(failing.lastIndexOf('.') + 1)];
-  const { ms } = await freshRun(copy, project, slip.file, 'OneTest', ...test);
-  copy.save(slip.file, slip.original);
-  return ms;
-}
-
-function figures(saves, fullMs, fresh) {
+function figures(saves, fullMs) {
   const full = { against: 'a full run', baseline: fullMs, unit: 'ms' };
   const screened = ({ search }) => search.candidates - search.cached;
   const rows = [
@@ -68,13 +59,6 @@ function figures(saves, fullMs, fresh) {
       figure: median(saves.map(({ fixMs }) => fixMs)),
       ...full,
       target: atMost(0.0333),
-    },
-    {
-      what: 'Candidates screened a second per core',
-      figure: (1000 * sum(saves.map(screened))) / sum(saves.map(({ search }) => search.screen_ms)),
-      against: 'a fresh `javac` and `java` for each',
-      baseline: 1000 / median(fresh),
-      target: atLeast(500),
     },
   ];
   const heads = [
@@ -110,10 +94,6 @@ module.exports = async ({ quick, seed }) => {
 
     const saves = [];
     for (const slip of slips) saves.push(await trySlip(copy, watcher, slip));
-    await copy.user.stop();
-
-    const fresh = [];
-    for (const save of saves) fresh.push(await freshMs(copy, project, save));
-    return figures(saves, fullMs, fresh);
+    return figures(saves, fullMs);
   });
 };

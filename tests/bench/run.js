@@ -22,6 +22,7 @@ const BENCHMARKS = [
   'background',
   'scale',
   'java',
+  'jvm',
   'witness',
   'junit',
   'alloy',

@@ -313,6 +313,26 @@ static void a_constant_is_mostly_taken_for_another(void **state G_GNUC_UNUSED)
     assert_true(peer != NULL && variable != NULL && peer->prior > 2 * variable->prior);
 }
 
+/* Each row is a body, and two of its edits, the first far likelier. */
+static void a_name_is_chosen_by_its_place(void **state G_GNUC_UNUSED)
+{
+    static const char *const rows[][3] = {
+        {"if (n) g(s, b);", "if (b) g(s, b);", "if (s) g(s, b);"},
+        {"g(o.width_px, o.depth); const width = o.size;",
+         "g(o.width_px, o.depth); const width = o.width_px;",
+         "g(o.width_px, o.depth); const width = o.depth;"},
+    };
+
+    for (gsize i = 0; i < G_N_ELEMENTS(rows); i++) {
+        g_autofree char *buggy = in_function(rows[i][0]);
+        g_autofree char *likely = in_function(rows[i][1]);
+        g_autofree char *other = in_function(rows[i][2]);
+        g_auto(Proposals) all = propose_all("a.js", buggy, NULL);
+
+        assert_true(find(&all, likely)->prior > 1.5 * find(&all, other)->prior);
+    }
+}
+
 static void any_part_of_an_edit_can_be_undone(void **state G_GNUC_UNUSED)
 {
     const char *green = "function f(a) {\n  g(1, 2);\n  h();\n  return a;\n}\n";
@@ -458,6 +478,7 @@ int main(void)
         cmocka_unit_test(each_method_level_operator_reaches_java),
         cmocka_unit_test(each_candidate_is_in_one_portion),
         cmocka_unit_test(a_constant_is_mostly_taken_for_another),
+        cmocka_unit_test(a_name_is_chosen_by_its_place),
         cmocka_unit_test(any_part_of_an_edit_can_be_undone),
         cmocka_unit_test(an_oracle_is_neither_edited_nor_used),
         cmocka_unit_test(equivalent_patches_mean_the_same),
