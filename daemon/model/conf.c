@@ -7,6 +7,7 @@
 
 #define MAX_SIZE (1 << 20)
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define NO_BREAK_SPACE "\xc2\xa0" /* as text copied from a web page has */
 #define SPECIAL ";#\\"
 
 typedef struct {
@@ -94,8 +95,13 @@ gboolean conf_read(const char *path, const char *name, ConfVisitor visit, gpoint
 
     g_autoptr(GHashTable) lines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Reader reader = {.visit = visit, .data = data, .lines = lines};
-    char *rest = text;
-    if (rest && g_str_has_prefix(rest, BYTE_ORDER_MARK))
+    g_autoptr(GString) plain = g_string_new(text);
+    g_string_replace(plain, "\r\n", "\n", 0);
+    g_string_replace(plain, "\r", "\n", 0);
+    g_string_replace(plain, NO_BREAK_SPACE, " ", 0);
+
+    char *rest = plain->str;
+    if (g_str_has_prefix(rest, BYTE_ORDER_MARK))
         rest += strlen(BYTE_ORDER_MARK);
     while (rest) {
         reader.line++;

@@ -41,7 +41,7 @@ static gboolean parse_choice(const Key *key, const char *value, gpointer member,
 {
     g_autofree char *text = conf_strip_comment(value);
     for (guint i = 0; key->choices[i]; i++) {
-        if (g_str_equal(text, key->choices[i])) {
+        if (g_ascii_strcasecmp(text, key->choices[i]) == 0) {
             *(guint *)member = i;
             return TRUE;
         }

@@ -189,6 +189,23 @@ static void widen_errors(Node *nodes)
     }
 }
 
+/* Of the same length as the source. The grammars know only line feeds. */
+static char *text_to_parse(const Source *source)
+{
+    char *text = g_malloc0(source->text.size + 1);
+
+    for (gsize at = 0; at < source->text.size; at++)
+        text[at] = (char)(text_ends_line(source->text, at) ? '\n' : source->text.data[at]);
+
+    char *masked =
+        source->language->mask ? source->language->mask((Text){text, source->text.size}) : NULL;
+
+    if (masked == NULL)
+        return text;
+    g_free(text);
+    return masked;
+}
+
 GBytes *parse(const Source *source)
 {
     const TSLanguage *grammar = source->dialect->grammar();
@@ -196,9 +213,8 @@ GBytes *parse(const Source *source)
 
     ts_parser_set_language(parser, grammar);
 
-    g_autofree char *masked = source->language->mask ? source->language->mask(source->text) : NULL;
-    TSTree *tree = ts_parser_parse_string(parser, NULL, masked != NULL ? masked : source->text.data,
-                                          source->text.size);
+    g_autofree char *text = text_to_parse(source);
+    TSTree *tree = ts_parser_parse_string(parser, NULL, text, source->text.size);
     Builder builder = {
         .tables = tables_for(source->language, grammar),
         .cursor = ts_tree_cursor_new(ts_tree_root_node(tree)),

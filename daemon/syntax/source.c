@@ -24,7 +24,7 @@ static GArray *find_line_starts(Text text)
     GArray *starts = g_array_new(FALSE, FALSE, sizeof(guint32));
 
     for (guint32 at = 0; at <= text.size; at++)
-        if (at == 0 || text.data[at - 1] == '\n')
+        if (at == 0 || text_ends_line(text, at - 1))
             g_array_append_val(starts, at);
     return starts;
 }

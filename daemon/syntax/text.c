@@ -153,3 +153,9 @@ void text_fill(GString *out, const char *template, const char *const *parts)
             g_string_append_c(out, *at);
     }
 }
+
+gboolean text_ends_line(Text text, gsize at)
+{
+    return text.data[at] == '\n' ||
+           (text.data[at] == '\r' && (at + 1 == text.size || text.data[at + 1] != '\n'));
+}

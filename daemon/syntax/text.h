@@ -39,3 +39,6 @@ double text_likeness(Text a, Text b);
 /* Appends `template`, with %1 to %9 replaced by those of `parts`. */
 void text_fill(GString *out, const char *template, const char *const *parts);
 #define FILL(out, template, ...) text_fill(out, template, (const char *const[]){__VA_ARGS__})
+
+/* Whether this byte is the last of a line: a line feed, or a carriage return with none after it. */
+gboolean text_ends_line(Text text, gsize at);
