@@ -187,6 +187,17 @@ static void tells_builds_from_checks(void **state G_GNUC_UNUSED)
          "command [node check.js] <node make.js>"});
 }
 
+static void keeps_tests_that_are_named_like_checks(void **state G_GNUC_UNUSED)
+{
+#define AFTER_MOCHA "`test`: `run-s test:*`, `test:unit`: `mocha`, "
+    CHECK_CASES("",
+                {AFTER_MOCHA "`test:format`: `node test/format.js`",
+                 "mocha; command [node test/format.js]"},
+                {AFTER_MOCHA "`test:lint`: `ava rules`", "mocha; command [ava rules]"},
+                {AFTER_MOCHA "`test:fmt`: `node tidy.js test/a.js && tidy test/a.js`", "mocha"},
+                {AFTER_MOCHA "`test:lint`: `node test/lint.js`", "mocha"});
+}
+
 static void runs_anything_else_as_a_command(void **state G_GNUC_UNUSED)
 {
     CHECK_CASES("", {"`test`: `xo && c8 ava && tsd`", "command [ava]"},
@@ -313,6 +324,7 @@ int main(void)
         TEST(leaves_expansion_to_the_shell),
         TEST(follows_scripts),
         TEST(tells_builds_from_checks),
+        TEST(keeps_tests_that_are_named_like_checks),
         TEST(runs_anything_else_as_a_command),
         TEST(falls_back_on_what_is_there),
         TEST(fans_out_over_workspaces),

@@ -37,6 +37,31 @@ static gboolean is_following(const Call *call, const Package *package, const cha
     return FALSE;
 }
 
+/* As `node test/format.js` does, and `node format.js test/a.js` does not. */
+static gboolean runs_test_file(const Step *step)
+{
+    g_autofree char *program = step_program(step);
+    const gboolean interprets = AMONG(program, "node tsx ts-node babel-node sh bash");
+
+    EACH (char, word, step->words) {
+        if (MATCHES(word, "^[^-].*\\.([cm]?[jt]s|sh)['\"]?$"))
+            return MATCHES(word, "(^|['\"/._-])(test|spec)s?[/._-]");
+        if (!interprets)
+            break;
+    }
+    return FALSE;
+}
+
+/* A script's name gives away linters that no table has. But it may run tests as well, and a format
+ * may be what it tests. */
+static gboolean is_linting(const Step *step, const char *name)
+{
+    if (step->kind == STEP_FRAMEWORK || step->kind == STEP_TESTS)
+        return FALSE;
+    return has_part(name, "lint|eslint|prettier|typecheck|type-check|check-types") ||
+           (has_part(name, "format|fmt") && (step->kind != STEP_OTHER || !runs_test_file(step)));
+}
+
 /* `call` names the script. `extra` is added to its text. */
 static void follow_script(Trail *trail, const Call *call, const char *extra)
 {
@@ -54,12 +79,8 @@ static void follow_script(Trail *trail, const Call *call, const char *extra)
     const guint first = trail->steps->len;
 
     follow_text(trail, call, text);
-
-    /* The name gives away linters that no table has, unless the script runs tests as well. */
-    if (!has_part(place->event, "lint|eslint|format|fmt|prettier|typecheck|type-check|check-types"))
-        return;
     for (guint i = trail->steps->len; i-- > first;)
-        if (((Step *)trail->steps->pdata[i])->kind != STEP_FRAMEWORK)
+        if (is_linting(trail->steps->pdata[i], place->event))
             g_ptr_array_remove_index(trail->steps, i);
 }
 
