@@ -335,6 +335,22 @@ check: tool limit\n\t./tool >out\n\tcmp out expected\n\t./limit\n`,
   assert.equal((await project.json('status', '--wait')).state, 'red');
 });
 
+test('a header is followed through a link', SOAK, async (t) => {
+  const project = workspace(t, {
+    Makefile: 'CFLAGS = -Iinclude\ntest: most_test\n\t./most_test\n',
+    'src/most.h': 'static inline int most(int a, int b)\n{\n    return a > b ? a : b;\n}\n',
+    'most_test.c':
+      '#include <proj/most.h>\nint main(void) { return most(1, 2) != 2 || most(4, 3) != 4; }\n',
+  });
+  fs.mkdirSync(project.path('include'));
+  fs.symlinkSync('../src', project.path('include/proj'));
+  await project.json('watch');
+  assert.equal((await project.json('status', '--wait')).state, 'green');
+  project.edit('src/most.h', 'a > b', 'a < b');
+  const { state, fixes } = await project.json('status', '--wait');
+  assert.deepEqual([state, fixes[0]?.file], ['red', 'src/most.h']);
+});
+
 const CMAKE = {
   'tests/tap.c': TAP,
   'tests/fails.c': 'int main(void) { return 1; }\n',

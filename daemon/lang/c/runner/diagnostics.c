@@ -36,9 +36,9 @@ GPtrArray *diagnostics_parse(const char *printed, const char *folder)
          g_match_info_next(match, NULL)) {
         g_autofree char *name = g_match_info_fetch(match, 1);
         g_autofree char *severity = g_match_info_fetch(match, 4);
-        Diagnostic found = {g_canonicalize_filename(name, folder), fetch_number(match, 2),
-                            fetch_number(match, 3), g_str_equal(severity, "error"),
-                            g_match_info_fetch(match, 5)};
+        g_autofree char *path = g_canonicalize_filename(name, folder);
+        Diagnostic found = {session_resolve(path), fetch_number(match, 2), fetch_number(match, 3),
+                            g_str_equal(severity, "error"), g_match_info_fetch(match, 5)};
 
         g_ptr_array_add(diagnostics, g_memdup2(&found, sizeof found));
     }

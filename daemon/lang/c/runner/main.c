@@ -22,6 +22,13 @@ const char *session_relative(const char *path)
     return strncmp(path, session.root, size) == 0 && path[size] == '/' ? path + size + 1 : NULL;
 }
 
+char *session_resolve(const char *path)
+{
+    g_autofree char *real = realpath(path, NULL);
+
+    return real != NULL && session_relative(real) != NULL ? g_steal_pointer(&real) : g_strdup(path);
+}
+
 static json_t *request_start(json_t *request, GError **error G_GNUC_UNUSED)
 {
     session.start = json_incref(request);

@@ -6,13 +6,20 @@
 #include "lang/c/runner/session.h"
 #include "model/each.h"
 
+/* One way to a page. Links may give it several. */
+typedef struct {
+    Page *page;
+    char *beside; /* where its own includes are looked for first */
+} Route;
+
+static GHashTable *routes; /* by the path as it is spelt */
 static GHashTable *by_path;
 static GHashTable *by_step; /* of arrays of Page */
 
 typedef struct {
     GPtrArray *folders; /* to look in */
     GPtrArray *pages;
-    GHashTable *seen;
+    GHashTable *seen; /* of Routes and Pages */
 } Search;
 
 /* Adds the name between quotes or angle brackets, if one starts here. */
@@ -57,9 +64,9 @@ static void read_page(Page *page)
     page->includes = names_in(content);
 }
 
-static Page *page_at(const char *name, const char *folder)
+static Page *page_at(const char *spelt)
 {
-    g_autofree char *path = g_canonicalize_filename(name, folder);
+    g_autofree char *path = session_resolve(spelt);
     Page *page = g_hash_table_lookup(by_path, path);
 
     if (page == NULL) {
@@ -71,26 +78,41 @@ static Page *page_at(const char *name, const char *folder)
     return page;
 }
 
-static void add_page(Search *search, Page *page);
+static Route *route_to(const char *name, const char *folder)
+{
+    g_autofree char *spelt = g_canonicalize_filename(name, folder);
+    Route *route = g_hash_table_lookup(routes, spelt);
+
+    if (route == NULL) {
+        g_autofree char *beside = g_path_get_dirname(spelt);
+
+        route = g_new(Route, 1);
+        *route = (Route){page_at(spelt), session_resolve(beside)};
+        g_hash_table_insert(routes, g_steal_pointer(&spelt), route);
+    }
+    return route;
+}
+
+static void add_page(Search *search, Route *route);
 
 /* Every file of that name counts, so that the order of the folders does not matter. */
 static void add_included(Search *search, const char *name, const char *beside)
 {
-    add_page(search, page_at(name, beside));
+    add_page(search, route_to(name, beside));
     EACH (const char, folder, search->folders)
-        add_page(search, page_at(name, folder));
+        add_page(search, route_to(name, folder));
 }
 
-static void add_page(Search *search, Page *page)
+static void add_page(Search *search, Route *route)
 {
-    if (!page->exists || !g_hash_table_add(search->seen, page))
+    Page *page = route->page;
+
+    if (!page->exists || !g_hash_table_add(search->seen, route))
         return;
-
-    g_autofree char *folder = g_path_get_dirname(page->path);
-
-    g_ptr_array_add(search->pages, page);
+    if (g_hash_table_add(search->seen, page))
+        g_ptr_array_add(search->pages, page);
     for (char **name = page->includes; *name != NULL; name++)
-        add_included(search, *name, folder);
+        add_included(search, *name, route->beside);
 }
 
 /* The value of one of these options at a word of a command line, or NULL. */
@@ -138,6 +160,7 @@ static void add_forced(Search *search, const Step *step)
 const GPtrArray *pages_of(const Step *step)
 {
     if (by_path == NULL) {
+        routes = g_hash_table_new(g_str_hash, g_str_equal);
         by_path = g_hash_table_new(g_str_hash, g_str_equal);
         by_step = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
     }
@@ -150,7 +173,7 @@ const GPtrArray *pages_of(const Step *step)
 
     if (step->kind == STEP_COMPILE) {
         add_folders(&search, step->command);
-        add_page(&search, page_at(step->source, "/"));
+        add_page(&search, route_to(step->source, "/"));
         add_forced(&search, step);
     }
     g_hash_table_insert(by_step, (gpointer)step, search.pages);

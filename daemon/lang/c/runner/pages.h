@@ -5,7 +5,7 @@
 #include "lang/c/runner/recipe.h"
 
 typedef struct {
-    char *path;
+    char *path; /* as session_resolve() has it */
     gboolean exists;
     Hash hash;         /* the same with and without its file's probe */
     gint64 file_probe; /* or -1 */

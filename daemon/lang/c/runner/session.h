@@ -18,6 +18,10 @@ extern Session session;
 /* The rest of an absolute path after the root, or NULL if it lies elsewhere. */
 const char *session_relative(const char *path);
 
+/* An absolute path without links, if it leads to something in the view; otherwise as it is spelt.
+ * The daemon knows a file only by that name. */
+char *session_resolve(const char *path);
+
 /* Each returns the members of `done`. */
 json_t *request_learn(json_t *request, GError **error);
 json_t *request_run(json_t *request, GError **error);
