@@ -396,6 +396,25 @@ test('CTest fails a test that is not built, and a crash that was meant to fail',
   assert.match(failures.find(({ test }) => test === 'tap').message, /not built/);
 });
 
+test('a test that hangs is a failure, and the others of its file still run', SOAK, async (t) => {
+  const project = workspace(t, {
+    'darn.conf': '[search]\nbackground = false\n',
+    'wait_test.c':
+      '#include <unistd.h>\nint main(int argc, char **argv) { return argc > 1 && pause(); }\n',
+    'CMakeLists.txt': `cmake_minimum_required(VERSION 3.14)
+project(wait C)
+enable_testing()
+add_executable(wait_test wait_test.c)
+add_test(hangs wait_test forever)
+add_test(ends wait_test)
+set_tests_properties(hangs PROPERTIES TIMEOUT 1)
+`,
+  });
+  await project.json('watch');
+  const { state, tests } = await project.json('status', '--wait');
+  assert.deepEqual([state, tests.failed, tests.passed], ['red', 1, 1]);
+});
+
 test("CMake, in the user's own build folder, with Ninja and Clang", SOAK, (t) => {
   const project = workspace(t, CMAKE);
   const options = { cwd: project.root, stdio: 'ignore' };

@@ -15,6 +15,7 @@ Recipe *recipe_new(void)
 
     recipe->steps = g_ptr_array_new();
     recipe->entries = g_ptr_array_new();
+    recipe->by_file = g_hash_table_new(g_str_hash, g_str_equal);
     return recipe;
 }
 
@@ -170,6 +171,17 @@ static void unpack_entry(Recipe *recipe, GVariant *packed)
     while (g_variant_iter_loop(commands, "@*", &command))
         g_ptr_array_add(entry->commands, unpack_command(recipe, command));
     unpack_steps(recipe, programs, entry->programs);
+    if (!g_hash_table_contains(recipe->by_file, entry->file))
+        g_hash_table_insert(recipe->by_file, entry->file, g_ptr_array_new());
+    g_ptr_array_add(g_hash_table_lookup(recipe->by_file, entry->file), entry);
+}
+
+const GPtrArray *recipe_entries_in(const Recipe *recipe, const char *file)
+{
+    static const GPtrArray none;
+    const GPtrArray *entries = g_hash_table_lookup(recipe->by_file, file);
+
+    return entries != NULL ? entries : &none;
 }
 
 Recipe *recipe_load(GError **error)

@@ -37,8 +37,9 @@ typedef struct {
     char *key;  /* what the daemon made of the commands, the toolchain and the file names */
     char *root; /* of the view that it was learnt in */
     GPtrArray *steps, *entries;
-    GVariant *inputs;   /* the other files that it rests on: relative paths and hashes */
-    GVariant *snapshot; /* what else the build wrote: relative paths, modes and contents */
+    GHashTable *by_file; /* of arrays of Entry; only in one that was loaded */
+    GVariant *inputs;    /* the other files that it rests on: relative paths and hashes */
+    GVariant *snapshot;  /* what else the build wrote: relative paths, modes and contents */
 } Recipe;
 
 Recipe *recipe_new(void);
@@ -51,6 +52,9 @@ gboolean recipe_save(const Recipe *recipe, GError **error);
 
 /* The one that was saved last, for this view. */
 Recipe *recipe_load(GError **error);
+
+/* The entries of a loaded recipe that are reported under a file, in order. */
+const GPtrArray *recipe_entries_in(const Recipe *recipe, const char *file);
 
 /* Text of the recipe's, with this view's root in place of its own. */
 char *recipe_relocate(const Recipe *recipe, const char *text);

@@ -170,25 +170,26 @@ static void repeat_alone(const Sitting *sitting, guint number)
     channel_queue(event);
 }
 
-static gboolean is_listed(const json_t *tests, const char *name)
+static GHashTable *set_of(const json_t *tests)
 {
+    GHashTable *set = g_hash_table_new(g_str_hash, g_str_equal);
     size_t i;
     json_t *test;
 
     json_array_foreach (tests, i, test)
-        if (g_strcmp0(json_string_value(test), name) == 0)
-            return TRUE;
-    return FALSE;
+        g_hash_table_add(set, (gpointer)json_string_value(test));
+    return set;
 }
 
-static void sit(const json_t *request, Subject *subject, const json_t *tests, Hits **loaded)
+/* `tests` is NULL for all of them. */
+static void sit(const json_t *request, Subject *subject, GHashTable *tests, Hits **loaded)
 {
     g_autoptr(GArray) failed = g_array_new(FALSE, FALSE, sizeof(guint));
     Sitting sitting = {request, subject, *loaded, failed, .current = -1};
 
     subject_want(subject, 0, G_MAXUINT);
     for (guint i = 0; tests != NULL && i < subject->names->len; i++)
-        console->wanted[i] = is_listed(tests, subject->names->pdata[i]) ||
+        console->wanted[i] = g_hash_table_contains(tests, subject->names->pdata[i]) ||
                              *(const char *)subject->names->pdata[i] == '\0';
     if (subject->has_cases)
         run_cases(&sitting);
@@ -231,28 +232,50 @@ static gboolean is_picked(const Entry *entry, const json_t *tests)
     return json_array_size(tests) == 0;
 }
 
+static Subject *load(const Entry *entry, GError **error)
+{
+    channel_send(json_pack("{ss ss}", "event", "loading", "file", entry->file));
+    return subject_get(entry, FLAVOR_USUAL, error);
+}
+
+/* All are listed before any runs, so that the daemon knows what is left if one hangs. */
+static GPtrArray *list_subjects(const char *file, const json_t *tests, GError **error)
+{
+    g_autoptr(GPtrArray) subjects = g_ptr_array_new();
+    json_auto_t *names = json_array();
+
+    EACH (const Entry, entry, recipe_entries_in(session.recipe, file)) {
+        if (!is_picked(entry, tests))
+            continue;
+
+        Subject *subject = load(entry, error);
+
+        if (subject == NULL)
+            return NULL;
+        g_ptr_array_add(subjects, subject);
+        EACH (const char, name, subject->names)
+            json_array_append_new(names, json_string(name));
+    }
+    channel_queue(json_pack("{ss ss sO}", "event", "listed", "file", file, "tests", names));
+    return g_steal_pointer(&subjects);
+}
+
 static gboolean run_file(const json_t *request, const json_t *pick, json_t *reads, GError **error)
 {
     const char *file = member_text(pick, "file");
     const json_t *tests = json_object_get(pick, "tests");
-    json_auto_t *names = json_array();
+    g_autoptr(GHashTable) wanted = tests != NULL ? set_of(tests) : NULL;
+    g_autoptr(GPtrArray) subjects = list_subjects(file, tests, error);
     g_autoptr(GBytes) loaded = NULL;
 
-    EACH (const Entry, entry, session.recipe->entries) {
-        if (!g_str_equal(entry->file, file) || !is_picked(entry, tests))
-            continue;
-        channel_send(json_pack("{ss ss}", "event", "loading", "file", file));
-
-        Subject *subject = subject_get(entry, FLAVOR_USUAL, error);
-
-        if (subject == NULL)
+    if (subjects == NULL)
+        return FALSE;
+    EACH (Subject, subject, subjects) {
+        /* Another's program may have been built at the same path since. */
+        if (subjects->len > 1 && load(subject->entry, error) == NULL)
             return FALSE;
-        EACH (const char, name, subject->names)
-            json_array_append_new(names, json_string(name));
-        if (!entry_shares_file(entry))
-            channel_queue(json_pack("{ss ss sO}", "event", "listed", "file", file, "tests", names));
-        note_pages(entry, &loaded, reads);
-        sit(request, subject, tests, &loaded);
+        note_pages(subject->entry, &loaded, reads);
+        sit(request, subject, wanted, &loaded);
     }
     channel_queue(
         json_pack("{ss s[s] so}", "event", "loaded", "files", file, "hits", channel_hits(loaded)));
@@ -293,9 +316,8 @@ json_t *request_warm(json_t *request, GError **error)
     json_t *pick;
 
     json_array_foreach (json_object_get(request, "files"), i, pick)
-        EACH (const Entry, entry, session.recipe->entries)
-            if (g_str_equal(entry->file, member_text(pick, "file")) &&
-                subject_get(entry, FLAVOR_USUAL, error) == NULL)
+        EACH (const Entry, entry, recipe_entries_in(session.recipe, member_text(pick, "file")))
+            if (subject_get(entry, FLAVOR_USUAL, error) == NULL)
                 return NULL;
     return json_object();
 }

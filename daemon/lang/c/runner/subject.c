@@ -199,12 +199,10 @@ static gboolean uses_cmocka(const Entry *entry)
            step_has_word(entry->programs->pdata[0], "*cmocka*");
 }
 
-gboolean entry_shares_file(const Entry *entry)
+/* The cases of such an entry have its name before their own. */
+static gboolean entry_shares_file(const Entry *entry)
 {
-    EACH (const Entry, other, session.recipe->entries)
-        if (other != entry && g_str_equal(other->file, entry->file))
-            return TRUE;
-    return FALSE;
+    return recipe_entries_in(session.recipe, entry->file)->len > 1;
 }
 
 static void tell_apart(Subject *subject)
@@ -287,8 +285,8 @@ gboolean entry_may_have(const Entry *entry, const char *test)
 
 Subject *subject_find(const char *file, const char *test, guint *number, GError **error)
 {
-    EACH (const Entry, entry, session.recipe->entries) {
-        if (!g_str_equal(entry->file, file) || !entry_may_have(entry, test))
+    EACH (const Entry, entry, recipe_entries_in(session.recipe, file)) {
+        if (!entry_may_have(entry, test))
             continue;
 
         Subject *subject = subject_get(entry, FLAVOR_USUAL, error);

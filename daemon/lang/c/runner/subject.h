@@ -24,9 +24,6 @@ extern Console *console;
 /* Builds an entry for the view as it is, and lists its tests. The subject lasts for ever. */
 Subject *subject_get(const Entry *entry, Flavor flavor, GError **error);
 
-/* The cases of an entry that shares its file with others have its name before their own. */
-gboolean entry_shares_file(const Entry *entry);
-
 /* Whether a test of its file may be this entry's, going by names alone. */
 gboolean entry_may_have(const Entry *entry, const char *test);
 
