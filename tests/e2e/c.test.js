@@ -335,6 +335,23 @@ check: tool limit\n\t./tool >out\n\tcmp out expected\n\t./limit\n`,
   assert.equal((await project.json('status', '--wait')).state, 'red');
 });
 
+test('a recipe may expect a program to fail, or forgive it', async (t) => {
+  const project = workspace(t, {
+    'darn.conf': '[search]\nbackground = false\n',
+    Makefile: `check: tool
+\tif ./tool bad; then exit 1; fi
+\t./tool worse && exit 1; true
+\t./tool worst || true
+\t./tool || (echo failed && exit 1)
+\trm -f out || true
+`,
+    'tool.c': 'int main(int argc, char **argv) { return argc > 1; }\n',
+  });
+  await project.json('watch');
+  const { state, tests } = await project.json('status', '--wait');
+  assert.deepEqual([state, tests.passed], ['green', 4]);
+});
+
 test('a header is followed through a link', SOAK, async (t) => {
   const project = workspace(t, {
     Makefile: 'CFLAGS = -Iinclude\ntest: most_test\n\t./most_test\n',

@@ -14,6 +14,14 @@
     "{echo,printf,true,rm,rmdir,mkdir,touch,cp,mv,ln,chmod,env,basename,dirname,date,tput,sed,ls," \
     "ranlib,strip}"
 
+/* Shell that negates or reads a status. */
+#define READS_STATUS "(^|[\\s;&|(])!\\s|\\$\\?"
+
+/* Shell that branches on a command, forgives its failure, or fails on its success. */
+#define TURNS_STATUS                                                                            \
+    "(^|[;&|({\\n]|\\b(do|then|else)\\s)\\s*(if|elif|while|until)\\s++(?!\\[|test\\s|read\\s)|" \
+    "\\|\\|[\\s\\\\]*(true\\b|:|exit 0)|(^|[;\\n])[^|;\\n]*&&[\\s\\\\]*(false\\b|exit [1-9])"
+
 enum { AUTOMAKE_SKIP = 77, LONGEST_NAME = 60 };
 
 static gboolean is_inline_shell(const Launch *launch)
@@ -76,10 +84,12 @@ static void gather(const Launch *launch, gboolean (*test)(const Launch *), GPtrA
 
 static gboolean holds(const Launch *launch, gboolean (*test)(const Launch *))
 {
-    g_autoptr(GPtrArray) found = g_ptr_array_new();
-
-    gather(launch, test, found);
-    return found->len > 0;
+    if (test(launch))
+        return TRUE;
+    EACH (const Launch, child, launch->children)
+        if (holds(child, test))
+            return TRUE;
+    return FALSE;
 }
 
 /* Whether it only prepares for a built program and then becomes it, as libtool's scripts do. */
@@ -94,9 +104,12 @@ static gboolean becomes_built(const Launch *launch)
 /* Whether something other than a built program's own status may decide the test. */
 static gboolean may_judge(const Launch *launch)
 {
+    char **argv = launch->command->argv;
+
     if (is_inline_shell(launch))
-        return g_regex_match_simple("(^|[\\s;&|(])!\\s|\\$\\?", launch->command->argv[2],
-                                    G_REGEX_RAW, 0);
+        return g_regex_match_simple(READS_STATUS, argv[2], G_REGEX_RAW, 0) ||
+               (holds(launch, is_stubbed) &&
+                g_regex_match_simple(TURNS_STATUS, argv[2], G_REGEX_RAW, 0));
     return !becomes_built(launch) && !glob_match(BYSTANDERS, launch->name) &&
            !launch_is_tool(launch) && (launch->parent == NULL || !launch_is_tool(launch->parent));
 }
