@@ -59,3 +59,5 @@ bin_alloy_test_SOURCES += tests/unit/alloy/fixture.h
 bin_alloy_test_SOURCES += tests/unit/alloy/generate.c
 bin_alloy_test_SOURCES += tests/unit/alloy/texts.c
 check_PROGRAMS += tests/unit/c_test
+check_PROGRAMS += tests/unit/c_store_test
+tests_unit_c_store_test_SOURCES = tests/unit/c_store_test.c daemon/lang/c/runner/store.c

@@ -1,7 +1,6 @@
 #include "lang/c/runner/build.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -131,8 +130,10 @@ static void perform(Task *task)
 
         g_file_set_contents(log, task->printed->str, (gssize)task->printed->len, NULL);
     }
-    if (task->failed || rename(draft, task->product) < 0)
+    if (task->failed)
         unlink(draft);
+    else
+        store_keep(draft, task->product);
     channel_pulse();
 }
 
@@ -329,6 +330,8 @@ void build_adopt(const Step *step)
     const Task *task = plan.tasks->pdata[0];
     g_autofree char *draft = store_draft(task->product);
 
-    if (!store_copy(step->output, draft) || rename(draft, task->product) < 0)
+    if (store_copy(step->output, draft))
+        store_keep(draft, task->product);
+    else
         unlink(draft);
 }

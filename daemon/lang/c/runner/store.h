@@ -13,8 +13,12 @@ gboolean store_has(const char *path);
 /* A name to write it under, before it is renamed. */
 char *store_draft(const char *path);
 
+/* Renames a draft, or else removes it. Every so many bytes, this prunes the store. */
+void store_keep(const char *draft, const char *path);
+
 /* Copies a file to a new one that may be run. */
 gboolean store_copy(const char *from, const char *to);
 
-/* Removes what was used longest ago, down to the store's bound; or everything. */
+/* Removes what was used longest ago, down to the store's bound, but nothing that a build may still
+ * need; or everything. */
 void store_prune(gboolean all);
