@@ -5,6 +5,9 @@
 #include "syntax/instrument.h"
 #include "syntax/scope.h"
 
+#include <glib/gstdio.h>
+#include <jansson.h>
+
 /* With `P` for each probe, and without the marks on added lines. */
 static void assert_probed(const char *text, const char *expected)
 {
@@ -105,6 +108,36 @@ static void only_plain_commands_are_pythons(void **state G_GNUC_UNUSED)
     assert_false(python_knows_command("pytest 'unclosed"));
 }
 
+static void assert_arguments(const char *root, const char *command, const char *expected)
+{
+    g_autoptr(GPtrArray) projects = g_ptr_array_new_with_free_func((GDestroyNotify)project_free);
+    g_autoptr(GTree) lists = g_tree_new((GCompareFunc)strcmp);
+    const Settings settings = {.command = (char *)command, .lists = lists};
+    const char *env[] = {"PATH=/usr/local/bin:/usr/bin:/bin", NULL};
+    const Survey survey = {root, NULL, &settings, env, .data_dir = "/usr/share"};
+
+    assert_true(python_detect(&survey, projects, NULL));
+
+    json_auto_t *start = json_loads(((Project *)projects->pdata[0])->start, 0, NULL);
+    g_autofree char *found = json_dumps(json_object_get(start, "args"), JSON_COMPACT);
+
+    assert_string_equal(g_strdelimit(found, "\"", '`'), expected);
+}
+
+static void arguments_are_those_that_a_shell_would_give(void **state G_GNUC_UNUSED)
+{
+    g_autofree char *root = g_dir_make_tmp("darn [é]-XXXXXX", NULL);
+    g_autofree char *file = g_build_filename(root, "test_a.py", NULL);
+
+    assert_true(g_file_set_contents(file, "", 0, NULL));
+    assert_arguments(root, "pytest test_*.py b*.py", "[`test_a.py`,`b*.py`]");
+    assert_arguments(root, "python3 -m unittest discover -p 'test_*'",
+                     "[`discover`,`-p`,`test_*`]");
+    assert_arguments(root, "uv run --with pytest pytest -q", "[`-q`]");
+    g_remove(file);
+    g_remove(root);
+}
+
 static void a_test_file_may_hold_its_own_code(void **state G_GNUC_UNUSED)
 {
     const char *rest = "def f():\n  return 1\ndef test_f():\n  assert f() == 1\n";
@@ -127,6 +160,7 @@ int main(void)
         cmocka_unit_test(a_switch_indents_code_but_not_strings),
         cmocka_unit_test(names_have_the_scopes_that_python_gives_them),
         cmocka_unit_test(only_plain_commands_are_pythons),
+        cmocka_unit_test(arguments_are_those_that_a_shell_would_give),
         cmocka_unit_test(a_test_file_may_hold_its_own_code),
     };
 

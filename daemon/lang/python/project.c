@@ -1,4 +1,5 @@
 /* Finds a workspace's Python projects: the outermost folders that have a project file and tests. */
+#include <glob.h>
 #include <string.h>
 
 #include "exec/runner.h"
@@ -10,6 +11,9 @@
 static const char *const project_files[] = {
     "pyproject.toml", "pytest.ini", "setup.cfg", "setup.py", "tox.ini", NULL,
 };
+
+/* Options of launchers whose value may be `pytest`, as a package or a group of them. */
+#define NAMING_OPTIONS "--with -w --from --spec --extra --group --only-group -e -n --name"
 
 /* How tests are run. */
 typedef struct {
@@ -59,7 +63,9 @@ static Command command_parse(const char *text)
     for (GStrv word = command.words; *word != NULL && command.arguments == NULL; word++) {
         g_autofree char *name = g_path_get_basename(*word);
 
-        if (g_regex_match_simple("^\\w+=", *word, G_REGEX_RAW, 0)) {
+        if (text_among(text_of(*word), NAMING_OPTIONS) && word[1] != NULL) {
+            word++;
+        } else if (g_regex_match_simple("^\\w+=", *word, G_REGEX_RAW, 0)) {
             g_ptr_array_add(command.variables, *word);
         } else if (g_regex_match_simple("^(python|pypy)[\\d.]*$", name, G_REGEX_RAW, 0)) {
             command.interpreter = *word;
@@ -145,6 +151,24 @@ static void count_file(const File *before G_GNUC_UNUSED, const File *file, gpoin
                                                  G_REGEX_RAW | G_REGEX_MULTILINE, 0)));
 }
 
+/* As a shell would: a pattern that `line` does not quote stands for the paths that match, if any.
+ */
+static void add_argument(json_t *arguments, const char *word, const char *line, const char *root)
+{
+    g_autofree char *escaped = g_regex_escape_string(word, -1);
+    g_autofree char *bare = g_strdup_printf("\\s%s(\\s|$)", escaped);
+    g_autofree char *folder = g_regex_escape_string(root, -1);
+    g_autofree char *pattern = g_strconcat(folder, "/", word, NULL);
+    glob_t found = {0};
+
+    if (strpbrk(word, "*?[") == NULL || !g_regex_match_simple(bare, line, G_REGEX_RAW, 0) ||
+        glob(pattern, 0, NULL, &found) != 0)
+        json_array_append_new(arguments, runner_string(word));
+    for (gsize i = 0; i < found.gl_pathc; i++)
+        json_array_append_new(arguments, runner_string(found.gl_pathv[i] + strlen(root) + 1));
+    globfree(&found);
+}
+
 static gboolean add_project(const char *folder, const Command *command, const Survey *survey,
                             GPtrArray *projects, GError **error)
 {
@@ -155,7 +179,7 @@ static gboolean add_project(const char *folder, const Command *command, const Su
     json_t *arguments = json_array();
 
     for (GStrv word = command->arguments; word != NULL && *word != NULL; word++) {
-        json_array_append_new(arguments, runner_string(*word));
+        add_argument(arguments, *word, survey->settings->command, survey->root);
         g_string_append_printf(summary, " %s", *word);
     }
     if (*folder != '\0')
