@@ -3,19 +3,9 @@
 #include "client/member.h"
 #include "client/render/place.h"
 
-#include <unistd.h>
-
 enum { TESTS_SHOWN = 20, PERCENT = 100, WELL_COVERED = 90, POORLY_COVERED = 60 };
 
 static const char *const measures[] = {"lines", "branches", "functions"};
-
-char *target_from_here(const char *root, const char *target)
-{
-    AUTO_FREE char *here = getcwd(NULL, 0);
-    AUTO_FREE char *absolute = format("%s/%s", root, target);
-
-    return place_relative(here ? here : "", absolute);
-}
 
 static void put_totals(const json_t *totals)
 {
@@ -80,11 +70,9 @@ void render_coverage_table(const Invocation *invocation, const json_t *result)
         if (missed_in(file) > missed_in(worst))
             worst = file;
     if (missed_in(worst) > 0) {
-        AUTO_FREE char *path =
-            target_from_here(member_text(result, "root"), member_text(worst, "file"));
-
         new_paragraph();
-        put_next(invocation, "coverage", path, "see what is missed");
+        put_next_target(invocation, "coverage", member_text(result, "root"),
+                        member_text(worst, "file"), "see what is missed");
     }
 }
 
@@ -193,11 +181,9 @@ void render_covered_source(const Invocation *invocation, const json_t *result)
     if (json_object_get(file, "reached_by"))
         put_reaching_tests(result, file);
     if (next) {
-        AUTO_FREE char *target =
-            target_from_here(member_text(result, "root"), member_text(next, "target"));
-
         new_paragraph();
-        put_next(invocation, "cfg", target, "see its function's graph");
+        put_next_target(invocation, "cfg", member_text(result, "root"), member_text(next, "target"),
+                        "see its function's graph");
     }
 }
 

@@ -13,6 +13,3 @@ void render_lcov(const json_t *result);
 
 /* "`x > 0` is never false", for a branch. To be freed. */
 char *describe_missed_branch(const json_t *branch);
-
-/* A target as the user would type it from where they stand, to be freed. */
-char *target_from_here(const char *root, const char *target);

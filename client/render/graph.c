@@ -1,7 +1,6 @@
 #include "client/render/graph.h"
 
 #include "client/member.h"
-#include "client/render/coverage.h"
 #include "client/render/place.h"
 
 static const struct {
@@ -116,9 +115,7 @@ void render_graph(const Invocation *invocation, const json_t *graph)
         put(STYLE_FAINT, "%s   ", looks[i].meaning);
     }
     put_line(STYLE_FAINT, "◇ decision");
-    if (missed) {
-        AUTO_FREE char *target = target_from_here(member_text(graph, "root"), missed);
-
-        put_next(invocation, "amplify", target, "get a test for a missed branch");
-    }
+    if (missed)
+        put_next_target(invocation, "amplify", member_text(graph, "root"), missed,
+                        "get a test for a missed branch");
 }

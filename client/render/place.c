@@ -82,3 +82,14 @@ void put_next(const Invocation *invocation, const char *verb, const char *operan
     put_command(invocation, verb, operand);
     end_line();
 }
+
+void put_next_target(const Invocation *invocation, const char *verb, const char *root,
+                     const char *target, const char *purpose)
+{
+    const char *given = invocation->options[OPTION_DIR];
+    AUTO_FREE char *folder = realpath(given ? given : ".", NULL);
+    AUTO_FREE char *absolute = format("%s/%s", root, target);
+    AUTO_FREE char *operand = place_relative(folder ? folder : "", absolute);
+
+    put_next(invocation, verb, operand, purpose);
+}

@@ -18,3 +18,8 @@ void put_place(const char *root, const json_t *item);
  * may be NULL. */
 void put_next(const Invocation *invocation, const char *verb, const char *operand,
               const char *purpose);
+
+/* The same for a target in the workspace at `root`, spelt from the folder that the command will
+ * work in. */
+void put_next_target(const Invocation *invocation, const char *verb, const char *root,
+                     const char *target, const char *purpose);

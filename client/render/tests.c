@@ -1,18 +1,16 @@
 #include "client/render/tests.h"
 
 #include "client/member.h"
-#include "client/render/coverage.h"
 #include "client/render/place.h"
 
 enum { TESTS_SHOWN = 12, MISSES_SHOWN = 12, NAMES_SHOWN = 5, PERCENT = 100 };
 
 static void put_target(Style style, const json_t *result, const char *target)
 {
-    AUTO_FREE char *near = strchr(target, ':')
-                               ? target_from_here(member_text(result, "root"), target)
-                               : format("mutant %s", target);
-
-    put(style, "%s", near);
+    if (strchr(target, ':'))
+        put_path(style, member_text(result, "root"), target);
+    else
+        put(style, "mutant %s", target);
 }
 
 static void put_gain(const json_t *gain)

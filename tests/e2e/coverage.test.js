@@ -81,6 +81,13 @@ test('coverage and graphs follow the tests', async (t) => {
     assert.ok(alone.includes('18:7:false') && !alone.includes('18:7:true'), alone.join());
   });
 
+  await t.test('under -C, the next command names its target from that folder', async () => {
+    const next = async (...args) => (await project.user.darn(...args, '-C', project.root)).stdout;
+    assert.match(await next('coverage'), /darn coverage 'src\/ship é\.js' -C/);
+    assert.match(await next('coverage', FILE), /darn cfg 'src\/ship é\.js:/);
+    assert.match(await next('cfg', `${FILE}:cost`), /darn amplify 'src\/ship é\.js:/);
+  });
+
   await t.test('genhtml reads the tracefile', async () => {
     const info = project.user.path('lcov.info');
     fs.writeFileSync(info, (await project.darn('coverage', '--lcov')).stdout);
