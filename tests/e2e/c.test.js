@@ -405,10 +405,14 @@ test('CTest fails a test that is not built, and a crash that was meant to fail',
   project.edit(
     'CMakeLists.txt',
     'WILL_FAIL TRUE)',
-    'WILL_FAIL TRUE)\nset_target_properties(tap PROPERTIES EXCLUDE_FROM_ALL TRUE)',
+    `WILL_FAIL TRUE)
+set_target_properties(tap PROPERTIES EXCLUDE_FROM_ALL TRUE)
+add_test(absent sh -c "echo no device && false")
+set_tests_properties(absent PROPERTIES SKIP_REGULAR_EXPRESSION "no device")`,
   );
   await project.json('watch');
-  const { failures } = await project.json('status', '--wait');
+  const { failures, tests } = await project.json('status', '--wait');
+  assert.equal(tests.skipped, 1);
   assert.deepEqual(failures.map(({ test }) => test).sort(), ['fails', 'tap']);
   assert.match(failures.find(({ test }) => test === 'tap').message, /not built/);
 });
@@ -453,6 +457,17 @@ test('fails', executable('fails', 'tests/fails.c', build_by_default: false), sho
 `,
     }),
   ));
+
+test('a hard error is not the failure that was expected', SOAK, async (t) => {
+  const project = workspace(t, {
+    'darn.conf': '[search]\nbackground = false\n',
+    'tests/hard.c': 'int main(void) { return 99; }\n',
+    'meson.build':
+      "project('hard', 'c')\ntest('hard', executable('hard', 'tests/hard.c'), should_fail: true)\n",
+  });
+  await project.json('watch');
+  assert.equal((await project.json('status', '--wait')).state, 'red');
+});
 
 for (const harness of ['parallel-tests', 'serial-tests']) {
   test(`Autotools with ${harness}, from configure.ac alone`, SOAK, (t) =>

@@ -3,6 +3,9 @@
 
 #include "lang/c/runner/steps.h"
 
+/* Exit statuses, as Automake and Meson read them. */
+enum { HARNESS_SKIP = 77, HARNESS_ERROR = 99 };
+
 /* Adds the test that begins with this launch, if one does. It must be the last that the works have
  * taken in, but for those that it started. */
 void harness_add_traced(Works *works, const Launch *launch);

@@ -7,8 +7,6 @@
 /* CTest lists no command for such a test, and fails it. */
 #define UNBUILT "echo 'error: its program is not built; name its target in `[tests] build`'; exit 1"
 
-enum { MESON_SKIP = 77 };
-
 static GStrv strings_of(const json_t *array)
 {
     g_autoptr(GStrvBuilder) strings = g_strv_builder_new();
@@ -77,6 +75,7 @@ static void add_ctest(Works *works, json_t *test, const char *folder)
     entry->limit_ms = (guint)(1000 * json_number_value(json_object_get(properties, "TIMEOUT")));
     entry->passes = any_of(json_object_get(properties, "PASS_REGULAR_EXPRESSION"));
     entry->fails = any_of(json_object_get(properties, "FAIL_REGULAR_EXPRESSION"));
+    entry->skips = any_of(json_object_get(properties, "SKIP_REGULAR_EXPRESSION"));
 }
 
 void harness_add_ctest(Works *works, const char *folder)
@@ -138,7 +137,8 @@ void harness_add_meson(Works *works, const char *folder)
             if (json_is_string(value))
                 command_setenv(entry->commands->pdata[0], name, json_string_value(value));
         entry->inverted = g_hash_table_contains(inverted, entry->name);
-        entry->skip_status = MESON_SKIP;
+        entry->skip_status = HARNESS_SKIP;
+        entry->error_status = HARNESS_ERROR;
         entry->limit_ms = 1000 * MAX(member_number(test, "timeout"), 0);
     }
 }

@@ -54,7 +54,7 @@ static Tap read_tap(const char *printed)
 
 static gboolean prints(const char *pattern, const char *printed)
 {
-    return *pattern != '\0' &&
+    return pattern != NULL && *pattern != '\0' &&
            g_regex_match_simple(pattern, printed, G_REGEX_RAW | G_REGEX_DOTALL, 0);
 }
 
@@ -72,6 +72,10 @@ Outcome outcome_of_program(const Subject *subject, int status)
 
     /* To CTest, a crash is not the failure that was expected. */
     if (WIFSIGNALED(status) && g_str_equal(member_text(session.start, "harness"), "ctest"))
+        return OUTCOME_FAILED;
+    if (prints(entry->skips, printed))
+        return OUTCOME_SKIPPED;
+    if (status != 0 && WIFEXITED(status) && WEXITSTATUS(status) == entry->error_status)
         return OUTCOME_FAILED;
 
     gboolean passed = (*entry->passes != '\0' ? WIFEXITED(status) && prints(entry->passes, printed)

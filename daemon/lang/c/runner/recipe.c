@@ -6,7 +6,7 @@
 
 #define COMMAND_VARIANT "(aayayaay)"
 #define STEP_VARIANT "(ub" COMMAND_VARIANT "ayayauau)"
-#define ENTRY_VARIANT "(ayaya" COMMAND_VARIANT "aubbiuayay)"
+#define ENTRY_VARIANT "(ayaya" COMMAND_VARIANT "aubbiiuayayay)"
 #define RECIPE_VARIANT "(ayaya" STEP_VARIANT "a" ENTRY_VARIANT INPUTS_VARIANT SNAPSHOT_VARIANT ")"
 
 Recipe *recipe_new(void)
@@ -36,7 +36,8 @@ Entry *recipe_add_entry(Recipe *recipe, char *name)
                      .commands = g_ptr_array_new(),
                      .programs = g_ptr_array_new(),
                      .passes = "",
-                     .fails = ""};
+                     .fails = "",
+                     .skips = ""};
     g_ptr_array_add(recipe->entries, entry);
     return entry;
 }
@@ -67,10 +68,10 @@ static GVariant *pack_entry(const Entry *entry, GHashTable *numbers)
 
     EACH (const Command, command, entry->commands)
         g_variant_builder_add_value(&commands, pack_command(command));
-    return g_variant_new("(^ay^ay@*@*bbiu^ay^ay)", entry->file, entry->name,
+    return g_variant_new("(^ay^ay@*@*bbiiu^ay^ay^ay)", entry->file, entry->name,
                          g_variant_builder_end(&commands), pack_steps(entry->programs, numbers),
-                         entry->direct, entry->inverted, entry->skip_status, entry->limit_ms,
-                         entry->passes, entry->fails);
+                         entry->direct, entry->inverted, entry->skip_status, entry->error_status,
+                         entry->limit_ms, entry->passes, entry->fails, entry->skips);
 }
 
 gboolean recipe_save(const Recipe *recipe, GError **error)
@@ -165,9 +166,10 @@ static void unpack_entry(Recipe *recipe, GVariant *packed)
     g_autoptr(GVariantIter) programs = NULL;
     GVariant *command;
 
-    g_variant_get(packed, "(^ay^aya*aubbiu^ay^ay)", &entry->file, &entry->name, &commands,
+    g_variant_get(packed, "(^ay^aya*aubbiiu^ay^ay^ay)", &entry->file, &entry->name, &commands,
                   &programs, &entry->direct, &entry->inverted, &entry->skip_status,
-                  &entry->limit_ms, &entry->passes, &entry->fails);
+                  &entry->error_status, &entry->limit_ms, &entry->passes, &entry->fails,
+                  &entry->skips);
     while (g_variant_iter_loop(commands, "@*", &command))
         g_ptr_array_add(entry->commands, unpack_command(recipe, command));
     unpack_steps(recipe, programs, entry->programs);

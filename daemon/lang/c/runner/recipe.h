@@ -21,13 +21,14 @@ typedef struct {
 typedef struct {
     char *file; /* relative; the source that it is reported under */
     char *name;
-    GPtrArray *commands;  /* run in turn, until one fails */
-    GPtrArray *programs;  /* the Steps that link what it needs */
-    gboolean direct;      /* its one command is its first program, which can serve forks */
-    gboolean inverted;    /* it is expected to fail */
-    int skip_status;      /* or 0 */
-    guint limit_ms;       /* or 0 */
-    char *passes, *fails; /* regular expressions over its output, or empty */
+    GPtrArray *commands;          /* run in turn, until one fails */
+    GPtrArray *programs;          /* the Steps that link what it needs */
+    gboolean direct;              /* its one command is its first program, which can serve forks */
+    gboolean inverted;            /* it is expected to fail */
+    int skip_status;              /* or 0 */
+    int error_status;             /* a failure even where one is expected; or 0 */
+    guint limit_ms;               /* or 0 */
+    char *passes, *fails, *skips; /* regular expressions over its output, or empty */
 } Entry;
 
 #define INPUTS_VARIANT "a(ayt)"

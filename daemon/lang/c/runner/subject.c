@@ -196,7 +196,7 @@ void subject_want(const Subject *subject, guint first, guint last)
 static gboolean uses_cmocka(const Entry *entry)
 {
     return entry->direct && !entry->inverted && *entry->passes == '\0' && *entry->fails == '\0' &&
-           step_has_word(entry->programs->pdata[0], "*cmocka*");
+           *entry->skips == '\0' && step_has_word(entry->programs->pdata[0], "*cmocka*");
 }
 
 /* The cases of such an entry have its name before their own. */

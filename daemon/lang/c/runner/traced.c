@@ -22,7 +22,7 @@
     "(^|[;&|({\\n]|\\b(do|then|else)\\s)\\s*(if|elif|while|until)\\s++(?!\\[|test\\s|read\\s)|" \
     "\\|\\|[\\s\\\\]*(true\\b|:|exit 0)|(^|[;\\n])[^|;\\n]*&&[\\s\\\\]*(false\\b|exit [1-9])"
 
-enum { AUTOMAKE_SKIP = 77, LONGEST_NAME = 60 };
+enum { LONGEST_NAME = 60 };
 
 static gboolean is_inline_shell(const Launch *launch)
 {
@@ -179,7 +179,9 @@ static Entry *add_entry(Works *works, const Launch *head, const Launch *run)
         entry->inverted = is_serial(head->parent)
                               ? serial_lists(head, "case \"")
                               : g_strcmp0(option_of(head->parent, "--expect-failure"), "yes") == 0;
-        entry->skip_status = AUTOMAKE_SKIP;
+        entry->skip_status = HARNESS_SKIP;
+        if (g_strcmp0(option_of(head->parent, "--enable-hard-errors"), "no") != 0)
+            entry->error_status = HARNESS_ERROR;
     }
     return entry;
 }
