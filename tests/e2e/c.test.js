@@ -335,10 +335,12 @@ check: tool limit\n\t./tool >out\n\tcmp out expected\n\t./limit\n`,
   assert.equal((await project.json('status', '--wait')).state, 'red');
 });
 
-test('a recipe may expect a program to fail, or forgive it', async (t) => {
+test('a recipe may expect or forgive a failure, and `check` may be a linter', async (t) => {
   const project = workspace(t, {
     'darn.conf': '[search]\nbackground = false\n',
-    Makefile: `check: tool
+    Makefile: `check:
+\tgrep -q main tool.c
+test: tool
 \tif ./tool bad; then exit 1; fi
 \t./tool worse && exit 1; true
 \t./tool worst || true

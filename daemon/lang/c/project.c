@@ -64,6 +64,7 @@ static char *start_message(const System *system, const Census *census, const cha
         {"configure", system->configure},
         {"build", system->build},
         {"test", system->test},
+        {"fallback", system->fallback != NULL ? system->fallback : ""},
         {"hooks", hooks},
         {"spy", spy},
         {"prelude", prelude},
@@ -113,7 +114,9 @@ static Project *project_for(const System *system, const Census *census, const Su
     const char *command = *system->test != '\0' ? system->test : system->build;
 
     project->folder = g_strdup("");
-    project->summary = g_strdup_printf("C programs, going by %s: %s", system->name, command);
+    project->summary =
+        g_strconcat("C programs, going by ", system->name, ": ", command,
+                    system->fallback != NULL ? ", or else " : NULL, system->fallback, NULL);
     project->argv = g_strdupv((char *[]){runner, NULL});
     /* Its cache is out of reach, and a compilation that it spared would go unseen. */
     project->env = g_environ_setenv(g_strdupv((GStrv)survey->env), "CCACHE_DISABLE", "1", TRUE);

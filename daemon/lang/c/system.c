@@ -99,23 +99,29 @@ static char *find_configured(const Kind *kind, const char *root, const char *rel
     return best;
 }
 
-/* The Makefile's target that runs its tests, or NULL. *is_default is whether plain `make` does. */
-static char *test_target(const char *makefile, gboolean *is_default)
+static gboolean has_target(const char *makefile, const char *target)
 {
-    for (const char *const *target = (const char *const[]){"check", "test", "tests", NULL};
-         *target != NULL; target++) {
-        g_autofree char *rule =
-            g_strdup_printf("^([^\\s#:=][^#:=\\n]* )?%s( [^#:=\\n]*)?:(?!=)", *target);
-        g_autofree char *first =
-            g_strdup_printf("\\A(?:(?![\\w-]+\\s*:(?!=)).*\\n)*(?:%s\\s*:|[\\w-]+\\s*:.*\\s%s\\s)",
-                            *target, *target);
+    g_autofree char *rule =
+        g_strdup_printf("^([^\\s#:=][^#:=\\n]* )?%s( [^#:=\\n]*)?:(?!=)", target);
 
-        if (g_regex_match_simple(rule, makefile, G_REGEX_RAW | G_REGEX_MULTILINE, 0)) {
-            *is_default = g_regex_match_simple(first, makefile, G_REGEX_RAW, 0);
-            return g_strdup(*target);
-        }
-    }
-    return NULL;
+    return g_regex_match_simple(rule, makefile, G_REGEX_RAW | G_REGEX_MULTILINE, 0);
+}
+
+/* Whether plain `make` makes it. */
+static gboolean is_default(const char *makefile, const char *target)
+{
+    g_autofree char *first = g_strdup_printf(
+        "\\A(?:(?![\\w-]+\\s*:(?!=)).*\\n)*(?:%s\\s*:|[\\w-]+\\s*:.*\\s%s\\s)", target, target);
+
+    return g_regex_match_simple(first, makefile, G_REGEX_RAW, 0);
+}
+
+/* The first of these targets that the Makefile has, or the list's end. */
+static const char *const *find_target(const char *makefile, const char *const *targets)
+{
+    while (*targets != NULL && !has_target(makefile, *targets))
+        targets++;
+    return targets;
 }
 
 static char *spell(const char *template, const char *folder, const Settings *settings)
@@ -143,18 +149,24 @@ static void replace(char **line, const char *with)
     *line = g_strdup(with);
 }
 
-/* FALSE if the Makefile has no tests. */
+/* FALSE if the Makefile has no tests. Of two targets, the first may be only a linter. */
 static gboolean aim_make(System *system, const char *root)
 {
+    static const char *const targets[] = {"check", "test", "tests", NULL};
     g_autofree char *makefile = read_in(root, system->manifest);
-    gboolean is_default = FALSE;
-    g_autofree char *target = test_target(makefile, &is_default);
-    g_autofree char *line = g_strjoin(" ", system->test, target, NULL);
+    const char *const *target = find_target(makefile, targets);
 
+    if (*target == NULL)
+        return FALSE;
+
+    const char *other = *find_target(makefile, target + 1);
+    g_autofree char *line = g_strjoin(" ", system->test, *target, NULL);
+
+    system->fallback = other != NULL ? g_strjoin(" ", system->test, other, NULL) : NULL;
     replace(&system->test, line);
-    if (is_default)
+    if (is_default(makefile, *target))
         replace(&system->build, "");
-    return target != NULL;
+    return TRUE;
 }
 
 /* A test command of the user's knows nothing of a folder that darn would configure. */
@@ -166,6 +178,7 @@ static void obey(System *system, const Settings *settings)
     }
     if (settings->command != NULL) {
         replace(&system->test, settings->command);
+        replace(&system->fallback, NULL);
         system->harness = "";
     }
     if (settings->build != NULL)
@@ -179,16 +192,17 @@ static System *system_new(const Kind *kind, char *manifest, const char *configur
     const char *folder = kind == make ? "." : configured != NULL ? configured : OWN_FOLDER;
     System *system = g_new(System, 1);
 
-    *system = (System){kind->name,
-                       kind->program,
-                       kind->harness,
-                       manifest,
-                       g_strdup(folder),
-                       spell(configured != NULL ? "" : kind->configure, folder, settings),
-                       spell(kind->build, folder, settings),
-                       spell(kind->test, folder, settings),
-                       configured != NULL &&
-                           (!g_str_equal(configured, ".") || kind->source_line != NULL)};
+    *system =
+        (System){kind->name,
+                 kind->program,
+                 kind->harness,
+                 manifest,
+                 g_strdup(folder),
+                 spell(configured != NULL ? "" : kind->configure, folder, settings),
+                 spell(kind->build, folder, settings),
+                 spell(kind->test, folder, settings),
+                 configured != NULL && (!g_str_equal(configured, ".") || kind->source_line != NULL),
+                 NULL};
     if (kind == make && !aim_make(system, survey->root) && settings->command == NULL) {
         system_free(system);
         return NULL;
@@ -201,9 +215,9 @@ static System *by_command_alone(const Settings *settings)
 {
     System *system = g_new(System, 1);
 
-    *system = (System){"darn.conf",           "sh",          "",
-                       g_strdup("darn.conf"), g_strdup("."), g_strdup(""),
-                       g_strdup(""),          g_strdup(""),  FALSE};
+    *system = (System){"darn.conf",   "sh",         "",           g_strdup("darn.conf"),
+                       g_strdup("."), g_strdup(""), g_strdup(""), g_strdup(""),
+                       FALSE,         NULL};
     obey(system, settings);
     return system;
 }
@@ -235,6 +249,7 @@ void system_free(System *system)
     g_free(system->configure);
     g_free(system->build);
     g_free(system->test);
+    g_free(system->fallback);
     g_free(system);
 }
 

@@ -16,6 +16,7 @@ typedef struct {
     char *folder;        /* that the build goes in */
     char *configure, *build, *test;
     gboolean borrows; /* its folder is the user's, and names the sources by their real path */
+    char *fallback;   /* for when `test` starts no built program; may be NULL */
 } System;
 
 /* NULL if the workspace has no build with tests. */

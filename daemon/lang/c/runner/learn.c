@@ -67,10 +67,18 @@ static void follow(Lesson *lesson, const char *phase, gint64 since)
     const char *line = member_text(session.start, phase);
 
     if (*line != '\0' &&
-        trace_run(line, since, g_str_equal(phase, "test"), lesson->launches, lesson->printed) !=
+        trace_run(line, since, !g_str_equal(phase, "build"), lesson->launches, lesson->printed) !=
             0 &&
         lesson->failed == NULL)
         lesson->failed = line;
+}
+
+static gboolean has_met_test(const Lesson *lesson)
+{
+    EACH (const Launch, launch, lesson->launches)
+        if (launch->stubbed)
+            return TRUE;
+    return FALSE;
 }
 
 static void take_in(Lesson *lesson, const Launch *launch, gboolean traced)
@@ -235,6 +243,8 @@ static Recipe *learn(GError **error)
     if (configured) {
         follow(&lesson, "build", footprint_since(footprint));
         follow(&lesson, "test", footprint_since(footprint));
+        if (!has_met_test(&lesson))
+            follow(&lesson, "fallback", footprint_since(footprint));
     }
     footprint_finish(footprint, lesson.read, lesson.written);
     if (!configured)
