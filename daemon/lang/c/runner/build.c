@@ -76,6 +76,16 @@ static Hash hash_command(const Command *command)
     return hash_add_string(hash, portable(command->folder));
 }
 
+static Hash hash_of_inputs(void)
+{
+    static Hash hash;
+
+    if (hash == 0 && session.recipe != NULL)
+        hash = hash_data(g_variant_get_data(session.recipe->inputs),
+                         g_variant_get_size(session.recipe->inputs));
+    return hash;
+}
+
 static void plan_add(Plan *plan, const Step *step, Flavor flavor)
 {
     Task *task = g_new0(Task, 1);
@@ -95,9 +105,7 @@ static void plan_add(Plan *plan, const Step *step, Flavor flavor)
     }
     /* It may also take in any of the recipe's inputs: a linker script, or a file that a macro
      * names. */
-    if (session.recipe != NULL)
-        task->key = hash_add(task->key, hash_data(g_variant_get_data(session.recipe->inputs),
-                                                  g_variant_get_size(session.recipe->inputs)));
+    task->key = hash_add(task->key, hash_of_inputs());
     task->product = store_path(task->key, step->kind == STEP_COMPILE ? ".o" : "", task->fleeting);
     g_ptr_array_add(plan->tasks, task);
     g_hash_table_insert(plan->by_step, (gpointer)step, task);

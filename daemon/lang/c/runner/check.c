@@ -111,9 +111,8 @@ static GPtrArray *programs_of(const json_t *trials)
     json_t *trial;
 
     json_array_foreach (trials, i, trial)
-        EACH (const Entry, entry, session.recipe->entries)
-            if (g_str_equal(entry->file, member_text(trial, "file")))
-                g_ptr_array_extend(programs, entry->programs, NULL, NULL);
+        EACH (const Entry, entry, recipe_entries_in(session.recipe, member_text(trial, "file")))
+            g_ptr_array_extend(programs, entry->programs, NULL, NULL);
     return programs;
 }
 
@@ -128,10 +127,8 @@ static gboolean sanitize(Findings *findings, const json_t *request)
     if (programs->len == 0 || !build(programs, FLAVOR_SANITIZED, NULL, NULL))
         return FALSE;
     json_array_foreach (json_object_get(request, "trials"), i, trial)
-        EACH (const Entry, entry, session.recipe->entries) {
-            Subject *subject = g_str_equal(entry->file, member_text(trial, "file"))
-                                   ? subject_get(entry, FLAVOR_SANITIZED, NULL)
-                                   : NULL;
+        EACH (const Entry, entry, recipe_entries_in(session.recipe, member_text(trial, "file"))) {
+            Subject *subject = subject_get(entry, FLAVOR_SANITIZED, NULL);
 
             if (subject != NULL)
                 heard &= add_reports(findings, subject, member_number(trial, "ms"),

@@ -128,10 +128,12 @@ static char *mentions_of(const Entry *entry, const Step *heart)
 
 static gboolean is_mentioned(const Step *program, const char *mentions)
 {
-    g_autofree char *name = g_regex_escape_string(strrchr(program->output, '/') + 1, -1);
-    g_autofree char *pattern = g_strdup_printf("[\"/ =]%s[\" ]", name);
+    const char *name = strrchr(program->output, '/') + 1;
 
-    return g_regex_match_simple(pattern, mentions, G_REGEX_RAW, 0);
+    for (const char *at = mentions; *at != '\0' && (at = strstr(at + 1, name)) != NULL;)
+        if (strchr("\"/ =", at[-1]) != NULL && strspn(at + strlen(name), "\" ") > 0)
+            return TRUE;
+    return FALSE;
 }
 
 static void make_unique(Entry *entry, GHashTable *taken)
@@ -146,21 +148,22 @@ static void make_unique(Entry *entry, GHashTable *taken)
 void harness_finish(Works *works, GHashTable *written)
 {
     g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GHashTable) hearts = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) hearts = g_hash_table_new(NULL, NULL); /* by program */
 
     EACH (Entry, entry, works->recipe->entries) {
-        const Step *program = each_at(entry->programs, 0);
-        const Step *heart = program != NULL ? heart_of(program, written) : NULL;
+        Step *program = each_at(entry->programs, 0);
 
-        g_hash_table_insert(hearts, entry, (gpointer)heart);
-        entry->file = file_of(entry, heart, written);
+        if (program != NULL && !g_hash_table_contains(hearts, program))
+            g_hash_table_insert(hearts, program, (gpointer)heart_of(program, written));
+        entry->file = file_of(entry, g_hash_table_lookup(hearts, program), written);
         make_unique(entry, taken);
     }
 
     g_autoptr(GPtrArray) spare = spare_programs(works);
 
     EACH (Entry, entry, works->recipe->entries) {
-        g_autofree char *mentions = mentions_of(entry, g_hash_table_lookup(hearts, entry));
+        g_autofree char *mentions =
+            mentions_of(entry, g_hash_table_lookup(hearts, each_at(entry->programs, 0)));
 
         EACH (Step, program, spare)
             if (!g_ptr_array_find(entry->programs, program, NULL) &&
