@@ -96,21 +96,29 @@ char *describe_missed_branch(const json_t *branch)
     return format("`%s` is missed", member_text(branch, "code"));
 }
 
-static const json_t *on_line(const json_t *file, const char *member, long long line)
+/* A file's items by their line: an array of arrays, with null where a line has none. */
+static json_t *by_line(const json_t *file, const char *member)
 {
-    const json_t *item;
+    json_t *table = must(json_array()), *item;
     size_t index;
 
-    json_array_foreach (json_object_get(file, member), index, item)
-        if (member_int(item, "line") == line)
-            return item;
-    return NULL;
+    json_array_foreach (json_object_get(file, member), index, item) {
+        const long long line = member_int(item, "line");
+
+        while ((long long)json_array_size(table) <= line)
+            json_array_append_new(table, json_null());
+        if (json_is_null(json_array_get(table, (size_t)line)))
+            json_array_set_new(table, (size_t)line, must(json_array()));
+        json_array_append(json_array_get(table, (size_t)line), item);
+    }
+    return table;
 }
 
 /* Returns the first branch that it names. */
-static const json_t *put_source_line(const json_t *file, long long number, const char *text)
+static const json_t *put_source_line(const json_t *line, const json_t *branches, long long number,
+                                     const char *text)
 {
-    const json_t *line = on_line(file, "lines", number), *first = NULL, *branch;
+    const json_t *first = NULL, *branch;
     const bool missed = line && !member_flag(line, "covered");
     size_t index;
 
@@ -123,8 +131,8 @@ static const json_t *put_source_line(const json_t *file, long long number, const
         put(STYLE_ADDED, "%6lld", member_int(line, "tests"));
     put(STYLE_FAINT, " | ");
     put_line(missed ? STYLE_REMOVED : STYLE_PLAIN, "%s", text);
-    json_array_foreach (json_object_get(file, "branches"), index, branch) {
-        if (missed || member_int(branch, "line") != number || member_flag(branch, "covered"))
+    json_array_foreach (branches, index, branch) {
+        if (missed || member_flag(branch, "covered"))
             continue;
         put(STYLE_FAINT, "%12s | ", "");
         put(STYLE_WARNING, "^ %lld:%lld:%s ", number, member_int(branch, "column"),
@@ -161,6 +169,8 @@ void render_covered_source(const Invocation *invocation, const json_t *result)
     const json_t *file = member_at(result, "files", 0), *next = NULL;
     AUTO_FREE char *path = format("%s/%s", member_text(result, "root"), member_text(file, "file"));
     AUTO_FREE char *text = NULL;
+    json_auto_t *lines = by_line(file, "lines");
+    json_auto_t *branches = by_line(file, "branches");
     FILE *stream = fopen(path, "re");
     size_t room = 0;
 
@@ -170,7 +180,9 @@ void render_covered_source(const Invocation *invocation, const json_t *result)
             continue;
         text[strcspn(text, "\r\n")] = '\0';
 
-        const json_t *missed = put_source_line(file, number, text);
+        const json_t *missed =
+            put_source_line(json_array_get(json_array_get(lines, (size_t)number), 0),
+                            json_array_get(branches, (size_t)number), number, text);
 
         next = next ? next : missed;
     }

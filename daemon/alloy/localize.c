@@ -12,9 +12,9 @@ typedef struct {
 
 typedef struct {
     Inquiry *inquiry;
-    const Remedy *saved;
     Report *report;
     guint paragraph;
+    Spectrum commands; /* of that paragraph */
     guint nodes;
     gboolean edited; /* the formula being weighed */
     Arena arena;
@@ -94,7 +94,6 @@ static void add_suspects(const Localizing *localizing, guint offset, const Spect
                          double weight)
 {
     const Spec *spec = localizing->inquiry->spec;
-    Spectrum commands = spectrum_of_commands(spec, localizing->saved, localizing->paragraph);
 
     for (Formula formula = 0; formula < FORMULAS; formula++) {
         Suspect suspect = {
@@ -103,8 +102,8 @@ static void add_suspects(const Localizing *localizing, guint offset, const Spect
             .ochiai = suspicion(FORMULA_OCHIAI, spectrum),
             .tarantula = suspicion(FORMULA_TARANTULA, spectrum),
             .jaccard = suspicion(FORMULA_JACCARD, spectrum),
-            .failing = (guint)commands.failing,
-            .passing = (guint)commands.passing,
+            .failing = (guint)localizing->commands.failing,
+            .passing = (guint)localizing->commands.passing,
             .edited = localizing->edited,
             .formula = formula,
         };
@@ -153,7 +152,7 @@ static gboolean weigh_node(const Cursor *cursor, gpointer data)
     if (expr_is_formula(expr) && localizing->nodes++ < MOST_NODES)
         spectrum = spectrum_of_instances(localizing, cursor);
     if (spectrum.all_failing == 0)
-        spectrum = spectrum_of_commands(spec, localizing->saved, localizing->paragraph);
+        spectrum = localizing->commands;
     if (spectrum.failing > 0)
         add_suspects(localizing, manuscript_token(spec->manuscript, expr->origin->first)->start,
                      &spectrum, prior_of(localizing, expr));
@@ -163,13 +162,14 @@ static gboolean weigh_node(const Cursor *cursor, gpointer data)
 void localize_model(Inquiry *inquiry, const Remedy *saved, Report *report)
 {
     const Spec *spec = inquiry->spec;
-    Localizing localizing = {inquiry, saved, report, .paragraph = 0};
+    Localizing localizing = {inquiry, report, .paragraph = 0};
 
     arena_init(&localizing.arena);
     for (guint p = 0; p < spec->paragraph_count; p++) {
         Spectrum commands = spectrum_of_commands(spec, saved, p);
 
         localizing.paragraph = p;
+        localizing.commands = commands;
         localizing.edited = inquiry->edited[p];
         if (spec->paragraphs[p].standing > STANDING_EXPECTATION || commands.failing == 0)
             continue;
@@ -185,7 +185,8 @@ void localize_model(Inquiry *inquiry, const Remedy *saved, Report *report)
 void localize_at(Inquiry *inquiry, const Remedy *saved, guint paragraph, guint offset,
                  Report *report)
 {
-    add_suspects(
-        &(Localizing){inquiry, saved, report, paragraph, .edited = inquiry->edited[paragraph]},
-        offset, &(Spectrum){1, 1, 0, 1}, 1);
+    add_suspects(&(Localizing){inquiry, report, paragraph,
+                               spectrum_of_commands(inquiry->spec, saved, paragraph),
+                               .edited = inquiry->edited[paragraph]},
+                 offset, &(Spectrum){1, 1, 0, 1}, 1);
 }

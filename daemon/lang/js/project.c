@@ -267,9 +267,10 @@ static gboolean repeats(const Step *step, const GPtrArray *steps)
     g_autofree char *text = step_text(step, "");
 
     EACH (Step, earlier, steps) {
-        g_autofree char *other = step_text(earlier, "");
+        g_autofree char *other =
+            g_str_equal(earlier->folder, step->folder) ? step_text(earlier, "") : NULL;
 
-        if (g_str_equal(text, other))
+        if (g_strcmp0(text, other) == 0)
             return earlier != step;
     }
     return FALSE;
