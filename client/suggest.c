@@ -10,10 +10,10 @@ enum { MAX_WORD = 24, MAX_DISTANCE = 2, MIN_PREFIX = 3 };
 static const struct {
     const char *word, *command;
 } synonyms[] = {
-    {"fix", "repair"},  {"run", "repair"},  {"test", "rerun"},     {"check", "status"},
-    {"start", "watch"}, {"add", "watch"},   {"remove", "unwatch"}, {"ls", "list"},
-    {"diff", "show"},   {"revert", "undo"}, {"ignore", "dismiss"}, {"reject", "dismiss"},
-    {"explain", "why"}, {"kill", "stop"},   {"quit", "stop"},      {"version", "--version"},
+    {"fix", "repair"},  {"run", "repair"},  {"test", "rerun"},        {"check", "status"},
+    {"start", "watch"}, {"add", "watch"},   {"remove", "unwatch"},    {"ls", "list"},
+    {"diff", "show"},   {"revert", "undo"}, {"ignore", "dismiss"},    {"explain", "why"},
+    {"kill", "stop"},   {"quit", "stop"},   {"version", "--version"},
 };
 
 /* Edit distance, with a swap of neighbours counting as one edit. */

@@ -237,9 +237,5 @@ ExitStatus server_run(json_t **error)
     daemon_listen(&handlers);
     while (serve_once(error))
         continue;
-
-    const bool was_shut_down = stage == STAGE_SHUT_DOWN;
-
-    shut_down(NULL);
-    return was_shut_down ? EXIT_GREEN : EXIT_RED;
+    return stage == STAGE_SHUT_DOWN ? EXIT_GREEN : EXIT_RED;
 }

@@ -82,10 +82,8 @@ static json_t *solve(Inquiry *inquiry, const char *text, Query query, guint limi
         return answer;
     inquiry->machine->slab.work += SOLVE_MS * WORK_MS;
     answer = recall(inquiry, key);
-    if (answer != NULL && (!json_is_true(json_object_get(answer, "late")) ||
-                           runner_number(answer, "limit") >= limit_ms)) {
-        inquiry->cached++;
-    } else {
+    if (answer == NULL || (json_is_true(json_object_get(answer, "late")) &&
+                           runner_number(answer, "limit") < limit_ms)) {
         json_decref(answer);
         g_clear_error(&inquiry->error);
         answer = analyzer_call(

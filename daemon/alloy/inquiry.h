@@ -40,7 +40,7 @@ typedef struct {
     gboolean *edited;  /* for each paragraph, since the model was last green */
     GHashTable *green; /* the spec_hash() of each body and formula back then; may be NULL */
     guint64 candidates, evaluations;
-    guint solved, cached;
+    guint solved;
     GError *error; /* why the Analyzer last refused */
 } Inquiry;
 
