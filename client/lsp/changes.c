@@ -1,11 +1,11 @@
 #include "client/lsp/changes.h"
 
 #include "client/member.h"
+#include "client/render/changes.h"
 
 bool change_is_news(const json_t *change, const json_t *report)
 {
-    return member_is(change, "verdict", "changed") && !*member_text(change, "restores") &&
-           member_count(report, "fixes") == 0;
+    return change_is_open(change) && member_count(report, "fixes") == 0;
 }
 
 char *change_summary(const json_t *change)

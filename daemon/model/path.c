@@ -31,3 +31,10 @@ gboolean path_is_plain(const char *path)
 
     return *path != '\0' && g_str_equal(canonical + 1, path);
 }
+
+gboolean path_exists(const char *folder, const char *name)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+
+    return g_file_test(path, G_FILE_TEST_EXISTS);
+}

@@ -1,4 +1,4 @@
-/* Paths as text: nothing here looks at the disk. */
+/* Paths as text. Only path_exists() looks at the disk. */
 #pragma once
 
 #include <glib.h>
@@ -12,3 +12,5 @@ const char *path_under(const char *path, GStrv folders);
 
 /* Whether it is relative, with no empty name, "." or "..". */
 gboolean path_is_plain(const char *path);
+
+gboolean path_exists(const char *folder, const char *name);

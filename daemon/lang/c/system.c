@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "lang/c/c.h"
+#include "model/path.h"
 
 /* It exists only in the runners' views. */
 #define OWN_FOLDER ".darn-build"
@@ -32,13 +33,6 @@ static const Kind kinds[] = {
 
 static const Kind *const make = &kinds[G_N_ELEMENTS(kinds) - 1];
 
-static gboolean holds(const char *folder, const char *name)
-{
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-
-    return g_file_test(path, G_FILE_TEST_EXISTS);
-}
-
 static char *read_in(const char *folder, const char *name)
 {
     g_autofree char *path = g_build_filename(folder, name, NULL);
@@ -52,7 +46,7 @@ static char *manifest_in(const Kind *kind, const char *folder)
     g_auto(GStrv) names = g_strsplit(kind->manifests, " ", 0);
 
     for (char **name = names; *name != NULL; name++)
-        if (holds(folder, *name))
+        if (path_exists(folder, *name))
             return g_strdup(*name);
     return NULL;
 }
@@ -62,10 +56,10 @@ static gboolean is_configured(const Kind *kind, const char *root, const char *re
 {
     g_autofree char *folder = g_build_filename(root, relative, NULL);
 
-    if (kind->marker == NULL || !holds(folder, kind->marker))
+    if (kind->marker == NULL || !path_exists(folder, kind->marker))
         return FALSE;
     if (kind->source_line == NULL)
-        return holds(folder, "Makefile");
+        return path_exists(folder, "Makefile");
 
     g_autofree char *text = read_in(folder, kind->marker);
     g_autofree char *line = g_strconcat(kind->source_line, root, NULL);
@@ -295,7 +289,7 @@ gboolean system_is_output(const char *folder, const char *name)
     g_autofree char *path = g_build_filename(folder, name, NULL);
 
     for (const Kind *kind = kinds; kind < make; kind++)
-        if (holds(path, kind->marker) && !holds_build(path, kind))
+        if (path_exists(path, kind->marker) && !holds_build(path, kind))
             return TRUE;
     return text_among(text_of(name), "CMakeFiles autom4te.cache .deps .libs");
 }

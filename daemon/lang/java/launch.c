@@ -5,6 +5,7 @@
 
 #include "lang/toolchain.h"
 #include "model/each.h"
+#include "model/environ.h"
 #include "model/error.h"
 
 #define GET_A_JDK "install a JDK, version 17 or later (apt install default-jdk-headless)"
@@ -147,19 +148,6 @@ static GStrv argv_for(const char *java, const char *jar, const GPtrArray *module
     return g_strv_builder_end(argv);
 }
 
-static GStrv env_for(const JavaModule *module, const Survey *survey)
-{
-    GStrv env = g_strdupv((GStrv)survey->env);
-
-    for (GStrv variable = module->environment; *variable != NULL; variable++) {
-        g_auto(GStrv) parts = g_strsplit(*variable, "=", 2);
-
-        if (parts[0] != NULL && parts[1] != NULL)
-            env = g_environ_setenv(env, parts[0], parts[1], TRUE);
-    }
-    return env;
-}
-
 /* Those outside the workspace, and where their links lead. */
 static void show_libraries(GHashTable *visible, GStrv paths, const char *root)
 {
@@ -201,7 +189,8 @@ gboolean java_launch_prepare(Project *project, const GPtrArray *modules, const S
     if (java == NULL || !check_version(home, error))
         return FALSE;
     project->argv = argv_for(java, jar, modules, survey);
-    project->env = env_for(modules->pdata[0], survey);
+    project->env = environ_overlay(g_strdupv((GStrv)survey->env),
+                                   ((const JavaModule *)modules->pdata[0])->environment);
     project->visible = visible_for(home, modules, survey);
     return TRUE;
 }

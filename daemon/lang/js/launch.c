@@ -2,6 +2,7 @@
 
 #include "lang/toolchain.h"
 #include "model/each.h"
+#include "model/environ.h"
 #include "model/error.h"
 
 #include <stdlib.h>

@@ -1,4 +1,5 @@
 /* Decides which steps of a workspace's test scripts are tests, and makes a Project of each. */
+#include "exec/runner.h"
 #include "lang/js/js.h"
 #include "lang/js/launch.h"
 #include "lang/js/script.h"
@@ -199,13 +200,6 @@ static char *command_for(const Step *tests, const GPtrArray *steps)
     return last == tests ? g_strdup(command->str) : NULL;
 }
 
-static json_t *json_text(const char *text)
-{
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-
-    return json_string(valid);
-}
-
 /* Where the shell has work to do, `words` has the arguments as they were written. */
 static void add_arguments(json_t *start, const Step *step)
 {
@@ -215,12 +209,12 @@ static void add_arguments(json_t *start, const Step *step)
     EACH (char, word, step->arguments) {
         g_autofree char *value = shell_value(word, NULL);
 
-        json_array_append_new(json_object_get(start, "args"), json_text(value));
+        json_array_append_new(json_object_get(start, "args"), runner_string(value));
         g_string_append_printf(words, " %s", word);
         expands |= shell_expands(word);
     }
     if (expands)
-        json_object_set_new(start, "words", json_text(words->str + 1));
+        json_object_set_new(start, "words", runner_string(words->str + 1));
 }
 
 static char *summarize(const Step *step, const char *command, const char *build)
@@ -246,11 +240,11 @@ static Project *project_new(const Step *step, const char *command, const char *b
     json_auto_t *start = json_pack("{ss ss s[]}", "op", "start", "framework", framework, "args");
 
     if (command != NULL)
-        json_array_append_new(json_object_get(start, "args"), json_text(command));
+        json_array_append_new(json_object_get(start, "args"), runner_string(command));
     else
         add_arguments(start, step);
     if (*build != '\0')
-        json_object_set_new(start, "build", json_text(build));
+        json_object_set_new(start, "build", runner_string(build));
     project->folder = g_strdup(step->folder);
     project->summary = summarize(step, command, build);
     project->start = json_dumps(start, JSON_COMPACT);

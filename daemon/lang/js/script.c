@@ -1,6 +1,7 @@
 #include "lang/js/script.h"
 
 #include "model/each.h"
+#include "model/environ.h"
 #include "model/glob.h"
 
 #include <string.h>
@@ -8,7 +9,7 @@
 /* A script that is being followed. */
 typedef struct Call {
     const struct Call *caller;
-    Place place;
+    Whereabouts place;
     gboolean prepares; /* it is a pre-script, or one runs it */
 } Call;
 
@@ -65,7 +66,7 @@ static gboolean is_linting(const Step *step, const char *name)
 /* `call` names the script. `extra` is added to its text. */
 static void follow_script(Trail *trail, const Call *call, const char *extra)
 {
-    const Place *place = &call->place;
+    const Whereabouts *place = &call->place;
     const char *script = package_script(place->package, place->event);
     g_autofree char *earlier = g_strconcat("pre", place->event, NULL);
     Call before = {.caller = call, .place = *place, .prepares = TRUE};

@@ -1,6 +1,7 @@
 #include "lang/js/step.h"
 
 #include "model/each.h"
+#include "model/environ.h"
 
 #include <string.h>
 
@@ -48,16 +49,6 @@ static const struct {
     "--report-dir --temp-dir --temp-directory --lines --branches --functions --statements -c " \
     "--config --nycrc-path --src --dir --report --root --print"
 
-GStrv environ_overlay(GStrv env, GStrv variables)
-{
-    for (GStrv entry = variables; entry != NULL && *entry != NULL; entry++) {
-        g_auto(GStrv) parts = g_strsplit(*entry, "=", 2);
-
-        env = g_environ_setenv(env, parts[0], parts[1], TRUE);
-    }
-    return env;
-}
-
 /* The raw word at this index, or "". */
 static const char *word_at(const Step *step, guint index)
 {
@@ -99,7 +90,7 @@ static StepKind purpose_of(const char *program)
     return STEP_OTHER;
 }
 
-static char *value_of(const Step *step, const Place *place, const char *word)
+static char *value_of(const Step *step, const Whereabouts *place, const char *word)
 {
     g_auto(GStrv) env = environ_overlay(g_strdupv(place->env), step->variables);
 
@@ -164,7 +155,7 @@ static gboolean unwrap_coverage(Step *step, const char *program)
 }
 
 /* Takes one assignment or launcher off the front. */
-static gboolean unwrap(Step *step, const Place *place)
+static gboolean unwrap(Step *step, const Whereabouts *place)
 {
     g_autofree char *program = step_program(step);
     const gboolean executes =
@@ -263,7 +254,7 @@ static char *node_flag(const Step *step, guint *at)
 }
 
 /* `node [flags] file`, where the file may be a framework's, or `node --test`. */
-static void read_node(Step *step, const Place *place)
+static void read_node(Step *step, const Whereabouts *place)
 {
     gboolean tests = FALSE;
     guint at = 1;
@@ -328,7 +319,7 @@ static gboolean is_needless(const Step *step, const char *program)
            (step->kind != STEP_FRAMEWORK && MATCHES(step->rest, "\\|\\s*\\S*(coveralls|codecov)"));
 }
 
-static void classify(Step *step, const Place *place)
+static void classify(Step *step, const Whereabouts *place)
 {
     g_autofree char *program = step_program(step);
 
@@ -351,7 +342,7 @@ static void classify(Step *step, const Place *place)
         step->kind = STEP_BUILD;
 }
 
-Step *step_new(const ShellCommand *command, const Place *place)
+Step *step_new(const ShellCommand *command, const Whereabouts *place)
 {
     Step *step = g_new0(Step, 1);
     /* A formatter would hide the TAP, and its exit status the command's. */

@@ -37,9 +37,9 @@ typedef struct {
     const char *event, *folder;
     GStrv variables; /* set by the scripts so far */
     GStrv env;       /* what those are laid over */
-} Place;
+} Whereabouts;
 
-Step *step_new(const ShellCommand *command, const Place *place);
+Step *step_new(const ShellCommand *command, const Whereabouts *place);
 void step_free(Step *step);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Step, step_free)
 
@@ -48,6 +48,3 @@ char *step_program(const Step *step);
 
 /* The step as shell text, to be run in `folder`. */
 char *step_text(const Step *step, const char *folder);
-
-/* `env` with these NAME=value entries laid over it. Takes `env`. */
-GStrv environ_overlay(GStrv env, GStrv variables);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "lang/toolchain.h"
+#include "model/environ.h"
 #include "model/error.h"
 
 /* NULL unless the prefix holds an interpreter. */
@@ -68,15 +69,10 @@ static void prepend(GStrv *env, const char *name, const char *folder)
 
 static GStrv env_for(const char *python, const char *const *variables, const Survey *survey)
 {
-    GStrv env = g_strdupv((GStrv)survey->env);
+    GStrv env = environ_overlay(g_strdupv((GStrv)survey->env), (GStrv)variables);
     g_autofree char *bin = g_path_get_dirname(python);
     g_autofree char *runner = g_build_filename(survey->data_dir, "python", NULL);
 
-    for (; *variables != NULL; variables++) {
-        g_auto(GStrv) parts = g_strsplit(*variables, "=", 2);
-
-        env = g_environ_setenv(env, parts[0], parts[1], TRUE);
-    }
     if (g_str_has_prefix(bin, survey->root))
         prepend(&env, "PATH", bin);
     prepend(&env, "PYTHONPATH", runner);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "lang/python/python.h"
+#include "model/path.h"
 
 enum { LONGEST_NAME = 72 };
 
@@ -15,13 +16,6 @@ typedef struct {
     GPtrArray *imports; /* lines that the test needs */
 } Pen;
 
-static gboolean holds(const char *root, const char *folder, const char *name)
-{
-    g_autofree char *path = g_build_filename(root, folder, name, NULL);
-
-    return g_file_test(path, G_FILE_TEST_EXISTS);
-}
-
 /* Whether imports start from this folder. */
 static gboolean is_on_path(const Desk *desk, const char *folder)
 {
@@ -31,7 +25,7 @@ static gboolean is_on_path(const Desk *desk, const char *folder)
     g_autofree char *own = g_path_get_dirname(desk->path);
 
     return g_str_equal(folder, ".") ||
-           (!holds(desk->root, folder, "__init__.py") &&
+           (!path_exists(whole, "__init__.py") &&
             (g_str_equal(name, "src") || project != NULL || g_str_equal(folder, own)));
 }
 
@@ -295,10 +289,11 @@ static char *new_path(const char *root, const Source *subject, const Source *mod
     g_autofree char *package = g_path_get_dirname(subject->path);
     g_autofree char *stem = g_path_get_basename(
         g_str_has_suffix(subject->path, "/__init__.py") ? package : subject->path);
+    g_autofree char *whole = g_build_filename(root, folder, NULL);
     g_autofree char *name = NULL;
 
     stem[strcspn(stem, ".")] = '\0';
-    for (guint i = 1; name == NULL || holds(root, folder, name); i++) {
+    for (guint i = 1; name == NULL || path_exists(whole, name); i++) {
         g_free(name);
         name = i == 1 ? g_strdup_printf("test_%s.py", stem)
                       : g_strdup_printf("test_%s_%u.py", stem, i);

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "lang/c/hooks/console.h"
+#include "model/environ.h"
 
 enum { CHUNK = 64 << 10, MOST_PRINTED = 16 << 20 };
 
@@ -67,14 +68,8 @@ void command_setenv(Command *command, const char *name, const char *value)
 
 static GStrv whole_env(const Command *command)
 {
-    GStrv env = g_get_environ();
+    GStrv env = environ_overlay(g_get_environ(), command->env);
 
-    for (char **entry = command->env; *entry != NULL; entry++) {
-        g_auto(GStrv) parts = g_strsplit(*entry, "=", 2);
-
-        if (parts[0] != NULL && parts[1] != NULL)
-            env = g_environ_setenv(env, parts[0], parts[1], TRUE);
-    }
     return g_environ_setenv(env, "PWD", command->folder, TRUE);
 }
 
