@@ -23,6 +23,7 @@ liblang_a_SOURCES += daemon/lang/js/launch.h
 liblang_a_SOURCES += daemon/lang/js/package.c
 liblang_a_SOURCES += daemon/lang/js/package.h
 liblang_a_SOURCES += daemon/lang/js/project.c
+liblang_a_SOURCES += daemon/lang/js/refine.c
 liblang_a_SOURCES += daemon/lang/js/samples.c
 liblang_a_SOURCES += daemon/lang/js/samples.h
 liblang_a_SOURCES += daemon/lang/js/samples_typed.c

@@ -6,6 +6,7 @@ liblang_a_SOURCES += daemon/lang/java/java.h
 liblang_a_SOURCES += daemon/lang/java/launch.c
 liblang_a_SOURCES += daemon/lang/java/launch.h
 liblang_a_SOURCES += daemon/lang/java/project.c
+liblang_a_SOURCES += daemon/lang/java/refine.c
 liblang_a_SOURCES += daemon/lang/java/scripting.c
 liblang_a_SOURCES += daemon/lang/java/vocabulary.c
 liblang_a_SOURCES += daemon/lang/java/writer.c
