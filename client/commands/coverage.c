@@ -1,5 +1,6 @@
 #include "client/render/coverage.h"
 #include "client/member.h"
+#include "client/render/lcov.h"
 
 #include <limits.h>
 
