@@ -1,6 +1,7 @@
-/* All that the client prints passes through here, and nothing that passes can drive a terminal:
- * control characters, bidirectional overrides and invalid bytes come out as escapes like `\x1b`.
- * That includes newlines, so a line ends only by put_line() or end_line(). */
+/* Text for a person to read. Nothing that passes through here can drive a terminal: control
+ * characters, bidirectional overrides and invalid bytes come out as escapes like `\x1b`. That
+ * includes newlines, so a line ends only by put_line() or end_line(). What is printed another way,
+ * such as a patch or a picture, is its printer's to escape. */
 #pragma once
 
 #include "client/memory.h"

@@ -144,10 +144,10 @@ void hunt_free(Hunt *hunt)
 
 /* Distances */
 
-/* Where the commands allow many meanings, the nearest to the author's is the best guess. */
 /* For a paragraph whose own cannot be measured, which would otherwise always look the nearer. */
 #define USUAL_DRIFT 0.3
 
+/* Where the commands allow many meanings, the nearest to the author's is the best guess. */
 guint hunt_distance(Hunt *hunt, Draft draft)
 {
     Inquiry *inquiry = hunt->inquiry;
