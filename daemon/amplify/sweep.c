@@ -295,7 +295,7 @@ static gboolean run_round(Sweep *sweep, gboolean repeats)
 
         json_auto_t *done =
             pool_call(sweep->pool, USE_SCREEN, schemata_scene(sweep->schemata),
-                      json_pack("{ss sb so sO so sO}", "op", "screen", "thrifty", TRUE, "support",
+                      json_pack("{ss so sO so sO}", "op", "screen", "support",
                                 trial_support(sweep->sought, sweep->tests->pdata[0]), "lenses",
                                 schemata_lenses(sweep->schemata), "variants", make_variants(sweep),
                                 "trials", trials),

@@ -27,6 +27,7 @@ struct Pool {
     Hash identity;       /* of those */
     GPtrArray *members;
     gboolean use_once;
+    gint thrifty;
     Turn turn; /* held once for each runner that is taken */
 };
 
@@ -227,6 +228,8 @@ static Runner *take(Pool *pool, Use use, const Scene *scene, const Budget *budge
             member->warm = member->used = TRUE;
             runner_enclose(member->runner, "counterexamples",
                            counterexamples_since(pool->counterexamples, &member->briefed));
+            if (g_atomic_int_get(&pool->thrifty))
+                runner_enclose(member->runner, "thrifty", json_true());
             return member->runner;
         }
         release(pool, member);
@@ -376,4 +379,9 @@ void pool_use_once(Pool *pool)
 {
     pool->use_once = TRUE;
     stop_idle(pool);
+}
+
+void pool_economize(Pool *pool, gboolean thrifty)
+{
+    g_atomic_int_set(&pool->thrifty, thrifty);
 }

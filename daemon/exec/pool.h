@@ -75,3 +75,6 @@ void pool_retire(Pool *pool, Use use);
 
 /* For a project that cannot be loaded twice in one process: each runner gets one request. */
 void pool_use_once(Pool *pool);
+
+/* Whether the runners that are taken from now on are told to be thrifty; see proto/runner.md. */
+void pool_economize(Pool *pool, gboolean thrifty);

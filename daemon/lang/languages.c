@@ -4,6 +4,7 @@
 #include "lang/java/java.h"
 #include "lang/js/js.h"
 #include "lang/python/python.h"
+#include "model/path.h"
 #include "syntax/text.h"
 
 const Language *const languages[] = {
@@ -20,16 +21,9 @@ const Language *languages_for_path(const char *path)
     return NULL;
 }
 
-static gboolean holds(const char *folder, const char *name)
-{
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-
-    return g_file_test(path, G_FILE_TEST_EXISTS);
-}
-
 char *languages_find_root(const char *folder)
 {
-    if (holds(folder, "darn.conf") || holds(folder, ".git"))
+    if (path_exists(folder, "darn.conf") || path_exists(folder, ".git"))
         return g_strdup(folder);
     for (const Language *const *language = languages; *language != NULL; language++) {
         char *root = (*language)->find_root(folder);

@@ -70,7 +70,10 @@ static void reply_ordered(Request *request)
 
 static void order(Request *request)
 {
-    Job job = {.kind = JOB_ERRAND, .errand = request->errand, .started = request->arrived};
+    Job job = {.kind = JOB_ERRAND,
+               .errand = request->errand,
+               .thrifty = g_str_equal(request->method->name, METHOD_MUTANTS),
+               .started = request->arrived};
 
     request_order(request, &job, UNTIL_IDLE, reply_ordered);
 }

@@ -133,5 +133,7 @@ gboolean lab_equip(Lab *lab, const Job *job, const Budget *budget, GError **erro
 {
     if (lab->pools == NULL && !open_pools(lab, job, budget, error))
         return FALSE;
+    EACH (Pool, pool, lab->pools)
+        pool_economize(pool, job->thrifty);
     return lab->context != 0 || discover(lab, job, budget, error);
 }

@@ -32,6 +32,7 @@ typedef struct {
     GStrv dismissed; /* ids of fixes never to offer; may be NULL */
     gboolean search_on; /* a dismissal has left a failure without a fix */
     gboolean first;     /* stop at the first fix */
+    gboolean thrifty;   /* CPU time in all counts for more than the time to any one result */
     gboolean hint;      /* withhold the fixes of models */
     gint64 started;     /* monotonic time of the save or the request */
     gint64 deadline; /* monotonic time at which to publish what there is and return; 0 for none */

@@ -278,6 +278,7 @@ for (const mode of ['bubblewrap', 'landlock', 'off']) {
 /** How a file may be saved, as a function of its clean text. */
 const FORMS = {
   'a BOM and CRLF': (text) => Buffer.from(`\ufeff${text.replaceAll('\n', '\r\n')}`),
+  'bare carriage returns': (text) => Buffer.from(text.replaceAll('\n', '\r')),
   'Latin-1, tabs and no final newline': (text) =>
     Buffer.from(text.replaceAll('  ', '\t').trimEnd(), 'latin1'),
 };

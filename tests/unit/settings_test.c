@@ -84,9 +84,11 @@ static void test_the_workspace_overrides_the_user(void **state G_GNUC_UNUSED)
 static void test_layout_changes_nothing(void **state G_GNUC_UNUSED)
 {
     g_autoptr(Settings) clean = load(NULL, "[tests]\ninclude=a;b\n[search]\nbudget=3\n");
-    g_autoptr(Settings) messy = load(NULL, "\xef\xbb\xbf[tests] # caf\xe9\r\n\r\n"
-                                           "\tinclude\t= a ; b; # both\r\n"
-                                           "  # a comment\r[ search ]\r\nbackground = TRUE\nbudget =\xc2\xa0" "3 # seconds");
+    g_autoptr(Settings) messy =
+        load(NULL, "\xef\xbb\xbf[tests] # caf\xe9\r\n\r\n"
+                   "\tinclude\t= a ; b; # both\r\n"
+                   "  # a comment\r[ search ]\r\nbackground = TRUE\nbudget =\xc2\xa0"
+                   "3 # seconds");
     g_autoptr(Settings) other = load(NULL, "[tests]\ninclude=a\nexclude=b\n[search]\nbudget=3\n");
     assert_int_equal(clean->digest, messy->digest);
     assert_int_not_equal(clean->digest, other->digest);

@@ -7,6 +7,7 @@
 #include "model/each.h"
 #include "model/error.h"
 #include "model/glob.h"
+#include "model/path.h"
 #include "syntax/text.h"
 
 #define LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
@@ -60,17 +61,10 @@ static const BuildTool tools[] = {
     {0},
 };
 
-static gboolean holds(const char *folder, const char *name)
-{
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-
-    return g_file_test(path, G_FILE_TEST_EXISTS);
-}
-
 static const char *marker_in(const char *folder, const BuildTool *tool)
 {
     for (const char *const *marker = tool->markers; *marker != NULL; marker++)
-        if (holds(folder, *marker))
+        if (path_exists(folder, *marker))
             return *marker;
     return NULL;
 }
@@ -84,7 +78,8 @@ static char *top_of(const char *folder, const BuildTool *tool)
     if (tool->whole_marker != NULL ? marker != NULL && g_str_has_prefix(marker, tool->whole_marker)
                                    : marker_in(parent, tool) == NULL)
         return g_strdup(folder);
-    if (holds(folder, ".git") || holds(folder, "darn.conf") || g_str_equal(parent, folder))
+    if (path_exists(folder, ".git") || path_exists(folder, "darn.conf") ||
+        g_str_equal(parent, folder))
         return tool->whole_marker == NULL ? g_strdup(folder) : NULL;
     return top_of(parent, tool);
 }
@@ -251,7 +246,7 @@ char *build_fetch_command(const Build *build, const Survey *survey)
     g_autofree char *quoted = g_shell_quote(build->folder);
     g_autofree char *enter =
         *build->folder != '\0' ? g_strdup_printf("cd %s && ", quoted) : g_strdup("");
-    gboolean wrapped = holds(folder, tool->wrapper);
+    gboolean wrapped = path_exists(folder, tool->wrapper);
 
     return g_strdup_printf("%s%s%s test", enter, wrapped ? "./" : "",
                            wrapped ? tool->wrapper : tool->program);

@@ -1,6 +1,7 @@
 /** darn's runner for Node: answers the requests of proto/runner.md. */
 'use strict';
 
+const { setFlagsFromString } = require('node:v8');
 const { checkNode, expandArguments } = require('./environment.js');
 const { Refusal, receive, send } = require('./channel.js');
 const { attack } = require('./attack.js');
@@ -22,6 +23,9 @@ const { warm } = require('./warm.js');
 
 /** ES modules are never collected, so a runner that keeps loading them must be replaced. */
 const MOST_HEAP = 1100 << 20;
+
+/** V8's helper threads spend a third of a run on code that the next switch makes it discard. */
+const THRIFT = ['--interrupt-budget=1000000', '--no-parallel-scavenge'];
 
 /** @type {Record<string, () => {create(start: import('./types.js').Start): any}>} */
 const FRAMEWORKS = {
@@ -97,6 +101,7 @@ async function main() {
 
   for (let request; (request = receive()) !== undefined;) {
     await answer(async () => {
+      if (request.thrifty) for (const flag of THRIFT.splice(0)) setFlagsFromString(flag);
       properties.learn(request.counterexamples);
       properties.begin({ shrinks: request.op === 'run', overrules: request.op === 'screen' });
       if (request.build && start.build) build(start.build);

@@ -1,7 +1,6 @@
 /** The `screen` request: runs trials on variants that are switched in without reloading. */
 'use strict';
 
-const { setFlagsFromString } = require('node:v8');
 const { Refusal, queue, send } = require('./channel.js');
 const { Convoy } = require('./convoy.js');
 const { absolute, collectChildHits, seen } = require('./effects.js');
@@ -21,15 +20,10 @@ const { Streak, alike } = require('./streak.js');
  * @property {{names: string[], tested: boolean}[]} lenses
  * @property {import('./types.js').Variant[]} variants
  * @property {Trial[]} trials
- * @property {boolean} [thrifty]
  */
 
 const STACK_FRAMES = 24;
 const PATIENCE = 50;
-
-/** V8's helper threads spend a third of a run on code that the next switch makes it discard. */
-const THRIFT = ['--interrupt-budget=1000000', '--no-parallel-scavenge'];
-let isThrifty = false;
 
 class Screening {
   /**
@@ -310,8 +304,6 @@ async function screen(session, request) {
   const { stackTraceLimit } = Error;
   let steady = true;
 
-  if (request.thrifty && !isThrifty) for (const flag of THRIFT) setFlagsFromString(flag);
-  isThrifty ||= request.thrifty === true;
   Error.stackTraceLimit = STACK_FRAMES;
   runtime.takeHits();
   try {
