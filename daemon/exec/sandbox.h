@@ -61,8 +61,8 @@ gboolean sandbox_view_touched(Sandbox *sandbox);
  * waiting for the program. */
 gboolean sandbox_check_limits(Sandbox *sandbox, GError **error);
 
-/* Stops or continues the whole tree, so that an idle one can neither run nor grow. Does not wait
- * for that to happen; calls take effect in order. */
+/* Stops or continues the whole tree, so that an idle one can neither run nor grow. It waits only
+ * for the tree to continue. */
 void sandbox_freeze(Sandbox *sandbox, gboolean frozen);
 
 /* How the program ended, such as "exit status 3", once its channel has closed. */

@@ -158,6 +158,8 @@ static void supervise(pid_t program, int deaths)
             signal_tree(program, order == LAUNCH_FREEZE ? SIGSTOP
                                  : order == LAUNCH_THAW ? SIGCONT
                                                         : SIGKILL);
+            if (order == LAUNCH_THAW)
+                send(LAUNCH_CONTROL_FD, &order, 1, MSG_NOSIGNAL | MSG_DONTWAIT);
         }
         if (events[1].revents != 0 && read(deaths, &death, sizeof death) > 0 && reap(program)) {
             program = 0;

@@ -72,10 +72,25 @@ static void order(const Sandbox *sandbox, LaunchOrder what)
             break;
 }
 
+/* A stop that lands during a fork() passes to the child, and the SIGCONT after it does not. So the
+ * program must be given no work while a stop may still be on its way. */
+static void await_thaw(const Sandbox *sandbox)
+{
+    struct pollfd control = {.fd = sandbox->control, .events = POLLIN};
+    int packet;
+
+    if (TEMP_FAILURE_RETRY(poll(&control, 1, EXIT_TIMEOUT_MS)) > 0 &&
+        recv(sandbox->control, &packet, sizeof packet, MSG_PEEK) == 1)
+        recv(sandbox->control, &packet, sizeof packet, 0);
+}
+
 void sandbox_freeze(Sandbox *sandbox, gboolean frozen)
 {
-    if (!sandbox->frozen != !frozen)
-        order(sandbox, frozen ? LAUNCH_FREEZE : LAUNCH_THAW);
+    if (!sandbox->frozen == !frozen)
+        return;
+    order(sandbox, frozen ? LAUNCH_FREEZE : LAUNCH_THAW);
+    if (!frozen)
+        await_thaw(sandbox);
     sandbox->frozen = frozen;
 }
 
@@ -114,9 +129,10 @@ char *sandbox_describe_exit(Sandbox *sandbox)
         return g_strdup("a closed channel");
 
     /* A launcher that left with orders unread shows as one reset, ahead of what it had sent. */
-    gssize size = recv(sandbox->control, &status, sizeof status, 0);
-    if (size < 0 && errno == ECONNRESET)
+    gssize size;
+    do
         size = recv(sandbox->control, &status, sizeof status, 0);
+    while (size == 1 || (size < 0 && errno == ECONNRESET));
 
     if (size != sizeof status)
         sandbox->ending = g_strdup("the loss of its sandbox");

@@ -129,7 +129,7 @@ static void test_freezing_stops_the_whole_tree(void **state G_GNUC_UNUSED)
     sandbox_freeze(sandbox, TRUE);
     EVENTUALLY(count_descendants("*) T *") == 3);
     sandbox_freeze(sandbox, FALSE);
-    EVENTUALLY(count_descendants("*) T *") == 0);
+    assert_int_equal(count_descendants("*) T *"), 0);
 
     for (int i = 0; i < 2000; i++)
         sandbox_freeze(sandbox, i % 2 == 0);

@@ -43,13 +43,6 @@ void server_step(NoteKind kind, int number)
     }
 }
 
-/* A stop that comes during a fork() passes to the child. The SIGCONT after it does too, but only if
- * it has a handler. */
-static void on_continue(int signal)
-{
-    (void)signal;
-}
-
 /* Returns in each fork. */
 static void serve(void)
 {
@@ -59,13 +52,11 @@ static void serve(void)
     unsetenv(SERVER_VARIABLE);
     fcntl(SERVER_FD, F_SETFD, FD_CLOEXEC);
     served = getpid();
-    signal(SIGCONT, on_continue);
     while (TEMP_FAILURE_RETRY(recv(SERVER_FD, &order, 1, 0)) == 1) {
         pid_t child = fork();
 
         if (child == 0) {
             setpgid(0, 0);
-            signal(SIGCONT, SIG_DFL);
             console->child = served = getpid();
             return;
         }

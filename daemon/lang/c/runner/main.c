@@ -99,14 +99,8 @@ static json_t *answer(json_t *request, GError **error)
     return NULL;
 }
 
-/* See the fork server's. */
-static void on_continue(int signal G_GNUC_UNUSED)
-{
-}
-
 int main(void)
 {
-    signal(SIGCONT, on_continue);
     signal(SIGPIPE, SIG_IGN);
     for (json_t *request; (request = channel_receive()) != NULL; json_decref(request)) {
         g_autoptr(GError) error = NULL;

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import gc
 import os
-import signal
 import subprocess
 import sys
 import threading
@@ -67,9 +66,6 @@ class Server:
         #: The modules of installed packages that jobs have loaded, in order.
         self.wanted: list[str] = []
         self.tried: set[str] = set()
-        # The daemon stops an idle runner and continues it. If both signals came during one fork,
-        # the child would get the first, and the second only if it has a handler.
-        signal.signal(signal.SIGCONT, lambda *_: None)
         spool.create()
         loader.listeners.append(self.before_import)
         self.gate_threads()
