@@ -52,6 +52,13 @@ static void a_missing_block_stays_missing(void **state G_GNUC_UNUSED)
     assert_null(strstr(text, "\n "));
 }
 
+static void a_stray_control_character_stays(void **state G_GNUC_UNUSED)
+{
+    g_auto(Code) code = code_open("a.py", "def f():\n  x = \005 1\n");
+
+    assert_true(node_has(code.unit->source->root, NODE_OPAQUE));
+}
+
 static void a_switch_indents_code_but_not_strings(void **state G_GNUC_UNUSED)
 {
     g_auto(Code) code = code_open("a.py", "while a:\n\tb('''\nc''')  # d\n");
@@ -157,6 +164,7 @@ int main(void)
         cmocka_unit_test(probes_get_lines_of_their_own),
         cmocka_unit_test(docstrings_and_future_imports_stay_first),
         cmocka_unit_test(a_missing_block_stays_missing),
+        cmocka_unit_test(a_stray_control_character_stays),
         cmocka_unit_test(a_switch_indents_code_but_not_strings),
         cmocka_unit_test(names_have_the_scopes_that_python_gives_them),
         cmocka_unit_test(only_plain_commands_are_pythons),

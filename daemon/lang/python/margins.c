@@ -153,3 +153,11 @@ void margins_lay_out(GString *text)
         }
     }
 }
+
+gboolean margins_are_marked(Text text)
+{
+    for (gsize at = 0; at < text.size; at++)
+        if (text.data[at] >= *MARK_ENTER && text.data[at] <= *MARK_OUT)
+            return TRUE;
+    return FALSE;
+}

@@ -3,7 +3,7 @@
  * strings their content. */
 #pragma once
 
-#include <glib.h>
+#include "syntax/text.h"
 
 #define MARK_ENTER "\003" /* a statement starts, and its margin holds until it is left */
 #define MARK_LEAVE "\004"
@@ -15,3 +15,6 @@
 #define ADDED_BREAK " #darn\n"
 
 void margins_lay_out(GString *text);
+
+/* Whether the user's own text has such bytes, which laying it out would swallow. */
+gboolean margins_are_marked(Text text);

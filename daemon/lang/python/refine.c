@@ -1,6 +1,7 @@
 /* Gives Python's tree the shapes and the flags that the core expects of it. */
 #include <string.h>
 
+#include "lang/python/margins.h"
 #include "lang/python/python.h"
 #include "syntax/expression.h"
 
@@ -308,6 +309,8 @@ void python_refine(const Source *source, Node *nodes)
     };
     Node *end = nodes + nodes->size;
 
+    if (margins_are_marked(source->text))
+        nodes->flags |= UNTOUCHED;
     for (Node *node = nodes + 1; node < end; node++)
         if (node_is(node, IS(IF)) && node->slot == SLOT_ELSE)
             nest_clauses(node);
