@@ -2,7 +2,8 @@
  *
  * They share a sequenced-packet socket. The launcher sends one LaunchReady, with a descriptor of
  * the view's root, and later the program's wait status as an int. The daemon sends LaunchOrders of
- * one byte, and the launcher sends LAUNCH_THAW back once it has obeyed that. End of file, which is also what the daemon's death looks like, ends the sandbox. */
+ * one byte, and the launcher sends LAUNCH_THAW back once it has obeyed that. End of file, which is
+ * also what the daemon's death looks like, ends the sandbox. */
 #pragma once
 
 #include "exec/sandbox.h"
