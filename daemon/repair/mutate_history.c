@@ -159,7 +159,8 @@ void propose_repeated(Proposer *proposer, const Candidate *candidate)
     const Edit *edit = EDIT_AT(candidate, 0);
     const Node *node = node_spanning(proposer->source->root, edit->start, edit->end);
 
-    while (node_has(node, NODE_VALUE) && node->size < LEAST_NODES)
+    while (node->up != 0 && !node_has(node, NODE_STATEMENT) &&
+           (!node_has(node, NODE_VALUE) || node->size < LEAST_NODES))
         node = node_parent(node);
 
     const Stock *stock = candidate->edits->len == 1 && edit->kind < SITE_BEFORE &&

@@ -242,8 +242,8 @@ it('is right', () => require('assert').equal(cost(5), 30));\n`,
 
 test('a slip that is written twice in a row is mended twice', async (t) => {
   const source = `function f(rows, first, last) {
-  const low = rows[first].span.low;
-  const high = rows[first].span.high;
+  const low = rows.at(first).span.low;
+  const high = rows.at(first).span.high;
   return high - low;
 }`;
   const rows = '[{ span: { low: 3, high: 4 } }, { span: { low: 5, high: 20 } }]';
