@@ -6,7 +6,7 @@ const char *path_within(const char *folder, const char *path)
 {
     if (*folder == '\0' || g_str_equal(folder, "."))
         return path;
-    if (!g_str_has_prefix(path, folder))
+    if (strncmp(path, folder, strlen(folder)) != 0)
         return NULL;
     path += strlen(folder);
     if (*path == '/')

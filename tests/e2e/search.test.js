@@ -246,7 +246,7 @@ test('a slip that is written twice in a row is mended twice', async (t) => {
   const high = rows.at(first).span.high;
   return high - low;
 }`;
-  const rows = '[{ span: { low: 3, high: 4 } }, { span: { low: 5, high: 20 } }]';
+  const rows = '[[3, 4], [5, 20], [7, 9]].map(([low, high]) => ({ span: { low, high } }))';
   const workspace = project(t, exporting(source), [
     [`f(${rows}, 0, 1)`, '15'],
     [`f(${rows}, 1, 0)`, '1'],
