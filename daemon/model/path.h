@@ -8,7 +8,7 @@
 const char *path_within(const char *folder, const char *path);
 
 /* The same for the first of these folders that has the path below it. */
-const char *path_under(const char *path, GStrv folders);
+__attribute__((nonnull)) const char *path_under(const char *path, GStrv folders);
 
 /* Whether it is relative, with no empty name, "." or "..". */
 gboolean path_is_plain(const char *path);
