@@ -61,6 +61,28 @@ test('Babel, a path alias and set-up files', async (t) => {
   assert.deepEqual([report.failures[0].file, report.failures[0].line], ['test/age.test.js', 4]);
 });
 
+test('runners that share the cache of transforms never write the same draft', async (t) => {
+  const project = workspace(t, {
+    '.babelrc': '{ "presets": ["@babel/preset-env"] }',
+    'src/age.js': COMMONJS,
+    'test/age.test.js': IMPORT + TABLE,
+    'spy.js': `const fs = require('fs');
+const { renameSync } = fs;
+fs.renameSync = (from, to) => {
+  fs.appendFileSync(process.env.DARN_SCRATCH + '/drafts', from.slice(to.length) + '\\n');
+  renameSync(from, to);
+};`,
+  });
+  project.user.env.NODE_OPTIONS = `--require ${project.path('spy.js')}`;
+  await project.json('repair', '--first');
+
+  const cache = project.user.env.XDG_CACHE_HOME;
+  const record = fs.readdirSync(cache, { recursive: true }).find((at) => at.endsWith('/drafts'));
+  const endings = fs.readFileSync(`${cache}/${record}`, 'utf8').trim().split('\n');
+  assert.ok(endings.length > 4);
+  assert.deepEqual(endings, [...new Set(endings)]);
+});
+
 test('ts-jest, with constant enums and re-exported types', async (t) => {
   const files = {
     'tsconfig.json': TSCONFIG,

@@ -122,6 +122,8 @@ async function openProjects(start, codeCache) {
   const fromCli = dependency(fromJest, 'jest-cli');
   const fromCore = dependency(fromCli, '@jest/core');
   const fromRunner = dependency(fromCore, 'jest-runner');
+  // Jest names the drafts of its cache files by the process id, which all sandboxes have alike.
+  dependency(fromRunner, '@jest/transform')('write-file-atomic').sync = writeWhole;
   const argv = { ...(await parseArguments(fromCli, start.args)), ...FORCED };
   const { readConfigs } = fromCore('jest-config');
   const { globalConfig, configs } = await readConfigs(argv, argv.projects ?? [process.cwd()]);
