@@ -165,6 +165,7 @@ class Workspace {
   /** Runs darn here with --json, and returns what it printed. */
   async json(...args) {
     const { status, stdout, stderr } = await this.darn(...args, '--json');
+    this.user.lastAnswer = stdout;
     assert.ok(stdout, `darn ${args.join(' ')} exited with ${status} and no output: ${stderr}`);
     return JSON.parse(stdout);
   }
@@ -175,6 +176,7 @@ class User {
   #children = new Set();
   #connections = [];
   #workspaces = 0;
+  lastAnswer = '';
 
   /** `t` is the test's context. An undefined value in `env` unsets that variable. */
   constructor(t, env = {}) {
@@ -330,6 +332,7 @@ class User {
   }
 
   async #finish(t) {
+    if (t.error) t.diagnostic(`${this.lastAnswer.slice(0, 2000)}\n${this.log.slice(-2000)}`);
     try {
       await this.stop();
       const folder = this.path('sanitizers');
