@@ -18,7 +18,7 @@ function generator(seed) {
 function gist({ error, state, tests, failures }) {
   assert.equal(error, undefined);
   if (state === 'broken') return { state };
-  return { state, tests: { ...tests, ran: 0 }, failures: failures.map((f) => [f.file, f.test]) };
+  return { state, tests: { ...tests, ran: 0 }, failures };
 }
 
 /** A project of models.js, and the random changes to it. Most give back the way to undo them. */
@@ -115,6 +115,23 @@ const CHANGES = [
   'restart',
 ];
 
+/** By the files that gave it, since stories often come back to where they have been. */
+const coldGists = new Map();
+
+async function coldGist(project) {
+  const files = project.git('ls-files', '--cached', '--others', '-z', ':!node_modules').split('\0');
+  const present = files.filter((file) => file !== '' && fs.existsSync(project.path(file)));
+  const key = JSON.stringify(present.sort().map((file) => [file, project.read(file)]));
+  if (!coldGists.has(key)) {
+    const cold = project.user.workspace({}, { packages: false });
+    fs.cpSync(project.root, cold.root, { recursive: true });
+    await cold.json('watch');
+    coldGists.set(key, gist(await cold.json('status', '--wait')));
+    await cold.json('unwatch');
+  }
+  return coldGists.get(key);
+}
+
 /** Makes `steps` random changes. Each second one on average undoes an earlier one. */
 async function assertIncrementalIsCold(t, model, seed, steps) {
   const story = new Story(t, model, generator(seed));
@@ -128,12 +145,7 @@ async function assertIncrementalIsCold(t, model, seed, steps) {
     else undo.push((await story[story.pick(CHANGES)]()) ?? (() => {}));
     const incremental = await project.json('status', '--wait');
 
-    const cold = project.user.workspace({}, { packages: false });
-    fs.cpSync(project.root, cold.root, { recursive: true });
-    await cold.json('watch');
-    const expected = await cold.json('status', '--wait');
-    await cold.json('unwatch');
-    assert.deepEqual({ told, ...gist(incremental) }, { told, ...gist(expected) });
+    assert.deepEqual({ told, ...gist(incremental) }, { told, ...(await coldGist(project)) });
   }
 }
 
