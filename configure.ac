@@ -32,6 +32,9 @@ PKG_CHECK_MODULES([CMOCKA], [cmocka], [],
 AS_IF([test ! -f "$srcdir/build-aux/grammars/javascript/src/parser.c"],
       [AC_MSG_ERROR([the grammars are missing; run build-aux/setup first])])
 
+AS_IF([! javac --release 17 --version >/dev/null 2>&1],
+      [AC_MSG_ERROR([JDK 17 or later is missing; build-aux/setup installs it])])
+
 AC_ARG_VAR([MAVEN_LIB], [the folder of Maven's own jars, which darn's extension is compiled against])
 AS_IF([test -z "$MAVEN_LIB"],
       [MAVEN_LIB=$(dirname "$(dirname "$(realpath "$(command -v mvn)")")")/lib])
