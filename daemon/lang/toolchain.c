@@ -18,15 +18,32 @@ char *toolchain_find(const char *const *env, const char *name)
     return NULL;
 }
 
+/* One step along a chain of links. NULL if `path` is no link. */
+static char *follow_link(const char *path)
+{
+    g_autofree char *target = g_file_read_link(path, NULL);
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *real_folder = target != NULL ? realpath(folder, NULL) : NULL;
+
+    return real_folder != NULL ? g_canonicalize_filename(target, real_folder) : NULL;
+}
+
 void toolchain_show(GPtrArray *visible, const char *path, const char *root)
 {
     const gsize length = strlen(root);
     const gboolean inside = g_str_has_prefix(path, root) && strchr("/", path[length]) != NULL;
     const gboolean above = g_str_has_prefix(root, path) && root[strlen(path)] == '/';
 
-    if (!inside && !above && strlen(path) > 1 && g_file_test(path, G_FILE_TEST_IS_DIR) &&
-        !g_ptr_array_find_with_equal_func(visible, path, g_str_equal, NULL))
+    if (!g_file_test(path, G_FILE_TEST_IS_DIR) ||
+        g_ptr_array_find_with_equal_func(visible, path, g_str_equal, NULL))
+        return;
+    if (!inside && !above && strlen(path) > 1)
         g_ptr_array_add(visible, g_strdup(path));
+
+    g_autofree char *next = follow_link(path);
+
+    if (next != NULL)
+        toolchain_show(visible, next, root);
 }
 
 void toolchain_show_program(GPtrArray *visible, const char *program, const char *root)

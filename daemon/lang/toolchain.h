@@ -7,7 +7,7 @@
 char *toolchain_find(const char *const *env, const char *name);
 
 /* Adds a folder to a project's `visible` ones, unless it is there, or the workspace's view covers
- * it or would be covered by it. */
+ * it or would be covered by it. Each link that it leads through is added likewise. */
 void toolchain_show(GPtrArray *visible, const char *path, const char *root);
 
 /* The same for a program's folder, and for the prefix that it is really installed under. */

@@ -59,6 +59,12 @@ test('whatever is missing is named, and darn recovers once it is there', async (
   project.save('node_modules/left/index.js', '');
   await settled(project, 'green');
 
+  // The sandbox hides the folder of this link in the middle.
+  fs.renameSync(project.path('node_modules'), user.path('packages'));
+  fs.symlinkSync('packages', user.path('alias'));
+  fs.symlinkSync('../alias', project.path('node_modules'));
+  assert.equal((await project.json('rerun')).state, 'green');
+
   project.save('darn.conf', '[tests]\ninclde = test\n');
   const [problem] = (await settled(project, 'unknown')).problems;
   assert.deepEqual([problem.file, problem.line], ['darn.conf', 2]);
