@@ -139,7 +139,7 @@ async function assertIncrementalIsCold(t, model, seed, steps) {
   const undo = [];
 
   await project.json('watch');
-  await project.json('status', '--wait');
+  assert.equal((await project.json('status', '--wait')).state, 'green');
   for (let step = 0; step < steps; step++) {
     if (undo.length > 0 && story.random(2) === 0) undo.pop()();
     else undo.push((await story[story.pick(CHANGES)]()) ?? (() => {}));
