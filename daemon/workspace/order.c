@@ -31,7 +31,6 @@ static gboolean passes_apart(const Hearing *hearing, TestFile *file, gboolean ba
 {
     g_autoptr(GPtrArray) picks = picks_new();
     g_autoptr(GPtrArray) tests = g_ptr_array_new();
-    g_autoptr(GHashTable) results = g_hash_table_new(g_str_hash, g_str_equal);
     gboolean passes = TRUE;
 
     for (guint i = 0; i < file->tests->len; i++) {
@@ -52,10 +51,11 @@ static gboolean passes_apart(const Hearing *hearing, TestFile *file, gboolean ba
         run = verdict_run(hearing, USE_VERDICT, picks, FALSE, NULL);
     if (run == NULL)
         return FALSE;
-    EACH (Test, again, ledger_find(run, file->project, file->path)->tests)
-        g_hash_table_insert(results, again->name, again);
+
+    const TestFile *results = ledger_find(run, file->project, file->path);
+
     EACH (const Test, test, tests) {
-        const Test *again = g_hash_table_lookup(results, test->name);
+        const Test *again = test_file_find(results, test->name);
 
         if (again == NULL || again->status != STATUS_PASSED) {
             passes = FALSE;
