@@ -5,6 +5,7 @@
 
 #include "alloy/examine.h"
 #include "lang/java/launch.h"
+#include "model/checks.h"
 #include "model/each.h"
 #include "store/json.h"
 

@@ -339,24 +339,3 @@ Report *report_deserialize(GBytes *bytes)
         return NULL;
     return unpack(packed);
 }
-
-static void check_free(gpointer data)
-{
-    Check *check = data;
-    g_free(check->subject);
-    g_free(check->detail);
-    g_free(check->advice);
-    g_free(check);
-}
-
-GPtrArray *checks_new(void)
-{
-    return g_ptr_array_new_with_free_func(check_free);
-}
-
-void checks_add(GPtrArray *checks, int level, const char *subject, const char *detail,
-                const char *advice)
-{
-    Check *check = add_zeroed(checks, sizeof(Check));
-    *check = (Check){level, g_strdup(subject), g_strdup(detail), g_strdup(advice)};
-}

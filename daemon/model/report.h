@@ -5,6 +5,7 @@
  * bytes; 0 means not known. */
 #pragma once
 
+#include "model/checks.h"
 #include "model/formula.h"
 #include "model/patch.h"
 
@@ -124,14 +125,3 @@ void report_merge(Report *whole, const Report *part);
 Report *report_copy(const Report *report);
 GBytes *report_serialize(const Report *report);
 Report *report_deserialize(GBytes *bytes); /* NULL if malformed */
-
-/* One line of `darn doctor`. */
-typedef struct {
-    enum { CHECK_OK, CHECK_NOTE, CHECK_MISSING } level;
-    char *subject, *detail;
-    char *advice; /* the next step; may be NULL */
-} Check;
-
-GPtrArray *checks_new(void);
-void checks_add(GPtrArray *checks, int level, const char *subject, const char *detail,
-                const char *advice);

@@ -1,6 +1,7 @@
 #include "server/encode.h"
 
 #include "explore/script.h"
+#include "model/checks.h"
 #include "model/diff.h"
 #include "model/each.h"
 #include "proto/protocol.h"

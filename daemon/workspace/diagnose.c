@@ -1,5 +1,6 @@
 /* What `darn doctor` says of a workspace. */
 #include "lang/languages.h"
+#include "model/checks.h"
 #include "model/each.h"
 #include "workspace/equip.h"
 #include "workspace/lab.h"
