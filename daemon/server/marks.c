@@ -1,23 +1,15 @@
 #include "server/marks.h"
 
-#include "alloy/alloy.h"
-#include "model/each.h"
-#include "model/error.h"
 #include "server/encode.h"
 #include "workspace/apply.h"
+#include "workspace/models.h"
 
 static void write_mark(Request *request)
 {
     const Params *params = &request->params;
-    g_autoptr(GPtrArray) patch = NULL;
+    g_autoptr(GPtrArray) patch =
+        models_mark(request->report, params->id, params->wanted, &request->error);
 
-    fail(&request->error, DARN_ERROR_NOT_FOUND,
-         "there is no fix, and so no instance to mark; run `darn repair` first");
-    EACH (const Fix, fix, request->report->fixes)
-        if (g_error_matches(request->error, DARN_ERROR, DARN_ERROR_NOT_FOUND)) {
-            g_clear_error(&request->error);
-            patch = alloy_mark(fix, params->id, params->wanted, &request->error);
-        }
     if (patch == NULL)
         return;
 

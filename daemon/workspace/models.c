@@ -5,6 +5,7 @@
 #include "alloy/alloy.h"
 #include "lang/languages.h"
 #include "model/each.h"
+#include "model/error.h"
 #include "model/parallel.h"
 #include "model/path.h"
 #include "workspace/environment.h"
@@ -271,6 +272,26 @@ void models_prepare(Models *models, Cancel *cancel)
 void models_rest(Models *models)
 {
     alloy_rest(models->alloy);
+}
+
+Patch *models_mark(const Report *report, const char *id, gboolean wanted, GError **error)
+{
+    GError *refusal = NULL;
+
+    fail(&refusal, DARN_ERROR_NOT_FOUND,
+         "there is no fix, and so no instance to mark; run `darn repair` first");
+    EACH (const Fix, fix, report->fixes) {
+        g_clear_error(&refusal);
+
+        Patch *patch = alloy_mark(fix, id, wanted, &refusal);
+
+        if (patch != NULL)
+            return patch;
+        if (!g_error_matches(refusal, DARN_ERROR, DARN_ERROR_NOT_FOUND))
+            break;
+    }
+    g_propagate_error(error, refusal);
+    return NULL;
 }
 
 gboolean models_diagnose(const Survey *survey, GPtrArray *checks)

@@ -17,5 +17,9 @@ void models_run(Models *models, const Lab *lab, const Job *job, RunCode run_code
 void models_prepare(Models *models, Cancel *cancel);
 void models_rest(Models *models);
 
+/* A patch that says in its model whether an instance is wanted: the one, among those that the
+ * report's fixes rest on, whose id starts so. For any thread. */
+Patch *models_mark(const Report *report, const char *id, gboolean wanted, GError **error);
+
 /* Adds Checks, and returns whether the workspace has any models. */
 gboolean models_diagnose(const Survey *survey, GPtrArray *checks);
