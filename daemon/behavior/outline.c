@@ -20,20 +20,17 @@ static gboolean is_part(const Source *source, const Node *node)
 }
 
 /* Of the comment that a text starts with; 0 if it starts with none. */
-static gsize comment_size(Text text)
+static gsize comment_size(const Vocabulary *words, Text text)
 {
-    static const char *const marks[][2] = {{"//", "\n"}, {"#", "\n"}, {"/*", "*/"}};
+    for (const char *const *marks = words->comments; *marks != NULL; marks += 2) {
+        gsize open = strlen(marks[0]);
 
-    for (gsize i = 0; i < G_N_ELEMENTS(marks); i++) {
-        gsize open = strlen(marks[i][0]);
-
-        if (text.size < open || memcmp(text.data, marks[i][0], open) != 0)
+        if (text.size < open || memcmp(text.data, marks[0], open) != 0)
             continue;
 
-        const char *close =
-            memmem(text.data + open, text.size - open, marks[i][1], strlen(marks[i][1]));
+        const char *close = memmem(text.data + open, text.size - open, marks[1], strlen(marks[1]));
 
-        return close != NULL ? close - text.data + strlen(marks[i][1]) : text.size;
+        return close != NULL ? close - text.data + strlen(marks[1]) : text.size;
     }
     return 0;
 }
@@ -53,7 +50,9 @@ static Hash print_gap(Hash print, const Source *source, const Node *node, guint 
     for (guint at = start; at < end;) {
         char mark = source->text.data[at];
         gboolean is_token = at - node->token_start < node->token_size;
-        gsize comment = is_token ? 0 : comment_size(source_slice(source, at, end));
+        gsize comment =
+            is_token ? 0
+                     : comment_size(source->language->vocabulary, source_slice(source, at, end));
 
         if (comment == 0 && !g_ascii_isspace(mark) && mark != ';' &&
             (mark != ',' || end != node->end))
@@ -136,6 +135,13 @@ static void add_fixture(GArray *fixtures, const Source *source, const Node *node
     g_array_append_val(fixtures, ((Fixture){node, source_text(source, name), print}));
 }
 
+static gboolean renames(const Source *source, const Node *node)
+{
+    const char *alias = source->language->vocabulary->alias;
+
+    return alias != NULL && text_is(source_token(source, node), alias);
+}
+
 /* Each name that a pattern or an import binds stands alone, with where its value comes from. */
 static void add_bindings(GArray *fixtures, const Source *source, const Node *binder)
 {
@@ -148,7 +154,7 @@ static void add_bindings(GArray *fixtures, const Source *source, const Node *bin
             continue;
 
         const Node *own = node_count(node_parent(name), SLOT_NAME) > 1 && origin != NULL &&
-                                  !text_is(source_token(source, node_parent(name)), "as")
+                                  !renames(source, node_parent(name))
                               ? name
                               : node_parent(name);
 

@@ -83,7 +83,8 @@ static void read_string(const Reader *reader, Quoted literal, Lexeme kind)
     g_autoptr(GString) out = g_string_new(NULL);
     g_autofree char *open = text_copy(literal.open);
     g_autofree char *inside = text_copy(literal.inside);
-    gboolean is_raw = strpbrk(open, "rR") != NULL;
+    const char *raw_prefixes = reader->source->language->vocabulary->raw_prefixes;
+    gboolean is_raw = raw_prefixes != NULL && strpbrk(open, raw_prefixes) != NULL;
 
     for (const char *at = inside; *at != '\0'; at++) {
         if (*at != '\\' || is_raw || at[1] == '\0') {

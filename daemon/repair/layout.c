@@ -9,6 +9,14 @@ static gboolean starts_line(const Source *source, const Node *node)
            node->start;
 }
 
+static gboolean leaves_comment_open(const Vocabulary *words, const char *line)
+{
+    for (const char *const *marks = words->comments; *marks != NULL; marks += 2)
+        if (*marks[1] != '\n' && strstr(line, marks[0]) != NULL && strstr(line, marks[1]) == NULL)
+            return TRUE;
+    return FALSE;
+}
+
 /* Whether no other node follows on its line. A comment may. */
 static gboolean ends_line(const Source *source, const Node *node)
 {
@@ -20,7 +28,7 @@ static gboolean ends_line(const Source *source, const Node *node)
     if (source->language->vocabulary->indents)
         return TRUE; /* or it would be NODE_ATTACHED */
     return (next != NULL ? next->start : parent->end - (parent->end > node->end)) >= end &&
-           (strstr(rest, "/*") == NULL || strstr(rest, "*/") != NULL);
+           !leaves_comment_open(source->language->vocabulary, rest);
 }
 
 Edit edit_inserting(Proposer *proposer, const Node *statement, SiteKind side, const char *text)

@@ -150,6 +150,10 @@ typedef struct {
     const char *terminator;
     const char *continuers; /* characters that go on with a statement that lacks its terminator */
 
+    const char *const *comments; /* a mark that opens one, then what ends it; and so on */
+    const char *alias;           /* the keyword by which an import renames; or NULL */
+    const char *raw_prefixes;    /* letters that turn a string's escapes off; or NULL */
+
     gboolean slices;             /* `a[i:j]` is a part of `a` */
     gboolean indents;            /* a block is the lines that are indented, and has no braces */
     gboolean assigning_declares; /* a name that a function assigns anywhere is its own throughout */

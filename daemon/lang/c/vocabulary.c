@@ -133,6 +133,8 @@ const Vocabulary c_vocabulary = {
     .nothing = "{}",
     .terminator = ";",
     .continuers = "([+-/",
+    /* Directives have no node either. */
+    .comments = (const char *const[]){"//", "\n", "/*", "*/", "#", "\n", NULL},
     .groups_junctions = TRUE,
     .constants = constants,
     .predicates = predicates,

@@ -222,6 +222,7 @@ const Vocabulary java_vocabulary = {
     .nothing = "{}",
     .terminator = ";",
     .continuers = "([+-/",
+    .comments = (const char *const[]){"//", "\n", "/*", "*/", NULL},
     .constants = constants,
     .predicates = predicates,
     .wrappers = wrappers,
