@@ -213,20 +213,21 @@ static void add_items(GString *out, Speller *speller, const json_t *items, const
 
 static void add_entries(GString *out, Speller *speller, const ValueSpelling *row, json_t *members)
 {
+    const char *magic_prefix = speller->scripting->magic_prefix;
     const char *key;
     json_t *member;
 
     json_object_foreach (members, key, member) {
         g_autoptr(GString) name = g_string_new(NULL);
         g_autoptr(GString) text = g_string_new(NULL);
-
         g_autoptr(GString) quoted = g_string_new(NULL);
+        gboolean is_magic = magic_prefix != NULL && g_str_has_prefix(key, magic_prefix);
 
         add_quoted(quoted, speller->scripting, key, speller->scripting->quote);
-        if ((is_word(key) && !g_str_has_prefix(key, "__") && !row->quotes_keys) ||
+        if ((is_word(key) && !is_magic && !row->quotes_keys) ||
             (row->shown && g_regex_match_simple("^\\w+\\(\\)\\z", key, 0, 0)))
             g_string_assign(name, key);
-        else if (g_str_has_prefix(key, "__") && !row->quotes_keys)
+        else if (is_magic && !row->quotes_keys)
             FILL(name, speller->scripting->subscript, "", quoted->str);
         else
             g_string_assign(name, quoted->str);

@@ -47,6 +47,7 @@ struct Scripting {
     const char *constructor;    /* of the method, unless that is named after its class */
     const char *folder_module;  /* the stem of the file that is imported by its folder's name */
     const char *default_export; /* which whoever imports it names */
+    const char *magic_prefix;   /* of keys that only a subscript makes ordinary members */
 
     /* What tests had better not expect. */
     const char *blanks;          /* space-separated: zero, empty and null */

@@ -120,6 +120,7 @@ const Scripting js_scripting = {
     .constructor = "constructor",
     .folder_module = "index",
     .default_export = "default",
+    .magic_prefix = "__", /* `{ __proto__: x }` would set the prototype */
     .blanks = "0 [] {} '' null",
     .nonsense = (const char *const[]){"NaN", "undefined", "[object ", NULL},
     .oddities = oddities,
