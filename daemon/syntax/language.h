@@ -234,6 +234,10 @@ typedef struct Language {
     /* Sets the flags that the tables cannot, before they are passed up and down. */
     void (*refine)(const Source *source, Node *nodes);
 
+    /* Whether a source may import this file by something other than a path in quotes. May be NULL.
+     */
+    gboolean (*imports)(const Source *source, const char *path);
+
     /* Whether a test file, judging by its imports, holds the very code that it tests. */
     gboolean (*tests_itself)(const Source *source);
 

@@ -84,28 +84,6 @@ static void pick_due(const Lab *lab, const TestFile *file, GPtrArray *picks)
             picks_add_test(picks, file->path, test->name);
 }
 
-/* Matches an import that has no path in quotes and names this file, without its ending. */
-static GRegex *import_pattern(const char *path)
-{
-    g_autofree char *stem = g_path_get_basename(path);
-
-    stem[strcspn(stem, ".")] = '\0';
-
-    g_autofree char *escaped = g_regex_escape_string(stem, -1);
-    g_autofree char *pattern = g_strconcat("[\\s.,(]", escaped, "\\b(?!.*['\"])", NULL);
-
-    return g_regex_new(pattern, G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
-}
-
-static gboolean imports(const Source *source, const GRegex *word)
-{
-    EACH_UNDER (node, source->root)
-        if (node_is(node, IS(IMPORT)) && word != NULL &&
-            g_regex_match_full(word, source->text.data, node->end, (int)node->start, 0, NULL, NULL))
-            return TRUE;
-    return FALSE;
-}
-
 /* Whether one of a source's strings is a relative path to this file, with or without its ending. */
 static gboolean refers_to(const Source *source, const char *path)
 {
@@ -126,17 +104,22 @@ static gboolean refers_to(const Source *source, const char *path)
     return FALSE;
 }
 
+static gboolean may_use(const Source *source, const char *path)
+{
+    const Language *language = source->language;
+
+    return refers_to(source, path) ||
+           (language->imports != NULL && language->imports(source, path));
+}
+
 /* Test files have no probes, so an edit to one is passed on to those that may use it. */
 static void outdate_users(const Lab *lab, const TestFile *edited, GPtrArray *outdated)
 {
-    g_autoptr(GRegex) word = import_pattern(edited->path);
-
     EACH (TestFile, file, lab->ledger->files) {
         const Unit *unit = file->hash != 0 ? codebase_find(lab->codebase, file->path) : NULL;
 
         if ((file->hash != 0 && edited->support && file->project == edited->project) ||
-            (unit != NULL &&
-             (refers_to(unit->source, edited->path) || imports(unit->source, word)))) {
+            (unit != NULL && may_use(unit->source, edited->path))) {
             file->hash = 0;
             g_ptr_array_add(outdated, file);
         }

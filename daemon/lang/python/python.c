@@ -1,5 +1,7 @@
 #include "lang/python/python.h"
 
+#include <string.h>
+
 #include "lang/python/margins.h"
 
 const TSLanguage *tree_sitter_python(void);
@@ -47,6 +49,18 @@ static const char *const other_files[] = {
     NULL,
 };
 
+/* The search path is not known here, so any mention of the module's name counts. */
+static gboolean imports(const Source *source, const char *path)
+{
+    g_autofree char *name = g_path_get_basename(path);
+    Text module = {name, strcspn(name, ".")};
+
+    EACH_UNDER (node, source->root)
+        if (node_is(node, IS(IMPORT)) && text_has_word(source_text(source, node), module))
+            return TRUE;
+    return FALSE;
+}
+
 const Language language_python = {
     .dialects = dialects,
     .nodes = python_nodes,
@@ -56,6 +70,7 @@ const Language language_python = {
     .writer = &python_writer,
     .scripting = &python_scripting,
     .refine = python_refine,
+    .imports = imports,
     .tests_itself = python_tests_itself,
     .test_files = test_files,
     .other_files = other_files,
