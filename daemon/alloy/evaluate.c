@@ -28,7 +28,8 @@ void machine_free(Machine *machine)
     g_free(machine);
 }
 
-void machine_reset(Machine *machine)
+/* Frees every result. Each evaluation starts so. */
+static void machine_reset(Machine *machine)
 {
     machine->slab.next = machine->cells;
     machine->slab.full = FALSE;

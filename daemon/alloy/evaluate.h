@@ -23,9 +23,6 @@ Machine *machine_new(const Spec *spec);
 void machine_free(Machine *machine);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Machine, machine_free)
 
-/* Frees every result. Each evaluation starts so. */
-void machine_reset(Machine *machine);
-
 /* Whether the last evaluation took too much time or room, and so means nothing. */
 static inline gboolean machine_gave_up(const Machine *machine)
 {

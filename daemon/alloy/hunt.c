@@ -73,7 +73,6 @@ struct Hunt {
     Arena arena, scratch;
     guint64 began;
     guint64 candidates[TASKS];
-    guint bound;
 
     Task *running;
     guint found; /* by that */

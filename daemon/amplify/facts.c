@@ -48,7 +48,8 @@ static View view_item(View view, gsize index)
     return view;
 }
 
-gboolean facts_rival_stumbles(const Sitting *sitting)
+/* Whether a test of the script would fail on the rival whatever it asserted. */
+static gboolean rival_stumbles(const Sitting *sitting)
 {
     return sitting->rival != NULL && sitting->rival->steps < sitting->take->steps;
 }
@@ -84,8 +85,8 @@ static gboolean add_fact(Gatherer *gatherer, const View *view, const char *code,
 
     gboolean is_empty = sketch_is_blank(gatherer->sitting->language, expected);
     gboolean is_slight = value_is(value, "absent step") || (is_empty && gatherer->step >= 0);
-    gboolean tells = facts_rival_stumbles(gatherer->sitting) ? !is_slight || gatherer->step < 0
-                                                             : is_telling(gatherer, view);
+    gboolean tells = rival_stumbles(gatherer->sitting) ? !is_slight || gatherer->step < 0
+                                                       : is_telling(gatherer, view);
     Fact fact = {gatherer->step, gatherer->argument, g_strdup(code), .value = value,
                  .grip = tells       ? GRIP_TELLING
                          : is_slight ? GRIP_SLIGHT
@@ -161,7 +162,7 @@ static void gather(Gatherer *gatherer, const View *view, const char *code, guint
     /* A large value may use up the facts before the one that tells. */
     if (value == NULL || depth > DEEPEST ||
         (gatherer->facts->len >= MOST_FACTS &&
-         (facts_rival_stumbles(gatherer->sitting) || !is_telling(gatherer, view))) ||
+         (rival_stumbles(gatherer->sitting) || !is_telling(gatherer, view))) ||
         add_fact(gatherer, view, code, depth) || (depth > 0 && value_is(view->of[RIVAL], "opaque")))
         return;
     gather_length(gatherer, view, code, depth);
@@ -210,8 +211,7 @@ static void gather_state(Gatherer *gatherer, const View *state, const char *labe
     const json_t *given = json_array_get(json_object_get(step, "args"), gatherer->argument);
 
     /* That an argument is as it was given is seldom the point. */
-    if (given == NULL ||
-        (is_telling(gatherer, &object) && !facts_rival_stumbles(gatherer->sitting)) ||
+    if (given == NULL || (is_telling(gatherer, &object) && !rival_stumbles(gatherer->sitting)) ||
         has_changed(given, object.of[OWN]))
         gather(gatherer, &object, FACT_OBJECT, 0);
 }

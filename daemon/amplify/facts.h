@@ -19,6 +19,3 @@ typedef struct {
 
 /* Of Fact, the firmest and then the plainest first. The script must have returned. */
 GArray *facts_gather(const Sitting *sitting, Transcript *transcript);
-
-/* Whether a test of the script would fail on the rival whatever it asserted. */
-gboolean facts_rival_stumbles(const Sitting *sitting);

@@ -84,7 +84,7 @@ static void add_seeds(Explorer *explorer, const GPtrArray *seeds)
         return;
     EACH (const Seed, seed, seeds) {
         g_ptr_array_add(explorer->seeds, json_incref(seed->script));
-        if (*seed->file != '\0')
+        if (seed->recorded)
             catalog_study(explorer->catalog, seed->script);
     }
 }

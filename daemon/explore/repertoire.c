@@ -16,7 +16,6 @@ enum { MOST_KEPT = 24, MOST_RECORDED_AT_ONCE = 6 };
 /* A recorded script that reaches what is sought. */
 typedef struct {
     GVariant *entry;
-    const TestFile *file;
     gsize size;
     Hash path;
     guint rank; /* how many shorter ones take the same path */
@@ -27,30 +26,27 @@ static void seed_free(gpointer data)
     Seed *seed = data;
 
     json_decref(seed->script);
-    g_free(seed->file);
-    g_free(seed->test);
     g_free(seed);
 }
 
 /* Takes the script. */
-static void add_seed(GPtrArray *seeds, Script *script, const char *file, const char *test)
+static void add_seed(GPtrArray *seeds, Script *script, gboolean recorded)
 {
     if (script == NULL)
         return;
 
     Seed *seed = g_new(Seed, 1);
 
-    *seed = (Seed){script, g_strdup(file), g_strdup(test)};
+    *seed = (Seed){script, recorded};
     g_ptr_array_add(seeds, seed);
 }
 
-static void add_entry(GPtrArray *seeds, GVariant *entry, const TestFile *file)
+static void add_entry(GPtrArray *seeds, GVariant *entry)
 {
     const char *text;
-    const char *test;
 
-    g_variant_get(entry, "(&s&s*)", &text, &test, NULL);
-    add_seed(seeds, json_loads(text, 0, NULL), file->path, test);
+    g_variant_get_child(entry, 0, "&s", &text);
+    add_seed(seeds, json_loads(text, 0, NULL), TRUE);
 }
 
 /* Tests that did not load, or were not selected, have yet to be recorded. */
@@ -124,7 +120,7 @@ GPtrArray *repertoire_of_test(const Grounds *grounds, const TestFile *file, cons
 
         g_variant_get_child(entry, 1, "&s", &its);
         if (test == NULL || g_str_equal(test, its))
-            add_entry(seeds, entry, file);
+            add_entry(seeds, entry);
     }
     return seeds;
 }
@@ -180,8 +176,7 @@ static gboolean note_reaching(const Grounds *grounds, const TestFile *file, cons
     return at_load || g_hash_table_size(tests) > 0;
 }
 
-static void add_matches(GArray *matches, GVariant *recording, const TestFile *file,
-                        GHashTable *keys, GHashTable *tests)
+static void add_matches(GArray *matches, GVariant *recording, GHashTable *keys, GHashTable *tests)
 {
     for (gsize i = 0; i < g_variant_n_children(recording); i++) {
         g_autoptr(GVariant) entry = g_variant_get_child_value(recording, i);
@@ -199,8 +194,7 @@ static void add_matches(GArray *matches, GVariant *recording, const TestFile *fi
             if (keys == NULL || g_hash_table_contains(keys, HASH_KEY(pairs[2 * j])))
                 path += hash_add(pairs[2 * j], pairs[2 * j + 1]);
         if (path != 0 || (tests != NULL && g_hash_table_contains(tests, test)))
-            g_array_append_val(matches,
-                               ((Match){g_variant_ref(entry), file, strlen(text), path, 0}));
+            g_array_append_val(matches, ((Match){g_variant_ref(entry), strlen(text), path, 0}));
     }
 }
 
@@ -237,8 +231,7 @@ static void add_best(GPtrArray *seeds, GArray *matches, guint most)
 {
     rank(matches);
     for (guint i = 0; i < matches->len && seeds->len < most; i++)
-        add_entry(seeds, g_array_index(matches, Match, i).entry,
-                  g_array_index(matches, Match, i).file);
+        add_entry(seeds, g_array_index(matches, Match, i).entry);
 }
 
 /* There is no telling for a source that the codebase lacks. */
@@ -272,7 +265,7 @@ GPtrArray *repertoire_seeds(const Grounds *grounds, const GArray *routines, guin
         json_auto_t *kept = g_hash_table_add(keys, key) ? kept_for(grounds, routine) : NULL;
 
         EACH_JSON (script, kept)
-            add_seed(seeds, json_incref(script), "", "");
+            add_seed(seeds, json_incref(script), FALSE);
     }
     EACH (const TestFile, file, grounds->ledger->files) {
         if (!may_load(grounds, file, routines))
@@ -284,7 +277,7 @@ GPtrArray *repertoire_seeds(const Grounds *grounds, const GArray *routines, guin
         g_autoptr(GVariant) recording = recording_of(grounds, file, urgent ? &tapped : NULL);
 
         if (recording != NULL)
-            add_matches(matches, recording, file, keys, tests);
+            add_matches(matches, recording, keys, tests);
     }
     stop_recording(grounds);
     add_best(seeds, matches, most);
@@ -308,7 +301,7 @@ GPtrArray *repertoire_around(const Grounds *grounds, const Unit *unit, guint mos
             recording_of(grounds, file, files++ < MOST_RECORDED_AT_ONCE ? &tapped : NULL);
 
         if (recording != NULL)
-            add_matches(matches, recording, file, NULL, NULL);
+            add_matches(matches, recording, NULL, NULL);
     }
     stop_recording(grounds);
     add_best(seeds, matches, most);

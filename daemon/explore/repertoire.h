@@ -9,7 +9,7 @@
 
 typedef struct {
     Script *script;
-    char *file, *test; /* where it was recorded; both "" if it was kept */
+    gboolean recorded; /* from a test; otherwise it was kept */
 } Seed;
 
 /* Records each test file that has changed since it last was, until the budget is spent. */

@@ -41,7 +41,7 @@ void client_refuse_with(Client *client, json_t *id, RpcCode code, const char *me
         json_pack("{si so so*}", "code", code, "message", encode_text(message), "data", data));
 }
 
-void client_refuse(Client *client, json_t *id, RpcCode code, const char *message)
+static void client_refuse(Client *client, json_t *id, RpcCode code, const char *message)
 {
     client_refuse_with(client, id, code, message, NULL);
 }

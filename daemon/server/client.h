@@ -24,7 +24,6 @@ void client_reply(Client *client, json_t *id, json_t *result);
 void client_refuse_with(Client *client, json_t *id, RpcCode code, const char *message,
                         json_t *data);
 void client_reply_board(Client *client, json_t *id, Workspace *workspace);
-void client_refuse(Client *client, json_t *id, RpcCode code, const char *message);
 
 /* Sends the workspace's report as this notification, unless *revision says it has been sent. */
 void client_notify(Client *client, const char *method, Workspace *workspace, guint64 *revision);

@@ -105,7 +105,6 @@ static void read_test(Habits *habits, const Source *source, const Node *call)
     Text callee = source_text(source, node_child(call, SLOT_CALLEE));
     Text head = source_slice(source, function->start, node_child(function, SLOT_BODY)->start);
 
-    habits->groups |= text_is(callee, "describe");
     if (habits->declare != NULL || !text_among(callee, "it test specify tape"))
         return;
     habits->declare = text_copy(callee);

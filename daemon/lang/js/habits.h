@@ -28,8 +28,7 @@ typedef struct {
     char *indent;
     const Node *last_import; /* or else the last directive, or NULL */
 
-    char *declare;   /* `it`, or the like */
-    gboolean groups; /* it uses `describe` */
+    char *declare; /* `it`, or the like */
     Asserts asserts;
     char *asserter; /* `assert`, or the like */
 } Habits;
