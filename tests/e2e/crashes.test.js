@@ -60,9 +60,9 @@ async function killAtRandom(t, seed, count) {
 
     const text = project.read(FILE);
     assert.ok(text === OLD || text === NEW, `after ${moment}: ${text}`);
-    assert.equal(project.git('status', '--porcelain'), text === OLD ? '' : ` M ${FILE}\n`);
     const { state } = await project.json('status', '--wait=tests');
     assert.equal(state, text === OLD ? 'red' : 'green', `after ${moment}`);
+    assert.equal(project.git('status', '--porcelain'), text === OLD ? '' : ` M ${FILE}\n`);
     if (text === NEW && moment !== 'a save') {
       assert.equal((await project.darn('undo')).status, 0, `after ${moment}`);
       assert.equal(project.read(FILE), OLD);
