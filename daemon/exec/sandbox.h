@@ -4,7 +4,7 @@
  * daemon, however the daemon ends. */
 #pragma once
 
-#include "model/report.h"
+#include "model/checks.h"
 #include "model/settings.h"
 
 /* The descriptor on which the program finds its end of sandbox_channel(). */

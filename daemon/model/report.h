@@ -5,7 +5,6 @@
  * bytes; 0 means not known. */
 #pragma once
 
-#include "model/checks.h"
 #include "model/formula.h"
 #include "model/patch.h"
 
