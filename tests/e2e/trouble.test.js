@@ -55,7 +55,7 @@ test('whatever is missing is named, and darn recovers once it is there', async (
   fs.symlinkSync(`${PACKAGES}/mocha`, project.path('node_modules/mocha'));
   await lacks(/no tests found/);
   project.save('test/a.js', `require('left');\n${PASSES}`);
-  assert.match((await settled(project, 'red')).failures[0].message, /Cannot find module 'left'/);
+  assert.match((await settled(project, 'red')).failures[0].message, /Cannot find module 'left'$/);
   project.save('node_modules/left/index.js', '');
   await settled(project, 'green');
 

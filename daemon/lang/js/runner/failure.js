@@ -9,6 +9,9 @@ const path = require('node:path');
 const MAX_TEXT = 2000;
 const MAX_FRAMES = 16;
 
+/** It says who loaded a module first, which depends on what the runner has run before. */
+const REQUIRE_STACK = /\nRequire stack:(\n- .*)*/;
+
 /** A place in a stack trace or a compiler's message: `file:1:2`, `file(1,2)` or `file: … (1:2)`. */
 const PLACES = [
   /(file:\/\/[^\s?]+?|\/(?:[^:?\n]|:(?! ))+?)(?:\?[^\s:]*)?:(\d+)(?::(\d+))?\)?$/gm,
@@ -43,7 +46,8 @@ const show = (value) =>
 function message(error) {
   if (typeof error?.message !== 'string') return show(error);
   const named = typeof error.name === 'string' && !/^(Assertion)?Error$/.test(error.name);
-  return (named ? `${error.name}: ${error.message}` : error.message).slice(0, MAX_TEXT);
+  const text = error.message.replace(REQUIRE_STACK, '');
+  return (named ? `${error.name}: ${text}` : text).slice(0, MAX_TEXT);
 }
 
 /** @param {any} error */
