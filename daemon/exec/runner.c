@@ -9,7 +9,6 @@
 #include "model/error.h"
 
 enum {
-    USUAL_PATIENCE_MS = 120 * 1000, /* for starting, building and loading */
     POSTED_PATIENCE_MS = 30 * 1000,
     LIMITS_EVERY_MS = 50,
     LONGEST_NAP_US = 3000,
@@ -302,7 +301,7 @@ static gboolean is_done(Runner *runner, const json_t *answer)
 gboolean runner_settle(Runner *runner, const Budget *budget, GError **error)
 {
     while (runner->posted > 0) {
-        guint patience_ms = runner->started ? POSTED_PATIENCE_MS : USUAL_PATIENCE_MS;
+        guint patience_ms = runner->started ? POSTED_PATIENCE_MS : RUNNER_PATIENCE_MS;
         json_auto_t *answer = await(runner, NULL, NULL, patience_ms, budget, error);
 
         if (answer == NULL) {
@@ -329,7 +328,7 @@ json_t *runner_call(Runner *runner, json_t *request, RunnerListener listener, gp
 
     send_request(runner, request);
 
-    json_auto_t *answer = await(runner, listener, data, USUAL_PATIENCE_MS, budget, error);
+    json_auto_t *answer = await(runner, listener, data, RUNNER_PATIENCE_MS, budget, error);
 
     g_debug("%s took %.1f ms", op, (double)(g_get_monotonic_time() - started) / 1000);
 

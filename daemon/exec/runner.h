@@ -9,6 +9,9 @@
 
 typedef struct Runner Runner;
 
+/* The usual wait for an event, which is meant for starting, building and loading. */
+enum { RUNNER_PATIENCE_MS = 120 * 1000 };
+
 /* Returns before the runner is ready. `version` is what the workspace holds now. */
 Runner *runner_start(const SandboxSpec *spec, const char *start, Version *version, GError **error);
 void runner_free(Runner *runner);

@@ -12,6 +12,8 @@ enum {
     FILES_FOR_EACH_RUNNER = 4,
 };
 
+#define SETTING "`[tests] timeout` in darn.conf"
+
 /* What the threads of one run share. */
 typedef struct {
     const SuiteRun *run;
@@ -30,7 +32,8 @@ typedef struct {
     GHashTable *listed; /* from a path to the JSON list of its tests */
     char *file, *test;  /* what the runner is at */
     guint limit_ms;
-    GPtrArray *lists; /* the messages that `listed` points into */
+    gboolean unlimited; /* the framework would let that test run for ever */
+    GPtrArray *lists;   /* the messages that `listed` points into */
 } Shift;
 
 static void pick_free(gpointer data)
@@ -203,6 +206,13 @@ static void read_failure(const Shift *shift, Test *test, const json_t *message)
     }
 }
 
+static void advise(Test *test, const char *advice)
+{
+    g_autofree char *message = g_strconcat(test->message, advice, NULL);
+
+    test_set_message(test, message);
+}
+
 static void hear_test(Shift *shift, json_t *message)
 {
     const char *status = runner_text(message, "status");
@@ -220,14 +230,24 @@ static void hear_test(Shift *shift, json_t *message)
         test->status = STATUS_SKIPPED;
     else if (!g_str_equal(status, "passed"))
         read_failure(shift, test, message);
+    if ((test->flags & TEST_LOOPED) && shift->unlimited)
+        advise(test, "\ndarn stopped it; if it is only slow, give it longer with " SETTING);
     counterexamples_add(pool_counterexamples(shift->shared->run->pool), test->file->path,
                         test->name, message);
     finish_test(shift, test);
 }
 
-static guint wait_for_test(const Patience *patience, guint limit_ms)
+/* 0 if the user has set none. */
+static guint allowance_ms(const SuiteRun *run)
 {
+    return pool_settings(run->pool)->test_seconds * 1000;
+}
+
+static guint wait_for_test(const SuiteRun *run, guint limit_ms)
+{
+    const Patience *patience = &run->patience;
     guint ms = limit_ms != 0              ? limit_ms + GRACE_MS
+               : allowance_ms(run) != 0   ? allowance_ms(run)
                : patience->unlimited != 0 ? patience->unlimited
                                           : UNLIMITED_TEST_MS;
 
@@ -236,13 +256,17 @@ static guint wait_for_test(const Patience *patience, guint limit_ms)
 
 static void hear_start(Shift *shift, json_t *message)
 {
+    const SuiteRun *run = shift->shared->run;
+    guint limit_ms = runner_number(message, "limit");
+
     g_free(shift->file);
     g_free(shift->test);
     shift->file = g_strdup(runner_text(message, "file"));
     shift->test = g_strdup(runner_text(message, "test"));
-    shift->limit_ms = *shift->test == '\0' ? 0
-                                           : wait_for_test(&shift->shared->run->patience,
-                                                           runner_number(message, "limit"));
+    shift->unlimited = *shift->test != '\0' && limit_ms == 0;
+    /* A file may do as much while it loads as a test does. */
+    shift->limit_ms = *shift->test != '\0' ? wait_for_test(run, limit_ms)
+                                           : MAX(allowance_ms(run), RUNNER_PATIENCE_MS);
 }
 
 static void hear_listed(Shift *shift, json_t *message)
@@ -339,6 +363,10 @@ static gboolean blame(Shift *shift, const GError *error)
     test->status = STATUS_FAILED;
     test->flags = TEST_OPAQUE | TEST_LOOPED;
     test_set_message(test, error->message);
+    if (g_error_matches(error, DARN_ERROR, DARN_ERROR_TIMEOUT))
+        advise(test, shift->unlimited || *shift->test == '\0'
+                         ? ", so darn stopped it; give it longer with " SETTING
+                         : ", so darn stopped it; give it longer with its framework's time limit");
     finish_test(shift, test);
     return TRUE;
 }

@@ -120,6 +120,7 @@ static const Key keys[] = {
     {"tests", "exclude", &globs, AT(exclude)},
     {"tests", "command", &command, AT(command)},
     {"tests", "build", &command, AT(build)},
+    {"tests", "timeout", &number, AT(test_seconds), .min = 1, .max = 86400},
     {"search", "background", &choice, AT(background), .initial = TRUE, .choices = booleans},
     {"search", "budget", &number, AT(budget_seconds), .initial = 20, .min = 1, .max = 86400},
     {"search", "battery", &number, AT(battery_seconds), .initial = 3, .min = 1, .max = 86400},

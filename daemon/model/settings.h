@@ -28,6 +28,7 @@ typedef struct {
 typedef struct {
     GStrv include, exclude; /* globs over test files */
     char *command, *build;  /* NULL: as detected */
+    guint test_seconds;     /* for a test whose framework sets no limit; 0 if not set */
     gboolean background;    /* search after a save, and not only on request */
     gboolean hints;         /* for a model, say where a fix is and withhold it */
     gboolean changes;       /* compare behaviour after a save, likewise */

@@ -361,7 +361,7 @@ test('a loop or a crash costs only its own test', SOAK, async (t) => {
   await project.json('status', '--wait');
   project.edit('count.py', '-=', '+=');
   const { failures, fixes } = await project.json('status', '--wait=fix');
-  assert.match(failures[0].message, /loop without end/);
+  assert.match(failures[0].message, /loop without end\ndarn stopped it.*`\[tests\] timeout`/);
   assert.equal(fixes[0].description, 'replace `+=` with `-=`');
   await project.json('apply');
 

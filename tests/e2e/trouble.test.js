@@ -75,7 +75,7 @@ test('whatever is missing is named, and darn recovers once it is there', async (
 /** The body of a test, and what its failure says. */
 const RUNAWAYS = {
   waits: ['return new Promise(() => {});', /Timeout of \d+ms/],
-  spins: ['for (;;);', /did not finish/],
+  spins: ['for (;;);', /did not finish .* darn stopped it.* framework's time limit/],
   loops: ["require('../loop')();", /loop without end/],
   exits: ['process.exit(0);', /process\.exit\(0\)/],
   'is killed': ["process.kill(process.pid, 'SIGKILL');", /ended with/],
@@ -107,6 +107,16 @@ test('a test that runs away fails alone', async (t) => {
   assert.equal(report.tests.passed, 1);
   project.save('test/a.js', PASSES);
   await settled(project, 'green');
+});
+
+test('a test that its framework does not limit is stopped as the settings say', async (t) => {
+  const project = await watched(t, {
+    'darn.conf': '[tests]\ntimeout = 1\n',
+    'test/a.js': "it('waits', (done) => { setTimeout(done, 30_000); });\n",
+    'package.json': manifest('mocha --timeout 0'),
+  });
+  const [{ message }] = (await settled(project, 'red')).failures;
+  assert.match(message, /in 1\.0 s, so darn stopped it.*`\[tests\] timeout`/);
 });
 
 test('a flaky test, and one that probes upset, are reported and do not fail', async (t) => {
