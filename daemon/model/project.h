@@ -7,10 +7,12 @@ typedef struct {
     const struct Language *language; /* the one that detected it */
     char *folder;                    /* relative to the workspace's root; "" for the root */
     char *summary;                   /* for `darn doctor` */
-    GStrv argv, env;                 /* of the runner */
-    GStrv visible;                   /* what the runner reads outside the workspace */
-    GStrv frozen; /* folders of tests and generated code that names do not give away; or NULL */
-    char *start;  /* the runner's first message, in JSON */
+    char *lack;      /* likewise: a package that it needs and plainly lacks; or NULL */
+    char *remedy;    /* how to get that; NULL if it lacks none */
+    GStrv argv, env; /* of the runner */
+    GStrv visible;   /* what the runner reads outside the workspace */
+    GStrv frozen;    /* folders of tests and generated code that names do not give away; or NULL */
+    char *start;     /* the runner's first message, in JSON */
     gboolean isolated;    /* its test files share nothing, so several runners may split them */
     gboolean slow;        /* each run of a test starts the whole command afresh */
     gboolean builds;      /* a build step runs before its tests, and writes in the view */

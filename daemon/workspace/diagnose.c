@@ -24,6 +24,10 @@ static void check_projects(const Survey *survey, GPtrArray *checks)
                    "give the project a test script, or set `[tests] command` in darn.conf");
     EACH (const Project, project, projects) {
         checks_add(checks, CHECK_OK, "toolchain", project->argv[0], NULL);
+        if (project->lack != NULL) {
+            checks_add(checks, CHECK_MISSING, "tests", project->lack, project->remedy);
+            continue;
+        }
         checks_add(checks, project->slow ? CHECK_NOTE : CHECK_OK, "tests", project->summary,
                    project->slow ? "darn has no warm runner for this command and starts it afresh "
                                    "for each candidate, so searches are far slower"

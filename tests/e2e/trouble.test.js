@@ -233,7 +233,7 @@ test('a loop where there was none does not wait for the limit', async (t) => {
   await settled(project, 'red', ['minor', 'of age']);
 });
 
-test('a framework that is too old runs as a command, and doctor passes', async (t) => {
+test('doctor passes a framework that is too old, but none that is missing', async (t) => {
   const project = new User(t).workspace(
     { 'package.json': manifest('mocha'), 'node_modules/mocha/package.json': '{"version":"7.2.0"}' },
     { packages: false },
@@ -241,6 +241,22 @@ test('a framework that is too old runs as a command, and doctor passes', async (
   const { status, stdout } = await project.darn('doctor');
   assert.equal(status, 0, stdout);
   assert.match(stdout, /no warm runner/);
+
+  project.remove('node_modules');
+  project.save('test_a.py', 'def test_a(): pass\n');
+  project.save('.venv/pyvenv.cfg', 'include-system-site-packages = false\n');
+  project.save('.venv/bin/python', `#!/bin/sh\ntouch '${project.path('ran')}'\n`);
+  fs.chmodSync(project.path('.venv/bin/python'), 0o755);
+  const lacking = await project.darn('doctor');
+  assert.equal(lacking.status, 1);
+  assert.match(lacking.stdout, /^missing tests: mocha is not installed\n +run `npm install`/m);
+  assert.match(lacking.stdout, /^missing tests: .*\.venv\/bin\/python has no pytest/m);
+
+  project.save('package.json', manifest('ava', { devDependencies: { ava: '6' } }));
+  project.save('.venv/lib/python3.12/site-packages/more.pth', '../../../more\n');
+  project.save('.venv/more/pytest/__init__.py', '');
+  assert.match((await project.darn('doctor')).stdout, /ava is not installed.*^ok +tests: pytest/ms);
+  assert.ok(!fs.existsSync(project.path('ran')));
 });
 
 test('a test that needs a server is blocked until it has a grant', async (t) => {

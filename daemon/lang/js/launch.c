@@ -4,6 +4,7 @@
 #include "model/each.h"
 #include "model/environ.h"
 #include "model/error.h"
+#include "model/path.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -152,4 +153,31 @@ gboolean launch_prepare(Project *project, const Step *step, const Survey *survey
     project->env = env_for(step, node, modules, survey);
     project->visible = visible_for(node, modules, survey);
     return TRUE;
+}
+
+gboolean launch_finds(const Project *project, const char *root, const char *package)
+{
+    /* The last two are Debian's. */
+    static const char *const of_node[] = {"lib/node", "lib/nodejs", "share/nodejs"};
+    static const char *const of_user[] = {".node_modules", ".node_libraries"};
+    g_autofree char *folder = g_build_filename(root, project->folder, NULL);
+    g_autofree char *node = realpath(project->argv[0], NULL);
+    g_autofree char *prefix = g_canonicalize_filename("../..", node ? node : project->argv[0]);
+    g_autofree char *manifest = g_build_filename(package, "package.json", NULL);
+    g_autoptr(GPtrArray) places = module_folders(folder);
+    const char *home = g_environ_getenv(project->env, "HOME");
+    const char *path = g_environ_getenv(project->env, "NODE_PATH");
+    g_auto(GStrv) listed = g_strsplit(path != NULL ? path : "", ":", -1);
+
+    g_ptr_array_add(places, g_strdup("/node_modules"));
+    for (GStrv entry = listed; *entry != NULL; entry++)
+        g_ptr_array_add(places, g_canonicalize_filename(*entry, folder));
+    for (gsize i = 0; i < G_N_ELEMENTS(of_node); i++)
+        g_ptr_array_add(places, g_build_filename(prefix, of_node[i], NULL));
+    for (gsize i = 0; home != NULL && i < G_N_ELEMENTS(of_user); i++)
+        g_ptr_array_add(places, g_build_filename(home, of_user[i], NULL));
+    EACH (const char, place, places)
+        if (path_exists(place, manifest))
+            return TRUE;
+    return FALSE;
 }

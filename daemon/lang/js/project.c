@@ -3,8 +3,10 @@
 #include "lang/js/js.h"
 #include "lang/js/launch.h"
 #include "lang/js/script.h"
+#include "lang/toolchain.h"
 #include "model/each.h"
 #include "model/glob.h"
+#include "model/path.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -270,6 +272,32 @@ static gboolean repeats(const Step *step, const GPtrArray *steps)
     return FALSE;
 }
 
+/* The package that runs a step's tests, or NULL. Any command but a framework's may be found on the
+ * PATH, or by Yarn without node_modules. */
+static char *package_needed(const Project *project, const Step *step, const char *root)
+{
+    if (step->kind == STEP_FRAMEWORK)
+        return AMONG(step->framework, "node none") ? NULL : g_strdup(step->framework);
+
+    g_autofree char *name = step_program(step);
+    g_autofree char *program = toolchain_find((const char *const *)project->env, name);
+
+    return program == NULL && package_depends_on(step->package, name) &&
+                   !path_exists(root, ".pnp.cjs")
+               ? g_steal_pointer(&name)
+               : NULL;
+}
+
+static void note_lack(Project *project, const Step *step, const char *root)
+{
+    g_autofree char *package = package_needed(project, step, root);
+
+    if (package == NULL || launch_finds(project, root, package))
+        return;
+    project->lack = g_strdup_printf("%s is not installed", package);
+    project->remedy = g_strdup("run `npm install`");
+}
+
 static gboolean add_projects(const GPtrArray *steps, const Survey *survey, GPtrArray *projects,
                              GError **error)
 {
@@ -284,6 +312,7 @@ static gboolean add_projects(const GPtrArray *steps, const Survey *survey, GPtrA
 
         if (!launch_prepare(project, step, survey, error))
             return FALSE;
+        note_lack(project, step, survey->root);
         g_ptr_array_add(projects, g_steal_pointer(&project));
     }
     return TRUE;

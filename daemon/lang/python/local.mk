@@ -8,6 +8,8 @@ liblang_a_SOURCES += daemon/lang/python/python.c
 liblang_a_SOURCES += daemon/lang/python/python.h
 liblang_a_SOURCES += daemon/lang/python/refine.c
 liblang_a_SOURCES += daemon/lang/python/scripting.c
+liblang_a_SOURCES += daemon/lang/python/site.c
+liblang_a_SOURCES += daemon/lang/python/site.h
 liblang_a_SOURCES += daemon/lang/python/vocabulary.c
 liblang_a_SOURCES += daemon/lang/python/writer.c
 

@@ -5,6 +5,7 @@
 #include "exec/runner.h"
 #include "lang/python/launch.h"
 #include "lang/python/python.h"
+#include "lang/python/site.h"
 #include "model/each.h"
 #include "model/glob.h"
 
@@ -197,6 +198,11 @@ static gboolean add_project(const char *folder, const Command *command, const Su
     if (!python_launch(project, command->interpreter, (const char *const *)command->flags->pdata,
                        (const char *const *)command->variables->pdata, survey, error))
         return FALSE;
+    if (g_str_equal(command->framework, "pytest") && site_lacks(project, survey->root, "pytest")) {
+        project->lack = g_strdup_printf("%s has no pytest", project->argv[0]);
+        project->remedy = g_strdup("install it there, activate the project's virtual environment, "
+                                   "or set `[python] interpreter` in darn.conf");
+    }
     g_ptr_array_add(projects, g_steal_pointer(&project));
     return TRUE;
 }
