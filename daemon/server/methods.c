@@ -323,7 +323,7 @@ static const Method methods[] = {
      PARAM_ENV | PARAM_SINCE | PARAM_TIMELINE | WAITING, .find = FIND_ANY, .times_itself = TRUE},
     {METHOD_ACCEPT, changes_start_decision, PARAM_DIR, PARAM_ID | PARAM_WRITE, .find = FIND_ANY},
     {METHOD_REJECT, changes_start_decision, PARAM_DIR, PARAM_ID, .find = FIND_ANY},
-    {METHOD_DOCTOR, start_doctor, PARAM_DIR, PARAM_ENV, .find = FIND_ANY},
+    {METHOD_DOCTOR, start_doctor, PARAM_DIR, PARAM_ENV, .find = FIND_PROSPECT},
     {METHOD_SHOW, fixes_start_show, PARAM_DIR, PARAM_ID, .find = FIND_ANY},
     {METHOD_APPLY, fixes_start_apply, PARAM_DIR, PARAM_ID, .find = FIND_ANY},
     {METHOD_UNDO, fixes_start_undo, PARAM_DIR, .find = FIND_ANY},

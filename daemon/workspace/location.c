@@ -52,7 +52,7 @@ void location_find(Location *location, const char *folder, Find find, Cache *cac
     if (location->project)
         return;
     location->too_wide = is_too_wide(location->folder);
-    if (find == FIND_ANY) {
+    if (find == FIND_ANY || find == FIND_PROSPECT) {
         location->project = find_bare_root(location->folder, cache);
     } else if (find == FIND_CLAIM && !location->too_wide) {
         g_autoptr(GBytes) note = g_bytes_new_static("1", 1);

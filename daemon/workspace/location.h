@@ -7,7 +7,8 @@ typedef enum {
     FIND_WATCHED,  /* the innermost watched workspace around the folder, which need not exist */
     FIND_AS_SPELT, /* the same, without following links, and so without the disk */
     FIND_ANY,      /* the innermost claimed workspace, else the project */
-    FIND_CLAIM,    /* the inner of those two, else the folder itself */
+    FIND_PROSPECT, /* the same, else the folder itself, which is not claimed */
+    FIND_CLAIM,    /* the inner of that workspace and that project, else the folder itself */
 } Find;
 
 /* Where a folder lies on disk. */

@@ -100,8 +100,10 @@ Workspace *registry_find(Registry *registry, const Location *location, Find find
         return claim(registry, location, around, error);
     if (around)
         return around;
-    if (find == FIND_ANY && location->project)
+    if (find != FIND_WATCHED && location->project)
         return open_workspace(registry, location->project);
+    if (find == FIND_PROSPECT && !location->too_wide)
+        return open_workspace(registry, location->folder);
     fail(error, DARN_ERROR_NOT_FOUND,
          find == FIND_WATCHED ? "%s is not being watched; `darn list` shows what is"
                               : "%s is in no project; run `darn repair` or `darn watch` in one",

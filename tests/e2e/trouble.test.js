@@ -259,6 +259,15 @@ test('doctor passes a framework that is too old, but none that is missing', asyn
   assert.ok(!fs.existsSync(project.path('ran')));
 });
 
+test('doctor looks at a folder that nothing marks as a project', async (t) => {
+  const project = new User(t).workspace(
+    { 'src/main/java/A.java': 'class A {}\n', 'src/test/java/ATest.java': 'class ATest {}\n' },
+    { packages: false },
+  );
+  assert.match((await project.darn('doctor')).stdout, /^ok +tests: JUnit in src\/test\/java/m);
+  assert.match((await project.user.darn('doctor')).stderr, /is in no project/);
+});
+
 test('a test that needs a server is blocked until it has a grant', async (t) => {
   let visits = 0;
   const server = net.createServer((socket) => socket.end(String(++visits)));
