@@ -30,7 +30,7 @@ gboolean baseline_compares(const Codebase *codebase, const char *path)
     if (unit != NULL)
         return unit->bases != NULL && !unit->is_test;
     return language != NULL && !glob_match_any(language->test_files, path) &&
-           !glob_match_any(language->other_files, path) &&
+           !language_leaves_alone(language, path) &&
            version_find(scene_version(codebase_plain_scene(codebase)), path) == NULL;
 }
 

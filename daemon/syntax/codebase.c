@@ -111,7 +111,7 @@ void codebase_narrow(Codebase *codebase, const Settings *settings)
 
 static gboolean is_left_out(const Codebase *codebase, const Language *language, const char *path)
 {
-    return glob_match_any(language->other_files, path) ||
+    return language_leaves_alone(language, path) ||
            (language->probes_tests && codebase->narrowing != NULL &&
             !settings_selects(codebase->narrowing, path) &&
             glob_match_any(language->test_files, path));
@@ -215,6 +215,7 @@ static void add_unit(Codebase *codebase, Source *source)
     g_hash_table_insert(codebase->units, source->path, unit);
     scene_put(codebase->plain, source->path, source->bytes);
     if (node_has(source->root, NODE_OPAQUE) || !is_written_by_hand(source) ||
+        language_disowns(source) ||
         (unit->is_test && !source->language->probes_tests &&
          !source->language->tests_itself(source))) {
         scene_put(codebase->probed, source->path, source->bytes);

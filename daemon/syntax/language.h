@@ -248,9 +248,12 @@ typedef struct Language {
     gboolean sanitizes;
 
     const char *const *test_files;  /* globs: tests, their helpers and their data */
-    const char *const *other_files; /* globs: generated, vendored or settings; never instrumented */
+    const char *const *other_files; /* globs: its own additions to language_leaves_alone() */
     const char *package_folders;    /* space-separated names, as is the next */
     const char *variables;          /* of the environment, that choose or configure the toolchain */
+
+    /* Where folders spell out a package's name, as in a.b: that of a source. Else NULL. */
+    char *(*package_of)(const Source *source);
 
     SettingsSection section; /* its own part of darn.conf, if it has one */
 
@@ -270,3 +273,10 @@ typedef struct Language {
 
 /* NULL if the file is not in this language. */
 const Dialect *language_dialect(const Language *language, const char *path);
+
+/* Whether a file is, by its path, generated, vendored or settings, and so is never instrumented. */
+gboolean language_leaves_alone(const Language *language, const char *path);
+
+/* The same where only the text can tell: a package may well be named `vendor`, so in a language
+ * with `package_of` only the folders above the package's count. */
+gboolean language_disowns(const Source *source);

@@ -8,6 +8,7 @@ libsyntax_a_SOURCES += daemon/syntax/flow.c
 libsyntax_a_SOURCES += daemon/syntax/flow.h
 libsyntax_a_SOURCES += daemon/syntax/instrument.c
 libsyntax_a_SOURCES += daemon/syntax/instrument.h
+libsyntax_a_SOURCES += daemon/syntax/language.c
 libsyntax_a_SOURCES += daemon/syntax/language.h
 libsyntax_a_SOURCES += daemon/syntax/marks.c
 libsyntax_a_SOURCES += daemon/syntax/marks.h

@@ -9,16 +9,6 @@
 /* Raise it when the same text would give another tree. */
 #define TREE_FORMAT 5
 
-const Dialect *language_dialect(const Language *language, const char *path)
-{
-    const char *dot = strrchr(path, '.');
-
-    for (const Dialect *dialect = language->dialects; dot && dialect->name != NULL; dialect++)
-        if (text_among(text_of(dot + 1), dialect->extensions))
-            return dialect;
-    return NULL;
-}
-
 static GArray *find_line_starts(Text text)
 {
     GArray *starts = g_array_new(FALSE, FALSE, sizeof(guint32));

@@ -133,6 +133,35 @@ static void probes_keep_the_start_of_a_file_in_place(void **state G_GNUC_UNUSED)
     assert_parses(&code, probed);
 }
 
+static void foreign_folders_count_in_every_language(void **state G_GNUC_UNUSED)
+{
+    static const char *const foreign[] = {"src/generated/a.c", "3rdparty/a.py", "lib/_vendor/a.js",
+                                          ".cache/A.java"};
+    static const struct {
+        const char *path, *head;
+        gboolean ours;
+    } javas[] = {
+        {"src/main/java/com/shop/vendor/M.java", "/* Ours. */ package com.shop.vendor;", TRUE},
+        {"code/generated/bills/M.java", "package generated.bills;", TRUE},
+        {"src/main/java/vendor/M.java", "", FALSE},
+        {"src/vendor/org/lib/M.java", "package org.lib;", FALSE},
+        {"third_party/src/vendor/M.java", "package vendor;", FALSE},
+    };
+
+    for (gsize i = 0; i < G_N_ELEMENTS(foreign); i++)
+        assert_true(language_leaves_alone(languages_for_path(foreign[i]), foreign[i]));
+    for (gsize i = 0; i < G_N_ELEMENTS(javas); i++) {
+        const Language *java = languages_for_path(javas[i].path);
+        g_autofree char *text = g_strconcat(javas[i].head, "\nclass M {}\n", NULL);
+        g_autoptr(GBytes) bytes = g_bytes_new(text, strlen(text));
+        Source *source = source_new(java, javas[i].path, bytes, NULL);
+
+        assert_false(language_leaves_alone(java, javas[i].path));
+        assert_int_equal(!language_disowns(source), javas[i].ours);
+        source_unref(source);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -140,6 +169,7 @@ int main(void)
         cmocka_unit_test(an_edit_retires_only_its_own_function),
         cmocka_unit_test(blocks_start_at_branches_and_after_them),
         cmocka_unit_test(tests_and_oracles_are_frozen),
+        cmocka_unit_test(foreign_folders_count_in_every_language),
         cmocka_unit_test(unknown_syntax_costs_one_function),
         cmocka_unit_test(deep_nesting_is_left_alone),
         cmocka_unit_test(scopes_hold_what_can_be_read),

@@ -52,8 +52,7 @@ static const char *const test_files[] = {
 };
 
 static const char *const other_files[] = {
-    "**/.*/**",
-    "**/{vendor,third_party,third-party,3rdparty,extern,external,subprojects,CMakeFiles}/**",
+    "**/{extern,external,subprojects,CMakeFiles}/**",
     "**/config.h",
     "**/{*.tab,lex.yy,*.pb-c}.[ch]",
     NULL,

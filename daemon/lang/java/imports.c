@@ -8,7 +8,7 @@
 #define STATIC "static "
 
 /* The neutral tree leaves these lines out. */
-#define PACKAGE_LINE "^[ \\t]*package\\s+([^\\s;]+)\\s*;"
+#define PACKAGE_LINE "(?:^|\\*/)[ \\t]*package\\s+([^\\s;]+)\\s*;"
 #define IMPORT_LINE "^[ \\t]*import\\s+(static\\s+)?([^\\s;]+)\\s*;"
 
 typedef struct {

@@ -1,6 +1,7 @@
 #include "lang/java/java.h"
 
 #include "lang/java/build/tool.h"
+#include "lang/java/imports.h"
 #include "lang/java/module.h"
 
 const TSLanguage *tree_sitter_java(void);
@@ -45,7 +46,6 @@ static const char *const test_files[] = {
 };
 
 static const char *const other_files[] = {
-    "**/.*/**",
     "**/{module,package}-info.java",
     NULL,
 };
@@ -63,6 +63,7 @@ const Language language_java = {
     .test_files = test_files,
     .other_files = other_files,
     .package_folders = "",
+    .package_of = java_package_of,
     .variables = "JAVA_HOME JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS MAVEN_USER_HOME GRADLE_USER_HOME",
     .section = {JAVA_SECTION, JAVA_KEYS},
     .find_root = builds_find_root,

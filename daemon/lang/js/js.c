@@ -49,9 +49,8 @@ static const char *const test_files[] = {
 };
 
 static const char *const other_files[] = {
-    "**/{vendor,vendored,third_party,third-party,bower_components,generated,__generated__}/**",
+    "**/bower_components/**",
     "{dist,coverage}/**",
-    "**/.*/**",
     "**/.*",
     "**/*.{min,bundle,generated,config,conf,setup,d}.*",
     NULL,

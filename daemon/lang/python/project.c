@@ -118,7 +118,7 @@ static char *project_folder(const Version *version, const char *path)
 static gboolean is_test_file(const Survey *survey, const char *path)
 {
     return g_str_has_suffix(path, ".py") && glob_match("**/{test*,*_test,*_tests}.py", path) &&
-           !glob_match_any(language_python.other_files, path) &&
+           !language_leaves_alone(&language_python, path) &&
            settings_selects(survey->settings, path);
 }
 
@@ -128,7 +128,7 @@ static void count_file(const File *before G_GNUC_UNUSED, const File *file, gpoin
     const Survey *survey = census->survey;
 
     if (survey->testless && g_str_has_suffix(file->path, ".py") &&
-        !glob_match_any(language_python.other_files, file->path))
+        !language_leaves_alone(&language_python, file->path))
         g_tree_replace(census->folders, g_strdup(""), NULL);
     if (!is_test_file(survey, file->path))
         return;

@@ -41,9 +41,7 @@ static const char *const test_files[] = {
 };
 
 static const char *const other_files[] = {
-    "**/{vendor,_vendor,vendored,third_party,generated}/**",
     "{build,dist,env,venv}/**",
-    "**/.*/**",
     "{setup,noxfile}.py",
     "**/*_pb2{,_grpc}.py",
     NULL,
