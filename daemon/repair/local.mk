@@ -84,3 +84,5 @@ librepair_a_SOURCES += daemon/repair/typing.c
 librepair_a_SOURCES += daemon/repair/typing.h
 librepair_a_SOURCES += daemon/repair/unite.c
 librepair_a_SOURCES += daemon/repair/unite.h
+librepair_a_SOURCES += daemon/repair/untouched.c
+librepair_a_SOURCES += daemon/repair/untouched.h

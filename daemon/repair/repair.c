@@ -8,6 +8,7 @@
 #include "repair/search.h"
 #include "repair/technique.h"
 #include "repair/trial.h"
+#include "repair/untouched.h"
 
 enum {
     FIRST_BATCH = 24,
@@ -472,5 +473,7 @@ Report *repair(const Case *sought, const Report *verdict)
     Report *report = offers_report(&search);
 
     report->search.complete = complete;
+    if (report->fixes->len == 0 && !sought->localize_only && sought->foray == NULL)
+        untouched_note(report, sought->codebase, search.failing);
     return report;
 }

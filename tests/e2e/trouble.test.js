@@ -226,6 +226,23 @@ test('a test of code that is not written yet starts no search', async (t) => {
   assert.match((await project.darn('status')).stdout, /not searching .* not written yet/);
 });
 
+test('a search that finds nothing names the files that it may not edit', async (t) => {
+  const project = new User(t).workspace({
+    'src/age.config.js': AGE['src/age.js'],
+    'src/unused.config.js': '',
+    'vendor/inner.js': "throw new Error('no');\n",
+    'vendor/outer.js': "module.exports = () => require('./inner');\n",
+    'test/age.js': AGE['test/age.js'].replace('src/age', 'src/age.config'),
+    'test/b.js': "it('throws', () => require('../vendor/outer')());\n",
+  });
+  const { fixes, problems } = await project.json('repair');
+  assert.deepEqual(
+    [fixes, problems.map(({ file }) => file).sort()],
+    [[], ['src/age.config.js', 'vendor/inner.js', 'vendor/outer.js']],
+  );
+  assert.match(problems[0].message, /darn looks for no fix/);
+});
+
 test('a loop where there was none does not wait for the limit', async (t) => {
   const project = await watched(t, { ...AGE, 'package.json': manifest('mocha --timeout 1000000') });
   await settled(project, 'red', ['of age']);

@@ -1,0 +1,88 @@
+#include "repair/untouched.h"
+
+#include <string.h>
+
+#include "lang/languages.h"
+#include "model/glob.h"
+
+enum { MOST_NOTED = 3, MOST_TESTS_READ = 8 };
+
+typedef struct {
+    Report *report;
+    const Codebase *codebase;
+    const GPtrArray *failing;
+    guint noted;
+} Review;
+
+static gboolean is_untouched(const Codebase *codebase, const char *path)
+{
+    const Language *language = languages_for_path(path);
+    const Unit *unit = codebase_find(codebase, path);
+
+    return language != NULL && (unit == NULL || unit->bases == NULL) &&
+           !glob_match_any(language->test_files, path) && !codebase_is_dormant(codebase, path);
+}
+
+static gboolean has_word(Text text, const char *word)
+{
+    const char *end = text.data + text.size;
+    gsize size = strlen(word);
+
+    for (const char *at = text.data; (at = memmem(at, end - at, word, size)) != NULL; at++)
+        if (at + size == end || (!g_ascii_isalnum(at[size]) && strchr("_-/", at[size]) == NULL))
+            return TRUE;
+    return FALSE;
+}
+
+/* As an import would: `folder/name` or `folder.name`, and `./name` from beside or below it. */
+static gboolean names(const Source *test, const char *path)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *parent = g_path_get_basename(folder);
+    g_autofree char *name = g_path_get_basename(path);
+    g_autofree char *above = g_strconcat(folder, "/", NULL);
+
+    *strrchr(name, '.') = '\0';
+
+    g_autofree char *as_path = g_strconcat(parent, "/", name, NULL);
+    g_autofree char *as_module = g_strconcat(parent, ".", name, NULL);
+    g_autofree char *as_neighbour = g_strconcat("./", name, NULL);
+
+    return has_word(test->text, as_path) || has_word(test->text, as_module) ||
+           (g_str_has_prefix(test->path, above) && has_word(test->text, as_neighbour));
+}
+
+static gboolean uses(const Codebase *codebase, const Test *test, const char *path)
+{
+    const Unit *own = codebase_find(codebase, test->file->path);
+
+    if (g_str_equal(test->file->path, path))
+        return FALSE;
+    for (guint i = 0; i < test->frames->len; i++)
+        if (g_str_equal(g_array_index(test->frames, Place, i).file, path))
+            return TRUE;
+    return own != NULL && names(own->source, path);
+}
+
+static void review_file(const File *before G_GNUC_UNUSED, const File *file, gpointer data)
+{
+    Review *review = data;
+
+    if (review->noted == MOST_NOTED || !is_untouched(review->codebase, file->path))
+        return;
+    for (guint i = 0; i < MIN(review->failing->len, MOST_TESTS_READ); i++) {
+        if (uses(review->codebase, review->failing->pdata[i], file->path)) {
+            report_add_problem(review->report, file->path, 0, 0,
+                               "a failing test uses this file, where darn looks for no fix: it "
+                               "takes it for settings, or for generated or vendored code");
+            review->noted++;
+            return;
+        }
+    }
+}
+
+void untouched_note(Report *report, const Codebase *codebase, const GPtrArray *failing)
+{
+    version_diff(NULL, scene_version(codebase_plain_scene(codebase)), review_file,
+                 &(Review){report, codebase, failing, 0});
+}
