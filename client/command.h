@@ -52,6 +52,7 @@ struct Command {
     unsigned options;    /* TAKES() each of its own */
     const char *summary; /* NULL for one that only scripts call, which no list shows */
     const char *details; /* lines for `--help`; may be NULL */
+    const char *option_help[OPTION_COUNT]; /* where an option's usual words do not fit it */
 
     const char *method;
     const char *operand_param; /* the parameter that its one operand, if given, becomes */

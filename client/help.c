@@ -34,7 +34,8 @@ static void put_options(const Command *command)
         AUTO_FREE char *spelling = help_spell_option(&options[name]);
 
         if (options_takes(command, name) && !(command && name == OPTION_VERSION))
-            put_line(STYLE_PLAIN, "  %-*s  %s", OPTION_WIDTH, spelling, options[name].help);
+            put_line(STYLE_PLAIN, "  %-*s  %s", OPTION_WIDTH, spelling,
+                     options_help(command, name));
     }
 }
 

@@ -49,6 +49,12 @@ bool options_takes(const Command *command, OptionName option)
     return option >= OPTION_DIR || (command && (command->options & TAKES(option)));
 }
 
+const char *options_help(const Command *command, OptionName option)
+{
+    return command && command->option_help[option] ? command->option_help[option]
+                                                   : options[option].help;
+}
+
 static bool is_named(const char *name, const char *word, size_t length)
 {
     return name && strlen(name) == length && strncmp(name, word, length) == 0;

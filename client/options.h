@@ -15,6 +15,9 @@ extern const Option options[OPTION_COUNT];
 
 bool options_takes(const Command *command, OptionName option);
 
+/* What an option does for a command, which may be NULL. */
+const char *options_help(const Command *command, OptionName option);
+
 /* Reorders `argv`, which the invocation points into. The command is NULL where the line names none,
  * and then only help or the version is wanted. Even after an error, --json is known. */
 bool options_parse(int argc, char **argv, Invocation *invocation, json_t **error);

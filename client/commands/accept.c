@@ -39,6 +39,7 @@ const Command accept_command = {
     .summary = "Say that a change of behaviour is intended",
     .details = "Without ID, or with `all`, every change that `darn changes` last listed. --write\n"
                "also adds its witness to the suite, as a test of the new behaviour.",
+    .option_help = {[OPTION_WRITE] = "add a test of the new behaviour to the suite"},
     .method = METHOD_ACCEPT,
     .operand_param = "id",
     .add_params = add_params,

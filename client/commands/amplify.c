@@ -34,6 +34,7 @@ const Command amplify_command = {
         "Without a target it takes all the code, or what the --test that it starts from\n"
         "reaches. Every test has passed in a private copy; only --write or `darn apply`\n"
         "changes your files.",
+    .option_help = {[OPTION_TIMEOUT] = "search this long for inputs"},
     .method = METHOD_AMPLIFY,
     .sends_env = true,
     .reports_progress = true,

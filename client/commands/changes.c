@@ -30,6 +30,7 @@ const Command changes_command = {
     .details = "It runs both versions on generated inputs, and needs no tests. A watched folder\n"
                "is compared with its last save, and any other with its last commit. The status\n"
                "is 1 if behaviour changed and that has not been accepted.",
+    .option_help = {[OPTION_TIMEOUT] = "search this long for a call that differs"},
     .method = METHOD_CHANGES,
     .sends_env = true,
     .reports_progress = true,

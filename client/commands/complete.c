@@ -43,7 +43,7 @@ static void offer_options(const Line *line, const char *typed)
 
         if (!options_takes(line->command, name))
             continue;
-        offer(typed, option->name, option->help);
+        offer(typed, option->name, options_help(line->command, name));
         if (option->value && strchr(typed, '='))
             offer_choices(typed, prefix, option->value);
     }

@@ -53,11 +53,11 @@ static void put_entry(const char *term, const char *text)
     put_paragraph(text);
 }
 
-static void put_option(OptionName name)
+static void put_option(const Command *command, OptionName name)
 {
     AUTO_FREE char *spelling = help_spell_option(&options[name]);
 
-    put_entry(spelling, options[name].help);
+    put_entry(spelling, options_help(command, name));
 }
 
 static void put_command(const Command *command)
@@ -73,7 +73,7 @@ static void put_command(const Command *command)
     puts(".RS");
     for (OptionName name = 0; name < OPTION_COUNT; name++)
         if (command->options & TAKES(name))
-            put_option(name);
+            put_option(command, name);
     puts(".RE");
 }
 
@@ -88,7 +88,7 @@ static void put_common_options(void)
 {
     for (OptionName name = 0; name < OPTION_COUNT; name++)
         if (options_takes(NULL, name))
-            put_option(name);
+            put_option(NULL, name);
 }
 
 int main(void)

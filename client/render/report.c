@@ -233,7 +233,6 @@ static bool names_a_command(const json_t *report)
 void render_next_step(const Invocation *invocation, const json_t *report)
 {
     const bool unknown = member_is(report, "state", "unknown");
-    const bool watched = member_flag(report, "watched");
 
     if (member_count(report, "fixes") == 0 &&
         (member_int(report, "withheld") > 0 || (is_red(report) && names_a_command(report))))
@@ -243,7 +242,7 @@ void render_next_step(const Invocation *invocation, const json_t *report)
                  "apply the best");
     else if (member_flag(report, "paused"))
         put_next(invocation, "resume", NULL, "test saves again");
-    else if (member_flag(report, "busy") && watched)
+    else if (is_working(report))
         put_next(invocation, "status --wait", NULL,
                  member_is(report, "state", "green") ? "wait for the checks that follow"
                                                      : "wait for the result");

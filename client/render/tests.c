@@ -100,6 +100,14 @@ static size_t put_goals(const json_t *result)
     return missed;
 }
 
+static bool searched_in_vain(const json_t *result)
+{
+    for (size_t i = 0; i < member_count(result, "goals"); i++)
+        if (member_flag(member_at(result, "goals", i), "searched"))
+            return true;
+    return false;
+}
+
 static void put_total(const json_t *result)
 {
     const json_t *gain = json_object_get(result, "gain");
@@ -140,10 +148,12 @@ void render_tests(const Invocation *invocation, const json_t *result)
         put_next(invocation, "apply", member_text(first, "id"), "add one");
     if (first && member_count(result, "tests") > 1 && member_count(result, "written") == 0)
         put_line(STYLE_PLAIN, "To add the best for each target, run this again with --write.");
-    if (missed > 0)
+    if (searched_in_vain(result))
         put_line(STYLE_PLAIN, "Where no input was found, a --timeout searches for longer.");
-    else if (!first && member_count(result, "goals") > 0)
+    if (first || missed > 0)
+        return;
+    if (member_count(result, "goals") > 0)
         put_line(STYLE_PLAIN, "To get a test all the same, add --anyway.");
-    else if (!first)
+    else
         put_line(STYLE_GOOD, "The tests take every branch there already.");
 }

@@ -246,7 +246,8 @@ static void set_out(Amplifier *amplifier, const GPtrArray *goals, const Reach *r
         if (goal_is_covered(goal, reach) && !amplifier->question->anyway)
             continue;
         quest->reason = obstacle_to(amplifier, quest);
-        if (quest->reason == NULL)
+        quest->barred = quest->reason != NULL;
+        if (!quest->barred)
             g_ptr_array_add(amplifier->open, quest);
     }
 }

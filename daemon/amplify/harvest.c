@@ -165,6 +165,7 @@ static json_t *encode_goal(Harvest *harvest, const Quest *quest)
                               : "the suite has its test already, or none could be proved"));
         json_object_set_new(encoded, "nearest",
                             quest->nearest ? runner_string(quest->nearest) : json_null());
+        json_object_set_new(encoded, "searched", json_boolean(!quest->barred));
     }
     return encoded;
 }

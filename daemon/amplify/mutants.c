@@ -137,7 +137,10 @@ json_t *answer_mutants(const Case *sought, const Question *question, GError **er
         return NULL;
     if (!any_passes(sought)) {
         fail(error, DARN_ERROR_FAILED,
-             "no test passes, so none could kill a mutant; see `darn status`");
+             units->len == 0
+                 ? "there is no code here to make mutants of; darn makes none of tests or of Alloy "
+                   "models"
+                 : "no test of the code passes, so none could kill a mutant; see `darn status`");
         return NULL;
     }
     EACH (const Unit, unit, units)

@@ -25,6 +25,7 @@ typedef struct {
 
     /* For a goal that has no test. */
     char *reason;
+    gboolean barred;   /* no search could start, so more time would not help */
     gboolean hindered; /* by the clock or a runner, so that another try may do better */
     char *nearest;     /* the script that came closest, for people to read; may be NULL */
 } Quest;

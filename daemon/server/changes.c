@@ -149,8 +149,12 @@ static void decide(Request *request)
     request->changes = choose(request, &error);
     if (request->changes == NULL) {
         request_fail(request, error);
-    } else if (!rejects(request) && !request->params.write) {
+    } else if (!rejects(request) &&
+               (!request->params.write || json_array_size(request->changes) == 0)) {
         accept_chosen(request);
+    } else if (json_array_size(request->changes) == 0) {
+        request_refuse(request, RPC_NOT_FOUND,
+                       "there is no change to reject; `darn changes` looks for some");
     } else if (json_array_size(request->changes) != 1) {
         request_refuse(request, RPC_INVALID_PARAMS,
                        "a test is written for one change; give its id from `darn changes`");

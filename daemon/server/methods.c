@@ -161,6 +161,20 @@ static void resolve_paths(Request *request)
         g_clear_pointer(&request->params.paths, g_strfreev);
 }
 
+/* To name no tests is a mistake in the request, and says nothing of the workspace. */
+static void reply_run(Request *request)
+{
+    g_autoptr(Report) report = report_ref(agenda_board(request->workspace->agenda)->report);
+    const Problem *problem = each_at(report->problems, 0);
+
+    if (report->state == STATE_UNKNOWN && problem != NULL &&
+        (g_str_has_prefix(problem->message, NO_SUCH_PATH_NOTE) ||
+         g_str_has_prefix(problem->message, NO_SUCH_TEST_NOTE)))
+        request_refuse(request, RPC_INVALID_PARAMS, problem->message);
+    else
+        request_reply_report(request);
+}
+
 static void order_repair(Request *request)
 {
     Job job = {
@@ -172,7 +186,7 @@ static void order_repair(Request *request)
         .deadline = request->deadline,
     };
 
-    request_order(request, &job, UNTIL_IDLE, request_reply_report);
+    request_order(request, &job, UNTIL_IDLE, reply_run);
 }
 
 static void scan_for_repair(Request *request)
@@ -196,7 +210,7 @@ static void order_rerun(Request *request)
     char *test = request->params.test;
     Job job = {.kind = JOB_SAVE, .rerun = test ? test : "", .started = request->arrived};
 
-    request_order(request, &job, UNTIL_TESTS, request_reply_report);
+    request_order(request, &job, UNTIL_TESTS, reply_run);
 }
 
 static void start_rerun(Request *request)

@@ -141,11 +141,11 @@ gboolean exam_take(Exam *exam, GError **error)
     exam->scope = selection_scope(lab, job);
     if (job->paths != NULL && exam->scope->len == 0)
         return fail(error, DARN_ERROR_NOT_FOUND,
-                    "no test file lies in %s; name a test file or a folder of them", job->paths[0]);
+                    NO_SUCH_PATH_NOTE "%s; name a test file or a folder of them", job->paths[0]);
     if (job->rerun != NULL && selection_force(exam->scope, job->rerun) == 0 && !fresh &&
         *job->rerun != '\0')
         return fail(error, DARN_ERROR_NOT_FOUND,
-                    "no test's name contains `%s`; `darn rerun` runs them all", job->rerun);
+                    NO_SUCH_TEST_NOTE "`%s`; `darn rerun` runs them all", job->rerun);
     if (lab->tested != digest)
         selection_force_opaque(lab);
     if (lab->tested != digest || job->rerun != NULL)

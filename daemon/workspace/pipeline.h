@@ -14,6 +14,10 @@
 /* How the problem starts of a report that has no verdict only because nobody has asked for one. */
 #define UNTESTED_NOTE "no tests have run on these files"
 
+/* How the problem starts where a job names tests that there are none of. */
+#define NO_SUCH_PATH_NOTE "no test file lies in "
+#define NO_SUCH_TEST_NOTE "no test's name contains "
+
 typedef enum {
     JOB_SAVE,   /* a watched folder changed: test, then search within the background budget */
     JOB_REPAIR, /* the user asked: test, then search until the deadline */

@@ -4,7 +4,7 @@
 #include "workspace/lab.h"
 
 /* How the problem starts that tells the user which grant blocked tests need. */
-#define BLOCKED_NOTE "the sandbox stopped some tests. "
+#define BLOCKED_NOTE "the sandbox stopped some tests; to let them run, "
 
 /* Also marks the tests that are TEST_UNWRITTEN. */
 Report *summary_of(const Lab *lab, const GPtrArray *scope);

@@ -36,6 +36,7 @@ test('Alloy models', async (t) => {
 
   await project.json('watch');
   assert.equal((await settled('green')).tests.passed, 8);
+  assert.match((await project.darn('mutants')).stderr, /makes none of .* Alloy models/);
 
   await part('a slip in a fact is found, explained, fixed and undone', async () => {
     project.edit('folders.als', 'f not in f.^holds', 'f not in f.holds');

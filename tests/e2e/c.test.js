@@ -179,6 +179,7 @@ test('Make and cmocka, from one save to the next', async (t) => {
 
     const amplified = await project.darn('amplify', 'src/span.c:10:true');
     assert.match(amplified.stdout + amplified.stderr, /darn writes no tests in C/);
+    assert.doesNotMatch(amplified.stdout, /--timeout|--anyway/);
   });
 
   await t.test('a slip reruns only the program that reaches it, and is repaired', () =>

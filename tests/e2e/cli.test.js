@@ -55,6 +55,11 @@ describe('usage', () => {
       assert.equal(status, 0);
       assert.match(stdout, new RegExp(`^Usage: darn ${command} .*-C DIR.*--json`, 's'));
     }
+    assert.match(
+      (await user.darn('help', 'changes')).stdout,
+      /--timeout SECONDS +search this long/,
+    );
+    assert.match((await user.darn('help', 'accept')).stdout, /--write +add a test of the new/);
     assert.match((await user.darn('--version')).stdout, /^darn \d+\.\d+\.\d+\n$/);
     assert.ok(!fs.existsSync(user.socketPath));
   });
@@ -221,6 +226,19 @@ describe('fixes', () => {
 
     assert.equal((await darn('apply', id)).status, 0);
     assert.equal((await darn('rerun')).status, 0);
+    for (const args of [
+      ['rerun', 'nosuch'],
+      ['repair', '../src'],
+    ]) {
+      const { status, stdout, stderr } = await darn(...args);
+      assert.deepEqual([status, stdout], [2, '']);
+      assert.match(stderr, /^darn: error: no test/);
+    }
+    for (const args of [['reject'], ['accept', '--write']]) {
+      const { status, stdout, stderr } = await darn(...args);
+      assert.equal(status, 1);
+      assert.match(stdout + stderr, /is no change to (reject|accept)/);
+    }
     project.save('src/range.js', `// Mine.\n${project.read('src/range.js')}`);
     assert.match((await darn('undo')).stdout, /restored \.\.\/src\/range\.js/);
     assert.equal(project.read('src/range.js'), `// Mine.\n${original}`);
@@ -229,6 +247,7 @@ describe('fixes', () => {
 
   test('one for a file that has changed is not applied', async (t) => {
     const project = buggy(t);
+    assert.doesNotMatch((await project.darn('rerun')).stdout, /still searching[^]*--timeout/);
     const { fixes } = await project.json('repair', '--first');
     project.edit('src/range.js', 'value < end', 'end > value');
     const edited = project.read('src/range.js');

@@ -301,6 +301,7 @@ test('a test that needs a server is blocked until it has a grant', async (t) => 
   const blocked = await project.json('repair', '--first');
   assert.deepEqual([names(blocked.blocked), names(blocked.failures)], [['connects'], ['of age']]);
   assert.equal(visits, 0);
+  assert.match(blocked.problems[0].message, /some tests; to let them run, add to /);
 
   const { checks } = await project.json('doctor');
   const { advice } = checks.find((check) => check.subject === 'blocked tests');
