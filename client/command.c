@@ -4,6 +4,7 @@
 #include "client/member.h"
 #include "client/output.h"
 #include "client/progress.h"
+#include "client/render/place.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -71,15 +72,54 @@ json_t *command_environment(void)
     return variables;
 }
 
+/* The real path of the longest part of a target, up to a colon, that is there from a folder, with
+ * the rest after it. NULL if none is. */
+static char *find_target(const char *folder, const char *target)
+{
+    AUTO_FREE char *name = format("%s", target);
+
+    for (char *end = name + strlen(name); end && end > name; end = strrchr(name, ':')) {
+        *end = '\0';
+
+        AUTO_FREE char *path = format("%s/%s", folder, name);
+        AUTO_FREE char *real = realpath(path, NULL);
+
+        if (real)
+            return format("%s%s", real, target + (end - name));
+    }
+    return NULL;
+}
+
+json_t *command_pack_path(const Invocation *invocation, const char *target)
+{
+    const char *given = invocation->options[OPTION_DIR];
+    AUTO_FREE char *folder = given && *target != '/' ? realpath(given, NULL) : NULL;
+    AUTO_FREE char *there = folder ? find_target(folder, target) : NULL;
+    AUTO_FREE char *here = folder && !there ? find_target(".", target) : NULL;
+    const char *found = there ? there : here;
+    AUTO_FREE char *moved = found ? place_relative(folder, found) : NULL;
+
+    return protocol_pack_bytes(moved ? moved : target);
+}
+
+void command_add_test(const Invocation *invocation, json_t *params, const char *test)
+{
+    /* Part of a test's name may happen to be a folder's too, but hardly a file's path. */
+    if (test)
+        json_object_set_new(params, "test",
+                            strchr(test, '.') && strchr(test, '/')
+                                ? command_pack_path(invocation, test)
+                                : protocol_pack_bytes(test));
+}
+
 void command_add_targets(const Invocation *invocation, json_t *params)
 {
     json_t *targets = must(json_array());
 
     for (int i = 0; i < invocation->operand_count; i++)
-        json_array_append_new(targets, protocol_pack_bytes(invocation->operands[i]));
+        json_array_append_new(targets, command_pack_path(invocation, invocation->operands[i]));
     json_object_set_new(params, "targets", targets);
-    if (invocation->options[OPTION_TEST])
-        json_object_set_new(params, "test", protocol_pack_bytes(invocation->options[OPTION_TEST]));
+    command_add_test(invocation, params, invocation->options[OPTION_TEST]);
 }
 
 static bool fill_params(const Invocation *invocation, json_t *params, json_t **error)

@@ -84,6 +84,13 @@ const Command *command_find(const char *name); /* NULL if there is none */
 /* This process's environment, as the protocol's `env`. */
 json_t *command_environment(void);
 
+/* A path, perhaps with `:LINE` or the like, for the daemon, which reads it from the folder of -C.
+ * Printed paths start from where the user stands, so one that is only there is respelt. */
+json_t *command_pack_path(const Invocation *invocation, const char *target);
+
+/* For `add_params`: part of a test's name, or a test file, becomes `test` unless it is NULL. */
+void command_add_test(const Invocation *invocation, json_t *params, const char *test);
+
 /* For `add_params`: the operands become `targets`, and --test becomes `test`. */
 void command_add_targets(const Invocation *invocation, json_t *params);
 

@@ -7,7 +7,7 @@ static void add_params(const Invocation *invocation, json_t *params)
     json_auto_t *paths = must(json_array());
 
     for (int i = 0; i < invocation->operand_count; i++)
-        json_array_append_new(paths, protocol_pack_bytes(invocation->operands[i]));
+        json_array_append_new(paths, command_pack_path(invocation, invocation->operands[i]));
     if (invocation->operand_count > 0)
         json_object_set(params, "paths", paths);
     if (invocation->options[OPTION_FIRST])

@@ -1,5 +1,11 @@
 #include "client/render/report.h"
 
+static void add_params(const Invocation *invocation, json_t *params)
+{
+    if (invocation->operand_count > 0)
+        command_add_test(invocation, params, invocation->operands[0]);
+}
+
 const Command rerun_command = {
     .name = "rerun",
     .operands = "[TEST]",
@@ -8,9 +14,9 @@ const Command rerun_command = {
     .summary = "Run the tests again, whatever the cache says",
     .details = "With TEST, only those whose names contain it.",
     .method = METHOD_RERUN,
-    .operand_param = "test",
     .sends_env = true,
     .reports_progress = true,
+    .add_params = add_params,
     .render = render_report,
     .outcome = outcome_of_report,
 };

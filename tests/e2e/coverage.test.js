@@ -86,6 +86,11 @@ test('coverage and graphs follow the tests', async (t) => {
     assert.match(await next('coverage'), /darn coverage 'src\/ship é\.js' -C/);
     assert.match(await next('coverage', FILE), /darn cfg 'src\/ship é\.js:/);
     assert.match(await next('cfg', `${FILE}:cost`), /darn amplify 'src\/ship é\.js:/);
+
+    const [printed] = /\.\.\/.*?ship é\.js/.exec(await next('coverage'));
+    const tests = printed.replace(FILE, 'test/ship.js');
+    assert.match(await next('cfg', `${printed}:cost`, '--test', tests), /darn amplify 'src\/ship/);
+    assert.match(await next('repair', tests), /^green/m);
   });
 
   await t.test('genhtml reads the tracefile', async () => {
