@@ -92,6 +92,10 @@ static void put_conclusion(const json_t *result)
         changed += change_is_open(member_at(result, "changes", i));
         unchecked += member_is(member_at(result, "changes", i), "verdict", "unchecked");
     }
+    if (member_flag(member_at(result, "changes", 0), "reverts")) {
+        put_line(STYLE_PLAIN, "The last save is a revert to %s.", restores);
+        return;
+    }
     if (*restores) {
         put_line(STYLE_PLAIN, "Taken together, the saves since %s are a refactoring.", restores);
         return;
@@ -145,6 +149,17 @@ static const json_t *span_at(const json_t *result, long long index)
     return NULL;
 }
 
+/* A save's id is of its sources, so one that is there twice has come back. */
+static bool is_revert(const json_t *result, size_t index)
+{
+    const char *id = member_text(member_at(result, "saves", index), "id");
+
+    for (size_t i = 0; i < index; i++)
+        if (member_is(member_at(result, "saves", i), "id", id))
+            return true;
+    return false;
+}
+
 static void render_save(const json_t *result, size_t index)
 {
     const json_t *save = member_at(result, "saves", index);
@@ -164,7 +179,9 @@ static void render_save(const json_t *result, size_t index)
         put_words(STYLE_PLAIN, save, "functions", NAMES_SHOWN);
     }
     put(STYLE_BAD, "%s", member_flag(save, "red") ? "  (red)" : "");
-    if (ends)
+    if (is_revert(result, index))
+        put(STYLE_GOOD, "  <- a revert");
+    if (ends && !member_is(span, "from", member_text(save, "id")))
         put(STYLE_GOOD, "  <- a refactoring since %s", member_text(span, "from"));
     end_line();
 }

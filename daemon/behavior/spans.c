@@ -171,9 +171,12 @@ json_t *changes_of_save(const Comparison *comparison)
     json_auto_t *step = sum_up(changes);
     int start = whole && !is_same(step) ? find_start(comparison, saves, end, step) : -1;
 
-    EACH_JSON (change, changes)
+    EACH_JSON (change, changes) {
         if (start >= 0)
             json_object_set_new(change, "restores", save_name(save_at(saves, start)));
+        if (start >= 0 && save_at(saves, start)->id == save_at(saves, end)->id)
+            json_object_set_new(change, "reverts", json_true());
+    }
     if (whole && !budget_spent(&grounds->budget)) {
         changes_remember(grounds, key, changes);
         changes_remember(grounds, span_key(grounds, save_at(saves, end - 1), save_at(saves, end)),

@@ -220,6 +220,17 @@ class ${name} { constructor(n) { this.n = n; } }\nexports.f = (n) => new ${name}
     );
   });
 
+  await t.test('a revert is called that', async () => {
+    project.save('src/back.js', 'exports.f = (n) => n + 1;\n');
+    await changesOf(project);
+    project.edit('src/back.js', '+', '-');
+    await changesOf(project);
+    project.edit('src/back.js', '-', '+');
+    assert.equal((await changesOf(project)).changes[0].reverts, true);
+    assert.match((await project.darn('changes')).stdout, /The last save is a revert to s\w+\./);
+    assert.match((await project.darn('changes', '--timeline')).stdout, /f {2}<- a revert\n\n/);
+  });
+
   await t.test('a version that does not exist is refused', async () => {
     const { status, stderr } = await project.darn('changes', '--since=--output=x');
     assert.equal(status, 2);
