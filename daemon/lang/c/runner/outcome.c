@@ -45,7 +45,7 @@ static Tap read_tap(const char *printed)
 
         end = strchrnul(line, '\n');
         if (g_str_has_prefix(line, "1..") && g_ascii_isdigit(line[3]))
-            tap.planned = MAX(tap.planned, 0) + g_ascii_strtoll(line + 3, NULL, 10);
+            tap.planned = MAX(tap.planned, 0) + MIN(g_ascii_strtoll(line + 3, NULL, 10), G_MAXINT);
         tap.points += failure || starts_with_word(line, "ok");
         tap.failed |= (failure && !has_directive(line, end)) || g_str_has_prefix(line, "Bail out!");
     }
