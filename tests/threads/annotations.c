@@ -9,7 +9,9 @@
 /* NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming) */
 const char *__tsan_default_suppressions(void)
 {
-    return "called_from_lib:libglib-2.0.so\ncalled_from_lib:libjansson.so\n";
+    /* Jansson counts references atomically, after a plain read to see if the value is immortal. */
+    return "called_from_lib:libglib-2.0.so\ncalled_from_lib:libjansson.so\n"
+           "race_top:json_incref\nrace_top:json_decref\n";
 }
 
 static gpointer acquired(gpointer lock, gpointer result)
