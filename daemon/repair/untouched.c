@@ -1,7 +1,5 @@
 #include "repair/untouched.h"
 
-#include <string.h>
-
 #include "lang/languages.h"
 #include "model/glob.h"
 
@@ -23,35 +21,6 @@ static gboolean is_untouched(const Codebase *codebase, const char *path)
            !glob_match_any(language->test_files, path) && !codebase_is_dormant(codebase, path);
 }
 
-static gboolean has_word(Text text, const char *word)
-{
-    const char *end = text.data + text.size;
-    gsize size = strlen(word);
-
-    for (const char *at = text.data; (at = memmem(at, end - at, word, size)) != NULL; at++)
-        if (at + size == end || (!g_ascii_isalnum(at[size]) && strchr("_-/", at[size]) == NULL))
-            return TRUE;
-    return FALSE;
-}
-
-/* As an import would: `folder/name` or `folder.name`, and `./name` from beside or below it. */
-static gboolean names(const Source *test, const char *path)
-{
-    g_autofree char *folder = g_path_get_dirname(path);
-    g_autofree char *parent = g_path_get_basename(folder);
-    g_autofree char *name = g_path_get_basename(path);
-    g_autofree char *above = g_strconcat(folder, "/", NULL);
-
-    *strrchr(name, '.') = '\0';
-
-    g_autofree char *as_path = g_strconcat(parent, "/", name, NULL);
-    g_autofree char *as_module = g_strconcat(parent, ".", name, NULL);
-    g_autofree char *as_neighbour = g_strconcat("./", name, NULL);
-
-    return has_word(test->text, as_path) || has_word(test->text, as_module) ||
-           (g_str_has_prefix(test->path, above) && has_word(test->text, as_neighbour));
-}
-
 static gboolean uses(const Codebase *codebase, const Test *test, const char *path)
 {
     const Unit *own = codebase_find(codebase, test->file->path);
@@ -61,7 +30,7 @@ static gboolean uses(const Codebase *codebase, const Test *test, const char *pat
     for (guint i = 0; i < test->frames->len; i++)
         if (g_str_equal(g_array_index(test->frames, Place, i).file, path))
             return TRUE;
-    return own != NULL && names(own->source, path);
+    return own != NULL && source_may_use(own->source, path);
 }
 
 static void review_file(const File *before G_GNUC_UNUSED, const File *file, gpointer data)

@@ -183,3 +183,31 @@ guint source_count_mentions(const Source *source, Text name)
         count += node_is(node, IS(NAME) | IS(FIELD)) && text_equal(source_text(source, node), name);
     return count;
 }
+
+/* Whether one of a source's strings is a relative path to this file, with or without its ending. */
+static gboolean refers_to(const Source *source, const char *path)
+{
+    g_autofree char *folder = g_strconcat("/", source->path, "/..", NULL);
+
+    EACH_UNDER (node, source->root) {
+        if (!node_is(node, IS(STRING)) || node->end - node->start <= 2 ||
+            source->text.data[node->start + 1] != '.')
+            continue;
+
+        g_autofree char *name = text_copy(source_slice(source, node->start + 1, node->end - 1));
+        g_autofree char *target = g_canonicalize_filename(name, folder);
+        gsize size = strlen(target + 1);
+
+        if (g_str_has_prefix(path, target + 1) && (path[size] == '\0' || path[size] == '.'))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+gboolean source_may_use(const Source *source, const char *path)
+{
+    const Language *language = source->language;
+
+    return refers_to(source, path) ||
+           (language->imports != NULL && language->imports(source, path));
+}

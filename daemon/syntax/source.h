@@ -94,3 +94,6 @@ gboolean source_has_modifier(const Source *source, const Node *node, const char 
 
 /* As a variable or as a member. */
 guint source_count_mentions(const Source *source, Text name);
+
+/* Whether it seems to import the file at this path from the root. */
+gboolean source_may_use(const Source *source, const char *path);

@@ -84,34 +84,6 @@ static void pick_due(const Lab *lab, const TestFile *file, GPtrArray *picks)
             picks_add_test(picks, file->path, test->name);
 }
 
-/* Whether one of a source's strings is a relative path to this file, with or without its ending. */
-static gboolean refers_to(const Source *source, const char *path)
-{
-    g_autofree char *folder = g_strconcat("/", source->path, "/..", NULL);
-
-    EACH_UNDER (node, source->root) {
-        if (!node_is(node, IS(STRING)) || node->end - node->start <= 2 ||
-            source->text.data[node->start + 1] != '.')
-            continue;
-
-        g_autofree char *name = text_copy(source_slice(source, node->start + 1, node->end - 1));
-        g_autofree char *target = g_canonicalize_filename(name, folder);
-        gsize size = strlen(target + 1);
-
-        if (g_str_has_prefix(path, target + 1) && (path[size] == '\0' || path[size] == '.'))
-            return TRUE;
-    }
-    return FALSE;
-}
-
-static gboolean may_use(const Source *source, const char *path)
-{
-    const Language *language = source->language;
-
-    return refers_to(source, path) ||
-           (language->imports != NULL && language->imports(source, path));
-}
-
 /* Test files have no probes, so an edit to one is passed on to those that may use it. */
 static void outdate_users(const Lab *lab, const TestFile *edited, GPtrArray *outdated)
 {
@@ -119,7 +91,7 @@ static void outdate_users(const Lab *lab, const TestFile *edited, GPtrArray *out
         const Unit *unit = file->hash != 0 ? codebase_find(lab->codebase, file->path) : NULL;
 
         if ((file->hash != 0 && edited->support && file->project == edited->project) ||
-            (unit != NULL && may_use(unit->source, edited->path))) {
+            (unit != NULL && source_may_use(unit->source, edited->path))) {
             file->hash = 0;
             g_ptr_array_add(outdated, file);
         }
