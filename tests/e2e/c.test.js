@@ -228,6 +228,26 @@ test('Make and cmocka, from one save to the next', async (t) => {
   assert.deepEqual(listing(project), before);
 });
 
+test('an error in a source that no test needs breaks the build', async (t) => {
+  const project = workspace(t, {
+    Makefile: `PROBE := $(shell $(CC) probe.c -o probe 2>/dev/null)
+tool: tool.c
+check: tool tests/fine
+\ttests/fine
+`,
+    'probe.c': '#include <not/there.h>\n',
+    'tool.c': 'int main(void) { return 0; }\n',
+    'tests/fine.c': 'int main(void) { return 0; }\n',
+  });
+  await project.json('watch');
+  assert.equal((await project.json('status', '--wait')).state, 'green');
+  project.edit('tool.c', '0', 'nothing');
+  const { state, problems } = await project.json('status', '--wait');
+  assert.deepEqual([state, problems[0]?.file], ['broken', 'tool.c']);
+  project.edit('tool.c', 'nothing', '1');
+  assert.equal((await project.json('status', '--wait')).state, 'green');
+});
+
 test('no fix adds a warning, or passes by undefined behaviour', async (t) => {
   const check = (call) => `#include <stdlib.h>
 int last(const int *table, int count), both(int a, int b, int c), zero(unsigned a);

@@ -15,9 +15,10 @@ function generator(seed) {
   };
 }
 
-function gist({ error, state, tests, failures }) {
+/** Code with no tests is not built on a save, so that report is as good as `broken`. */
+function gist({ error, state, tests, failures, problems }) {
   assert.equal(error, undefined);
-  if (state === 'broken') return { state };
+  if (state === 'broken' || /^no tests found/.test(problems[0]?.message)) return 'nothing ran';
   return { state, tests: { ...tests, ran: 0 }, failures };
 }
 
@@ -145,7 +146,8 @@ async function assertIncrementalIsCold(t, model, seed, steps) {
     else undo.push((await story[story.pick(CHANGES)]()) ?? (() => {}));
     const incremental = await project.json('status', '--wait');
 
-    assert.deepEqual({ told, ...gist(incremental) }, { told, ...(await coldGist(project)) });
+    const [found, cold] = [gist(incremental), await coldGist(project)];
+    assert.deepEqual(found, cold, JSON.stringify({ told, incremental, cold }, null, 1));
   }
 }
 

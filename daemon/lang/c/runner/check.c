@@ -54,18 +54,33 @@ static GPtrArray *compilations(const json_t *request, const GPtrArray *programs,
     return steps;
 }
 
-static void add_diagnostics(Findings *findings, const json_t *request, const GPtrArray *programs,
-                            Flavor flavor)
+static void add_diagnostics(Findings *findings, const GPtrArray *steps, Flavor flavor,
+                            gboolean warnings)
 {
-    g_autoptr(GPtrArray) steps = compilations(request, programs, TRUE);
-    g_autoptr(GPtrArray) diagnostics =
-        build_diagnose(steps, flavor, !member_flag(request, "enforced"));
+    g_autoptr(GPtrArray) diagnostics = build_diagnose(steps, flavor, warnings);
 
     EACH (const Diagnostic, found, diagnostics)
-        if (session_relative(found->path) != NULL &&
-            (found->is_error || !member_flag(request, "enforced")))
+        if (session_relative(found->path) != NULL && (found->is_error || warnings))
             add_finding(findings, session_relative(found->path), found->line, found->column,
                         found->message);
+}
+
+static void add_warnings(Findings *findings, const json_t *request, const GPtrArray *programs,
+                         Flavor flavor)
+{
+    g_autoptr(GPtrArray) steps = compilations(request, programs, TRUE);
+
+    add_diagnostics(findings, steps, flavor, TRUE);
+}
+
+/* What would stop the project's own build, though the tests have been built with probes. */
+static void add_errors(Findings *findings, const json_t *request, const GPtrArray *programs)
+{
+    g_autoptr(GPtrArray) steps = recipe_untested(session.recipe);
+
+    if (recipe_is_strict(session.recipe))
+        g_ptr_array_extend_and_steal(steps, compilations(request, programs, TRUE));
+    add_diagnostics(findings, steps, FLAVOR_USUAL, FALSE);
 }
 
 /* A report is known by its kind, without the values and addresses that differ from run to run. */
@@ -134,7 +149,7 @@ static gboolean sanitize(Findings *findings, const json_t *request)
                 heard &= add_reports(findings, subject, member_number(trial, "ms"),
                                      member_flag(request, "saved"));
         }
-    add_diagnostics(findings, request, programs, FLAVOR_SANITIZED);
+    add_warnings(findings, request, programs, FLAVOR_SANITIZED);
     return heard;
 }
 
@@ -162,6 +177,9 @@ json_t *request_check(json_t *request, GError **error G_GNUC_UNUSED)
 
     gboolean sanitized = sanitize(&findings, request);
 
-    add_diagnostics(&findings, request, programs, FLAVOR_USUAL);
+    if (member_flag(request, "enforced"))
+        add_errors(&findings, request, programs);
+    else
+        add_warnings(&findings, request, programs, FLAVOR_USUAL);
     return json_pack("{so sb}", "errors", findings.errors, "sanitized", sanitized);
 }

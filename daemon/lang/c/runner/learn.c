@@ -212,10 +212,12 @@ static gboolean write_down(Lesson *lesson, GError **error)
     recipe->root = g_strdup(session.root);
     recipe->inputs = list_inputs(lesson);
     session.recipe = recipe;
-    EACH (const Step, step, recipe->steps)
+    EACH (Step, step, recipe->steps)
         if (g_hash_table_lookup(lesson->works.makers, step->output) == step &&
-            g_hash_table_remove(lesson->written, step->output))
+            g_hash_table_remove(lesson->written, step->output)) {
+            g_ptr_array_add(recipe->products, step);
             build_adopt(step);
+        }
     recipe->snapshot = snapshot_take(lesson->written);
     slim_programs(recipe);
     return recipe_save(recipe, error);

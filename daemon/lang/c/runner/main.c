@@ -41,16 +41,14 @@ static json_t *request_start(json_t *request, GError **error G_GNUC_UNUSED)
 static json_t *request_discover(json_t *request G_GNUC_UNUSED, GError **error G_GNUC_UNUSED)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) untested = recipe_untested(session.recipe);
     json_t *files = json_array();
-    gboolean strict = FALSE;
 
     EACH (const Entry, entry, session.recipe->entries)
         if (g_hash_table_add(seen, entry->file))
             json_array_append_new(files, channel_string(entry->file));
-    EACH (const Step, step, session.recipe->steps)
-        for (char **word = step->command->argv; *word != NULL; word++)
-            strict |= g_str_has_prefix(*word, "-Werror") || g_str_equal(*word, "-pedantic-errors");
-    return json_pack("{so sb}", "files", files, "typed", strict);
+    return json_pack("{so sb}", "files", files, "typed",
+                     untested->len > 0 || recipe_is_strict(session.recipe));
 }
 
 static const struct {

@@ -7,7 +7,8 @@
 #define COMMAND_VARIANT "(aayayaay)"
 #define STEP_VARIANT "(ub" COMMAND_VARIANT "ayayauau)"
 #define ENTRY_VARIANT "(ayaya" COMMAND_VARIANT "aubbiiuayayay)"
-#define RECIPE_VARIANT "(ayaya" STEP_VARIANT "a" ENTRY_VARIANT INPUTS_VARIANT SNAPSHOT_VARIANT ")"
+#define RECIPE_VARIANT \
+    "(ayaya" STEP_VARIANT "a" ENTRY_VARIANT "au" INPUTS_VARIANT SNAPSHOT_VARIANT ")"
 
 Recipe *recipe_new(void)
 {
@@ -15,6 +16,7 @@ Recipe *recipe_new(void)
 
     recipe->steps = g_ptr_array_new();
     recipe->entries = g_ptr_array_new();
+    recipe->products = g_ptr_array_new();
     recipe->by_file = g_hash_table_new(g_str_hash, g_str_equal);
     return recipe;
 }
@@ -92,8 +94,9 @@ gboolean recipe_save(const Recipe *recipe, GError **error)
         g_variant_builder_add_value(&entries, pack_entry(entry, numbers));
 
     g_autoptr(GVariant) whole = g_variant_ref_sink(
-        g_variant_new("(^ay^ay@*@*@*@*)", recipe->key, recipe->root, g_variant_builder_end(&steps),
-                      g_variant_builder_end(&entries), recipe->inputs, recipe->snapshot));
+        g_variant_new("(^ay^ay@*@*@*@*@*)", recipe->key, recipe->root,
+                      g_variant_builder_end(&steps), g_variant_builder_end(&entries),
+                      pack_steps(recipe->products, numbers), recipe->inputs, recipe->snapshot));
 
     return g_file_set_contents_full(
         path, g_variant_get_data(whole), (gssize)g_variant_get_size(whole),
@@ -201,17 +204,19 @@ Recipe *recipe_load(GError **error)
         g_variant_ref_sink(g_variant_new_from_bytes(G_VARIANT_TYPE(RECIPE_VARIANT), bytes, FALSE));
     g_autoptr(GVariantIter) steps = NULL;
     g_autoptr(GVariantIter) entries = NULL;
+    g_autoptr(GVariantIter) products = NULL;
     Recipe *recipe = recipe_new();
     GVariant *item;
 
-    g_variant_get(whole, "(^ay^aya*a*@*@*)", &recipe->key, &recipe->root, &steps, &entries,
-                  &recipe->inputs, &recipe->snapshot);
+    g_variant_get(whole, "(^ay^aya*a*au@*@*)", &recipe->key, &recipe->root, &steps, &entries,
+                  &products, &recipe->inputs, &recipe->snapshot);
     while (recipe->steps->len < g_variant_iter_n_children(steps))
         recipe_add_step(recipe, STEP_COMPILE, NULL, NULL, NULL);
     for (guint i = 0; g_variant_iter_loop(steps, "@*", &item); i++)
         unpack_step(recipe, recipe->steps->pdata[i], item);
     while (g_variant_iter_loop(entries, "@*", &item))
         unpack_entry(recipe, item);
+    unpack_steps(recipe, products, recipe->products);
     return recipe;
 }
 
@@ -231,6 +236,30 @@ GPtrArray *steps_for(const GPtrArray *programs)
 
     add_needed(needed, seen, programs);
     return needed;
+}
+
+GPtrArray *recipe_untested(const Recipe *recipe)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) steps = g_ptr_array_new();
+    GPtrArray *untested = g_ptr_array_new();
+
+    EACH (const Entry, entry, recipe->entries)
+        add_needed(steps, seen, entry->programs);
+    g_ptr_array_set_size(steps, 0);
+    add_needed(steps, seen, recipe->products);
+    EACH (Step, step, steps)
+        if (step->kind == STEP_COMPILE)
+            g_ptr_array_add(untested, step);
+    return untested;
+}
+
+gboolean recipe_is_strict(const Recipe *recipe)
+{
+    EACH (const Step, step, recipe->steps)
+        if (step_has_word(step, "-Werror*") || step_has_word(step, "-pedantic-errors"))
+            return TRUE;
+    return FALSE;
 }
 
 gboolean step_has_word(const Step *step, const char *pattern)

@@ -38,6 +38,7 @@ typedef struct {
     char *key;  /* what the daemon made of the commands, the toolchain and the file names */
     char *root; /* of the view that it was learnt in */
     GPtrArray *steps, *entries;
+    GPtrArray *products; /* the Steps whose outputs the build left, for tests or not */
     GHashTable *by_file; /* of arrays of Entry; only in one that was loaded */
     GVariant *inputs;    /* the other files that it rests on: relative paths and hashes */
     GVariant *snapshot;  /* what else the build wrote: relative paths, modes and contents */
@@ -62,5 +63,11 @@ char *recipe_relocate(const Recipe *recipe, const char *text);
 
 /* The steps that these programs need, each after its inputs. The caller frees the array. */
 GPtrArray *steps_for(const GPtrArray *programs);
+
+/* The compilations that the build needs and no test does. The caller frees the array. */
+GPtrArray *recipe_untested(const Recipe *recipe);
+
+/* Whether a warning fails the build, which a build with probes does not show. */
+gboolean recipe_is_strict(const Recipe *recipe);
 
 gboolean step_has_word(const Step *step, const char *pattern);
