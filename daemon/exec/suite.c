@@ -247,8 +247,8 @@ static guint wait_for_test(const SuiteRun *run, guint limit_ms)
 {
     const Patience *patience = &run->patience;
     guint ms = limit_ms != 0              ? limit_ms + GRACE_MS
-               : allowance_ms(run) != 0   ? allowance_ms(run)
                : patience->unlimited != 0 ? patience->unlimited
+               : allowance_ms(run) != 0   ? allowance_ms(run)
                                           : UNLIMITED_TEST_MS;
 
     return patience->most != 0 ? MIN(ms, patience->most) : ms;

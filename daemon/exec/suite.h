@@ -39,7 +39,7 @@ void progress_count(Progress *progress, const Test *test);
 /* How long a test may take, in milliseconds. 0 is the usual. */
 typedef struct {
     guint most;      /* whatever its framework allows */
-    guint unlimited; /* where neither its framework nor `[tests] timeout` sets a limit */
+    guint unlimited; /* where its framework has no limit */
 } Patience;
 
 typedef struct {

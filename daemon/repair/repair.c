@@ -473,7 +473,8 @@ Report *repair(const Case *sought, const Report *verdict)
     Report *report = offers_report(&search);
 
     report->search.complete = complete;
-    if (report->fixes->len == 0 && !sought->localize_only && sought->foray == NULL)
+    if (report->fixes->len == 0 && !sought->localize_only && sought->foray == NULL &&
+        !cancel_requested(sought->budget.cancel))
         untouched_note(report, sought->codebase, search.failing);
     return report;
 }

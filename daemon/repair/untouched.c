@@ -1,5 +1,7 @@
 #include "repair/untouched.h"
 
+#include <string.h>
+
 #include "lang/languages.h"
 #include "model/glob.h"
 
@@ -21,6 +23,16 @@ static gboolean is_untouched(const Codebase *codebase, const char *path)
            !glob_match_any(language->test_files, path) && !codebase_is_dormant(codebase, path);
 }
 
+/* Its text is searched first, which rules out most files at far less cost than its tree. */
+static gboolean may_import(const Source *source, const char *path)
+{
+    g_autofree char *name = g_path_get_basename(path);
+
+    return source->language == languages_for_path(path) &&
+           text_has_word(source->text, (Text){name, strcspn(name, ".-")}) &&
+           source_may_use(source, path);
+}
+
 static gboolean uses(const Codebase *codebase, const Test *test, const char *path)
 {
     const Unit *own = codebase_find(codebase, test->file->path);
@@ -30,7 +42,7 @@ static gboolean uses(const Codebase *codebase, const Test *test, const char *pat
     for (guint i = 0; i < test->frames->len; i++)
         if (g_str_equal(g_array_index(test->frames, Place, i).file, path))
             return TRUE;
-    return own != NULL && source_may_use(own->source, path);
+    return own != NULL && may_import(own->source, path);
 }
 
 static void review_file(const File *before G_GNUC_UNUSED, const File *file, gpointer data)
@@ -41,9 +53,10 @@ static void review_file(const File *before G_GNUC_UNUSED, const File *file, gpoi
         return;
     for (guint i = 0; i < MIN(review->failing->len, MOST_TESTS_READ); i++) {
         if (uses(review->codebase, review->failing->pdata[i], file->path)) {
-            report_add_problem(review->report, file->path, 0, 0,
-                               "a failing test uses this file, where darn looks for no fix: it "
-                               "takes it for settings, or for generated or vendored code");
+            report_add_problem(
+                review->report, file->path, 0, 0,
+                "a failing test seems to use this file, where darn looks for no fix: it is "
+                "settings, generated or vendored code, or more than darn can parse");
             review->noted++;
             return;
         }

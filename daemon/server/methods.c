@@ -207,6 +207,8 @@ static void start_repair(Request *request)
 
 static void order_rerun(Request *request)
 {
+    request_resolve_test(request);
+
     char *test = request->params.test;
     Job job = {.kind = JOB_SAVE, .rerun = test ? test : "", .started = request->arrived};
 

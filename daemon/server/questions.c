@@ -5,6 +5,8 @@
 
 static void prepare(Request *request, Answerer answerer)
 {
+    request_resolve_test(request);
+
     const Params *params = &request->params;
     Question question = {
         request->root, request->location.folder, params->targets, params->test,   params->id,

@@ -1,6 +1,7 @@
 #include "server/request.h"
 
 #include "model/error.h"
+#include "model/path.h"
 #include "server/encode.h"
 
 /* How long past its deadline a job may take to publish its last report. */
@@ -180,6 +181,24 @@ void request_order(Request *request, const Job *job, Until until, Step next)
     if (job->deadline)
         timer_set(request->timer, job->deadline + GRACE - g_get_monotonic_time());
     wait_for(request, until, next);
+}
+
+void request_resolve_test(Request *request)
+{
+    const Subject *subject = &request->workspace->subject;
+    char **test = &request->params.test;
+
+    if (!*test)
+        return;
+
+    g_autofree char *whole = g_canonicalize_filename(*test, request->location.folder);
+    const char *path = path_within(subject->root, whole);
+
+    if (path && (g_str_has_prefix(*test, "../") ||
+                 (subject->version && version_find(subject->version, path)))) {
+        g_free(*test);
+        *test = g_strdup(path);
+    }
 }
 
 static void do_work(gpointer data)

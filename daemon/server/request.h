@@ -70,6 +70,9 @@ void request_order(Request *request, const Job *job, Until until, Step next);
 /* Calls `work` on another thread. If that sets request->error, the request fails with it. */
 void request_offload(Request *request, Step work, Step next);
 
+/* Where `test` is a file's path from `dir`, makes it the path from the root. */
+void request_resolve_test(Request *request);
+
 /* Each of these ends the request. */
 void request_reply(Request *request, json_t *result); /* takes the reference */
 void request_reply_result(Request *request);

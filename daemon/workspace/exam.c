@@ -143,7 +143,7 @@ gboolean exam_take(Exam *exam, GError **error)
         return fail(error, DARN_ERROR_NOT_FOUND,
                     NO_SUCH_PATH_NOTE "%s; name a test file or a folder of them", job->paths[0]);
     if (job->rerun != NULL && selection_force(exam->scope, job->rerun) == 0 && !fresh &&
-        *job->rerun != '\0')
+        *job->rerun != '\0' && !job->with_models)
         return fail(error, DARN_ERROR_NOT_FOUND,
                     NO_SUCH_TEST_NOTE "`%s`; `darn rerun` runs them all", job->rerun);
     if (lab->tested != digest)

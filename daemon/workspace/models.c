@@ -173,6 +173,7 @@ static void play(guint part, gpointer data)
         hear_models(alloy_examine(duet->models->alloy, &duet->commission), duet);
         return;
     }
+    job.with_models = TRUE;
     job.publish = hear_code;
     job.data = duet;
     duet->run_code(&job, duet->data);

@@ -34,11 +34,12 @@ typedef struct {
     GStrv paths;     /* test files or folders to keep to, relative to the root; NULL for all */
     char *rerun;     /* run again the tests whose names contain this, "" for all; NULL for none */
     GStrv dismissed; /* ids of fixes never to offer; may be NULL */
-    gboolean search_on; /* a dismissal has left a failure without a fix */
-    gboolean first;     /* stop at the first fix */
-    gboolean thrifty;   /* CPU time in all counts for more than the time to any one result */
-    gboolean hint;      /* withhold the fixes of models */
-    gint64 started;     /* monotonic time of the save or the request */
+    gboolean with_models; /* so that `rerun` may well name none of the code's tests */
+    gboolean search_on;   /* a dismissal has left a failure without a fix */
+    gboolean first;       /* stop at the first fix */
+    gboolean thrifty;     /* CPU time in all counts for more than the time to any one result */
+    gboolean hint;        /* withhold the fixes of models */
+    gint64 started;       /* monotonic time of the save or the request */
     gint64 deadline; /* monotonic time at which to publish what there is and return; 0 for none */
     Cancel *cancel;
 

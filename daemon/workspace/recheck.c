@@ -46,7 +46,7 @@ static Patience patience_for(const Lab *lab, const Test *looped)
     if (last == NULL || last->status != STATUS_PASSED || (last->flags & TEST_OPAQUE) ||
         last->fuel >= verdict_fuel(lab->ledger) / FUEL_SHARE ||
         last->file->hash != lab_file_hash(lab, last->file->path))
-        return (Patience){.unlimited = UNKNOWN_MS};
+        return (Patience){.unlimited = lab->settings->test_seconds != 0 ? 0 : UNKNOWN_MS};
     return (Patience){.most = (guint)MAX(LEAST_MS, SLOWDOWN * last->ms)};
 }
 

@@ -247,7 +247,6 @@ describe('fixes', () => {
 
   test('one for a file that has changed is not applied', async (t) => {
     const project = buggy(t);
-    assert.doesNotMatch((await project.darn('rerun')).stdout, /still searching[^]*--timeout/);
     const { fixes } = await project.json('repair', '--first');
     project.edit('src/range.js', 'value < end', 'end > value');
     const edited = project.read('src/range.js');

@@ -15,10 +15,10 @@ function generator(seed) {
   };
 }
 
-/** Code with no tests is not built on a save, so that report is as good as `broken`. */
-function gist({ error, state, tests, failures, problems }) {
+function gist({ error, state, tests, failures, problems }, { buildsForTests }) {
   assert.equal(error, undefined);
-  if (state === 'broken' || /^no tests found/.test(problems[0]?.message)) return 'nothing ran';
+  const unbuilt = buildsForTests && /^no tests found/.test(problems[0]?.message);
+  if (state === 'broken' || unbuilt) return { state: 'broken' };
   return { state, tests: { ...tests, ran: 0 }, failures };
 }
 
@@ -119,7 +119,7 @@ const CHANGES = [
 /** By the files that gave it, since stories often come back to where they have been. */
 const coldGists = new Map();
 
-async function coldGist(project) {
+async function coldGist(project, model) {
   const files = project.git('ls-files', '--cached', '--others', '-z', ':!node_modules').split('\0');
   const present = files.filter((file) => file !== '' && fs.existsSync(project.path(file)));
   const key = JSON.stringify(present.sort().map((file) => [file, project.read(file)]));
@@ -127,7 +127,7 @@ async function coldGist(project) {
     const cold = project.user.workspace({}, { packages: false });
     fs.cpSync(project.root, cold.root, { recursive: true });
     await cold.json('watch');
-    coldGists.set(key, gist(await cold.json('status', '--wait')));
+    coldGists.set(key, gist(await cold.json('status', '--wait'), model));
     await cold.json('unwatch');
   }
   return coldGists.get(key);
@@ -146,7 +146,7 @@ async function assertIncrementalIsCold(t, model, seed, steps) {
     else undo.push((await story[story.pick(CHANGES)]()) ?? (() => {}));
     const incremental = await project.json('status', '--wait');
 
-    const [found, cold] = [gist(incremental), await coldGist(project)];
+    const [found, cold] = [gist(incremental, model), await coldGist(project, model)];
     assert.deepEqual(found, cold, JSON.stringify({ told, incremental, cold }, null, 1));
   }
 }

@@ -106,6 +106,8 @@ const java = {
 };
 
 const c = {
+  // With no tests, a save builds nothing, so the report cannot tell that the code is broken.
+  buildsForTests: true,
   files: {
     Makefile: `programs = $(patsubst %.c,%,$(wildcard tests/t?.c))
 objects = $(patsubst %.c,%.o,$(wildcard src/m?.c))
