@@ -147,6 +147,8 @@ void pool_follow(Pool *pool, Version *version)
 
     if (identity != pool->identity)
         stop_idle(pool);
+    EACH (const Member, member, pool->members)
+        runner_follow(member->runner, version);
     pool->identity = identity;
     turn_rank(&pool->turn, g_get_monotonic_time());
     version_unref(pool->version);

@@ -20,6 +20,7 @@ enum {
 struct Runner {
     Sandbox *sandbox;
     char *root;
+    Version *disk; /* the workspace, when it was last followed */
     Version *shown;
     json_t *changed; /* the paths written since the last request */
     json_t *enclosed;
@@ -43,6 +44,7 @@ Runner *runner_start(const SandboxSpec *spec, const char *start, Version *versio
 
     runner->sandbox = sandbox;
     runner->root = g_strdup(spec->root);
+    runner->disk = version_ref(version);
     runner->shown = version_ref(version);
     runner->changed = json_array();
     runner->enclosed = json_object();
@@ -58,6 +60,7 @@ void runner_free(Runner *runner)
 {
     sandbox_free(runner->sandbox);
     g_free(runner->root);
+    version_unref(runner->disk);
     version_unref(runner->shown);
     json_decref(runner->changed);
     json_decref(runner->enclosed);
@@ -65,6 +68,23 @@ void runner_free(Runner *runner)
     g_string_free(runner->received, TRUE);
     g_string_free(runner->output, TRUE);
     g_free(runner);
+}
+
+/* No content has this hash, so the next scene's is written. */
+static void doubt_file(const File *before, const File *after, gpointer data)
+{
+    Runner *runner = data;
+    File unknown = after != NULL ? *after : *before;
+
+    unknown.hash = 0;
+    version_set(&runner->shown, &unknown);
+}
+
+void runner_follow(Runner *runner, Version *disk)
+{
+    version_diff_writes(runner->disk, disk, doubt_file, runner);
+    version_unref(runner->disk);
+    runner->disk = version_ref(disk);
 }
 
 typedef struct {

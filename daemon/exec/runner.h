@@ -17,6 +17,10 @@ Runner *runner_start(const SandboxSpec *spec, const char *start, Version *versio
 void runner_free(Runner *runner);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Runner, runner_free)
 
+/* Takes in what the workspace holds now. The runner may have read any text that a file has had
+ * meanwhile, so the next runner_show() writes each such file, even one that is as it was. */
+void runner_follow(Runner *runner, Version *disk);
+
 /* Brings the sandbox's files in step with a scene. */
 gboolean runner_show(Runner *runner, const Scene *scene, GError **error);
 

@@ -203,25 +203,49 @@ static const Version *descend(const Version *node, guint depth, guint slot)
     return node ? children_of(node)[slot] : NULL;
 }
 
-static void diff_nodes(const Version *old, const Version *new, guint depth, VersionVisitor visit,
-                       gpointer data)
+typedef struct {
+    gboolean (*are_alike)(const Version *old, const Version *new);
+    VersionVisitor visit;
+    gpointer data;
+} Diff;
+
+static void diff_nodes(const Version *old, const Version *new, guint depth, const Diff *diff)
 {
     const Leaf *before = as_leaf(old), *after = as_leaf(new);
 
-    if (version_digest(old) == version_digest(new))
+    if (diff->are_alike(old, new))
         return;
     if ((before && !new) || (after && !old) ||
         (before && after && g_str_equal(before->path, after->path))) {
-        visit(before ? &before->file : NULL, after ? &after->file : NULL, data);
+        diff->visit(before ? &before->file : NULL, after ? &after->file : NULL, diff->data);
         return;
     }
     for (guint slot = 0; slot < WIDTH; slot++)
-        diff_nodes(descend(old, depth, slot), descend(new, depth, slot), depth + 1, visit, data);
+        diff_nodes(descend(old, depth, slot), descend(new, depth, slot), depth + 1, diff);
+}
+
+static gboolean have_same_content(const Version *old, const Version *new)
+{
+    return version_digest(old) == version_digest(new);
+}
+
+static gboolean have_same_stamps(const Version *old, const Version *new)
+{
+    const Leaf *before = as_leaf(old), *after = as_leaf(new);
+
+    return old == new || (before && after && have_same_content(old, new) &&
+                          before->file.stamp == after->file.stamp);
 }
 
 void version_diff(const Version *old, const Version *new, VersionVisitor visit, gpointer data)
 {
-    diff_nodes(old, new, 0, visit, data);
+    diff_nodes(old, new, 0, &(Diff){have_same_content, visit, data});
+}
+
+void version_diff_writes(const Version *old, const Version *new, VersionVisitor visit,
+                         gpointer data)
+{
+    diff_nodes(old, new, 0, &(Diff){have_same_stamps, visit, data});
 }
 
 /* Serialized, a version is a Header, then for each file a Record and its terminated path. */

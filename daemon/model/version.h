@@ -49,6 +49,10 @@ guint version_lay(const Version *version);
 typedef void (*VersionVisitor)(const File *before, const File *after, gpointer data);
 void version_diff(const Version *old, const Version *new, VersionVisitor visit, gpointer data);
 
+/* The same for each path that has been written in between, even if only to what it held before. */
+void version_diff_writes(const Version *old, const Version *new, VersionVisitor visit,
+                         gpointer data);
+
 GBytes *version_serialize(const Version *version);
 Version *version_deserialize(GBytes *bytes); /* NULL if malformed */
 

@@ -3,10 +3,12 @@
 
 const assert = require('node:assert/strict');
 const fs = require('node:fs');
+const path = require('node:path');
 const { test } = require('node:test');
+const { setTimeout: sleep } = require('node:timers/promises');
 const { assertIncrementalIsCold } = require('./edits');
 const { JavaScript } = require('./models');
-const { PACKAGES, User } = require('./harness');
+const { PACKAGES, User, within } = require('./harness');
 const { AGE, ASSERT, BUG, settled, watched } = require('./projects');
 
 const SOURCE = 'src/range.js';
@@ -228,4 +230,35 @@ test('the scratch folders in the cache stay bounded', async (t) => {
     [own[0], 'old99', 'old0', 'huge'].map((name) => left.includes(name)),
     [true, true, false, false],
   );
+});
+
+test('a save that is taken back while a spare runner loads it leaves no trace there', async (t) => {
+  // The second runner without probes is the spare. It loads the code only when it is told to.
+  const gate = `const fs = require('fs');
+    const note = (name) => \`\${process.env.DARN_SCRATCH}/\${name}\`;
+    const isPlain = fs.readFileSync('src/other.js', 'utf8') === 'other = 1;';
+    const isSpare = isPlain && fs.existsSync(note('rechecked'));
+    if (isPlain) fs.writeFileSync(note(isSpare ? 'held' : 'rechecked'), '');
+    while (isSpare && !fs.existsSync(note('go')));
+    require('../src/age');
+    if (isSpare) fs.writeFileSync(note('loaded'), '');\n`;
+  const project = await watched(t, {
+    ...AGE,
+    'src/other.js': 'other = 1;',
+    'test/age.js': gate + AGE['test/age.js'],
+  });
+  const noted = async (name) => {
+    const cache = project.user.env.XDG_CACHE_HOME;
+    for (; ; await sleep(10, 0, { ref: false })) {
+      const found = fs.readdirSync(cache, { recursive: true }).find((at) => at.endsWith(name));
+      if (found) return path.dirname(`${cache}/${found}`);
+    }
+  };
+  const scratch = await within(noted('/held'), 'a spare runner');
+  project.saveByRename('src/age.js', AGE['src/age.js'].replace(BUG, 'age >= 18'));
+  fs.writeFileSync(`${scratch}/go`, '');
+  await within(noted('/loaded'), 'the spare runner to load');
+  await settled(project, 'green');
+  project.saveByRename('src/age.js', AGE['src/age.js']);
+  await settled(project, 'red');
 });
