@@ -79,7 +79,7 @@ static gboolean open_pools(Lab *lab, const Job *job, const Budget *budget, GErro
         Project *project = g_ptr_array_steal_index(projects, 0);
 
         lab_note_read(lab, project->argv[0]);
-        g_ptr_array_add(lab->pools, pool_new(&spec, project, lab_on_disk(lab, job)));
+        g_ptr_array_add(lab->pools, pool_new(&spec, project, job_on_disk(job)));
     }
     return TRUE;
 }

@@ -25,7 +25,6 @@ void lab_free(Lab *lab)
     g_clear_pointer(&lab->ledger, ledger_free);
     g_clear_pointer(&lab->codebase, codebase_free);
     g_clear_pointer(&lab->settings, settings_free);
-    g_clear_pointer(&lab->saved, version_unref);
     g_free(lab->root);
     g_free(lab->data_dir);
     scratch_free(lab->scratch);
@@ -68,7 +67,7 @@ Hash lab_file_hash(const Lab *lab, const char *path)
 
 void lab_save(const Lab *lab)
 {
-    if (lab->saved != NULL)
+    if (lab->rehearses)
         return;
 
     g_autoptr(GVariant) saved = g_variant_ref_sink(
@@ -82,7 +81,7 @@ void lab_save(const Lab *lab)
 /* That some of the tests pass says nothing of the workspace. That some fail does. */
 void lab_keep_report(const Lab *lab, const Job *job, Hash key, const Report *report)
 {
-    if (lab->saved != NULL || (job->paths != NULL && report->state != STATE_RED))
+    if (lab->rehearses || (job->paths != NULL && report->state != STATE_RED))
         return;
 
     g_autoptr(GBytes) bytes = report_serialize(report);
@@ -212,7 +211,7 @@ static gboolean update_settings(Lab *lab, GError **error)
     if (settings == NULL)
         return FALSE;
     /* What a grant opens is neither for half-typed code, nor for two pipelines at once. */
-    if (lab->saved != NULL) {
+    if (lab->rehearses) {
         g_strfreev(settings->grant.paths);
         settings->grant = (Grant){.paths = g_new0(char *, 1)};
     }
@@ -232,11 +231,6 @@ static void note_untried(const File *before G_GNUC_UNUSED, const File *after, gp
 
     if (after != NULL)
         g_hash_table_add(lab->untried, g_strdup(after->path));
-}
-
-Version *lab_on_disk(const Lab *lab, const Job *job)
-{
-    return lab->saved != NULL ? lab->saved : job->version;
 }
 
 gboolean lab_update(Lab *lab, const Job *job, GError **error)
@@ -268,6 +262,6 @@ gboolean lab_update(Lab *lab, const Job *job, GError **error)
     lab->environment = environment;
     if (lab->pools != NULL)
         EACH (Pool, pool, lab->pools)
-            pool_follow(pool, lab_on_disk(lab, job));
+            pool_follow(pool, job_on_disk(job));
     return TRUE;
 }

@@ -10,7 +10,7 @@ typedef struct {
     char *root, *data_dir;
     Scratch *scratch;
     Cache *cache;
-    Version *saved; /* in a rehearsal, the files on disk; otherwise NULL. It leaves no history. */
+    gboolean rehearses; /* it tests unsaved text, and so leaves no history */
     Settings *settings; /* NULL before the first update, like `codebase` and `ledger` */
     Codebase *codebase;
     Ledger *ledger;
@@ -45,9 +45,6 @@ gboolean lab_update(Lab *lab, const Job *job, GError **error);
 
 /* What `context` would be if the ledger's files had just been discovered. */
 Hash lab_context(const Lab *lab);
-
-/* The files that runners see, which in a rehearsal are not the job's. */
-Version *lab_on_disk(const Lab *lab, const Job *job);
 
 /* Notes one file, or what a run read that neither coverage nor the context accounts for. */
 void lab_note_read(Lab *lab, const char *path);

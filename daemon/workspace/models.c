@@ -195,7 +195,7 @@ static Commission commission_for(const Models *models, const Lab *lab, const Job
         .forget = job->rerun != NULL,
         .searches = asked || (job->kind == JOB_SAVE && settings->background),
         .thorough = job->kind == JOB_REPAIR,
-        .unsaved = lab->saved != NULL,
+        .unsaved = lab->rehearses,
         .budget = {job->cancel, job->deadline},
         .search_time = job->kind == JOB_REPAIR ? 0 : power_budget(settings),
         .started = job->started,

@@ -54,9 +54,9 @@ Pipeline *pipeline_new(const char *root, Cache *cache, const char *data_dir, con
     return pipeline;
 }
 
-void pipeline_rehearse(Pipeline *pipeline, Version *saved)
+void pipeline_rehearse(Pipeline *pipeline)
 {
-    pipeline->lab->saved = version_ref(saved);
+    pipeline->lab->rehearses = TRUE;
 }
 
 Pipeline *pipeline_ref(Pipeline *pipeline)
@@ -270,14 +270,14 @@ static void note_save(Run *run, State state)
     Case sought = case_of(run);
     Grounds grounds = case_grounds(&sought);
 
-    if (run->builds && state != STATE_BROKEN && run->lab->saved == NULL)
+    if (run->builds && state != STATE_BROKEN && !run->lab->rehearses)
         timeline_note(&grounds, state == STATE_GREEN, state == STATE_RED);
     run->builds = FALSE;
 }
 
 static gboolean compares_saves(const Lab *lab)
 {
-    return lab->settings->changes && lab->saved == NULL && technique_is_on("changes");
+    return lab->settings->changes && !lab->rehearses && technique_is_on("changes");
 }
 
 static Report *with_changes(const Report *report, const json_t *changes)
@@ -462,7 +462,7 @@ static void run_job(Run *run)
         note_save(run, report->state);
     /* Also if a save has cut the job short: the user saw green, and may have just broken it. */
     if (report != NULL && report->state == STATE_GREEN && job->paths == NULL &&
-        run->lab->saved == NULL)
+        !run->lab->rehearses)
         history_note_green(run->pipeline->history, run->lab);
     if (run->exam.ran > 0)
         lab_save(run->lab);

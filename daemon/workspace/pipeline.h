@@ -29,6 +29,7 @@ typedef struct {
     JobKind kind;
     Errand *errand; /* of a JOB_ERRAND */
     Version *version;
+    Version *saved; /* in a rehearsal, where `version` has unsaved files, the disk's; else NULL */
     GStrv env;
     GStrv lost_env;  /* names of variables that a restart lost; NULL if none */
     GStrv paths;     /* test files or folders to keep to, relative to the root; NULL for all */
@@ -54,6 +55,12 @@ static inline gboolean job_may_stand(const Job *job)
     return job->kind == JOB_SAVE && job->rerun == NULL && !job->search_on;
 }
 
+/* The files that a new runner starts out seeing. */
+static inline Version *job_on_disk(const Job *job)
+{
+    return job->saved != NULL ? job->saved : job->version;
+}
+
 typedef struct Pipeline Pipeline;
 
 /* Cheap. `data_dir` is where the runners are installed, and `cache_dir` darn's cache folder. */
@@ -61,9 +68,8 @@ Pipeline *pipeline_new(const char *root, Cache *cache, const char *data_dir, con
 Pipeline *pipeline_ref(Pipeline *pipeline);
 void pipeline_unref(Pipeline *pipeline);
 
-/* Before its first job, makes it one whose versions may have unsaved files. `saved` is what the
- * disk holds, and must for as long as the pipeline is used. */
-void pipeline_rehearse(Pipeline *pipeline, Version *saved);
+/* Before its first job, makes it one whose jobs are all rehearsals. */
+void pipeline_rehearse(Pipeline *pipeline);
 
 /* Publishes reports as the work goes on. The last one is PHASE_IDLE, unless the job is cancelled.
  * A JOB_SAVE that finds nothing changed since the last finished job, not even among the ignored

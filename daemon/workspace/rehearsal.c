@@ -6,6 +6,7 @@ struct Rehearsal {
     const Services *services;
     const Subject *subject;
     Worker *worker;
+    gboolean is_in_use; /* it has had a job since the last save */
 
     /* Of the running job. */
     Task *task;
@@ -70,6 +71,8 @@ void rehearsal_start(Rehearsal *rehearsal, const Job *job, Audience audience, gp
     rehearsal->dismissed = decisions_dismissed(rehearsal->services->decisions, subject->root);
     rehearsal->audience = audience;
     rehearsal->data = data;
+    rehearsal->is_in_use = TRUE;
+    whole.saved = subject->version;
     whole.env = subject->env;
     whole.lost_env = subject->lost_env;
     whole.dismissed = rehearsal->dismissed;
@@ -84,12 +87,21 @@ void rehearsal_abandon(Rehearsal *rehearsal, gconstpointer data)
         stop(rehearsal);
 }
 
+gboolean rehearsal_hear_save(Rehearsal *rehearsal)
+{
+    gboolean was_in_use = rehearsal->is_in_use;
+
+    rehearsal->is_in_use = FALSE;
+    tell(rehearsal, NULL);
+    return was_in_use;
+}
+
 Rehearsal *rehearsal_new(const Services *services, const Subject *subject)
 {
     Rehearsal *rehearsal = g_new(Rehearsal, 1);
 
     *rehearsal = (Rehearsal){services, subject, .worker = worker_new(services, subject->root)};
-    pipeline_rehearse(worker_pipeline(rehearsal->worker), subject->version);
+    pipeline_rehearse(worker_pipeline(rehearsal->worker));
     return rehearsal;
 }
 

@@ -1,8 +1,7 @@
 /* A rehearsal: the tests and the search, on texts that an editor has not saved.
  *
  * It has a pipeline of its own, which starts from what the workspace's has cached. So it displaces
- * no job, and never touches the board. It lasts until the next save, since its runners take the
- * disk to be as they found it.
+ * no job, and never touches the board.
  *
  * For the loop's thread. */
 #pragma once
@@ -24,3 +23,7 @@ void rehearsal_start(Rehearsal *rehearsal, const Job *job, Audience audience, gp
 
 /* Stops the job that was started with this `data`, if it is running, and tells nobody. */
 void rehearsal_abandon(Rehearsal *rehearsal, gconstpointer data);
+
+/* Ends the running job. Returns whether its runners are worth keeping warm: they are for as long as
+ * there is a job between each two saves. */
+gboolean rehearsal_hear_save(Rehearsal *rehearsal);

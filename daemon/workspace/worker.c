@@ -43,6 +43,7 @@ static void end_task(gpointer data)
     if (task->handlers)
         task->handlers->ended(task->data);
     g_clear_pointer(&task->job.version, version_unref);
+    g_clear_pointer(&task->job.saved, version_unref);
     g_clear_pointer(&task->job.errand, errand_unref);
     g_strfreev(task->job.env);
     g_strfreev(task->job.lost_env);
@@ -122,6 +123,7 @@ Task *worker_submit(Worker *worker, const Job *job, const TaskHandlers *handlers
     task->data = data;
     task->job = *job;
     task->job.version = version_ref(job->version);
+    task->job.saved = job->saved ? version_ref(job->saved) : NULL;
     task->job.errand = job->errand ? errand_ref(job->errand) : NULL;
     task->job.env = g_strdupv(job->env);
     task->job.lost_env = g_strdupv(job->lost_env);

@@ -23,7 +23,8 @@ static void on_changed(Version *version, gint64 started, gpointer data)
         return;
     workspace->starting = FALSE;
     g_clear_pointer(&workspace->listed, json_decref);
-    g_clear_pointer(&workspace->rehearsal, rehearsal_free);
+    if (workspace->rehearsal && !rehearsal_hear_save(workspace->rehearsal))
+        g_clear_pointer(&workspace->rehearsal, rehearsal_free);
     agenda_restart(workspace->agenda, started);
 }
 

@@ -262,3 +262,19 @@ test('a save that is taken back while a spare runner loads it leaves no trace th
   project.saveByRename('src/age.js', AGE['src/age.js']);
   await settled(project, 'red');
 });
+
+test('checks of unsaved text follow the saves between them', async (t) => {
+  const [file, buggy] = ['src/age.js', AGE['src/age.js']];
+  const right = buggy.replace(BUG, 'age >= 18');
+  const project = await watched(t, AGE);
+  const connection = await project.user.connect();
+  const check = async (texts) =>
+    (await connection.call('check', { dir: project.root, texts })).state;
+  assert.equal(await check({ [file]: right }), 'green');
+  project.saveByRename(file, right);
+  assert.equal(await check({ [file]: buggy }), 'red');
+  project.saveByRename('test/age.js', AGE['test/age.js'].replace('(18), true', '(18), false'));
+  assert.equal(await check({ [file]: buggy }), 'green');
+  project.saveByRename(file, buggy);
+  assert.equal(await check({ [file]: right }), 'red');
+});
