@@ -42,6 +42,16 @@ static void macros_leave_functions_open(void **state G_GNUC_UNUSED)
     }
 }
 
+static void prototypes_with_macros_for_types_open_no_function(void **state G_GNUC_UNUSED)
+{
+    g_auto(Code) code = code_open("a.h", "API(const Char *)\nxml_error(enum Error code);\n\n"
+                                         "API(const Char *)\nxml_version(void);\n\n"
+                                         "typedef struct {\n  int major;\n} Version;\n");
+    g_autofree char *text = probed(&code);
+
+    assert_holds(text, "struct {\n  int major;");
+}
+
 static void a_probe_precedes_a_macro_that_starts_a_declaration(void **state G_GNUC_UNUSED)
 {
     g_auto(Code) code = code_open("a.c", "void f(void) { g_autofree char *a = g(); }");
@@ -104,6 +114,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(macros_leave_functions_open),
+        cmocka_unit_test(prototypes_with_macros_for_types_open_no_function),
         cmocka_unit_test(a_probe_precedes_a_macro_that_starts_a_declaration),
         cmocka_unit_test(each_branch_of_a_conditional_has_a_probe),
         cmocka_unit_test(a_statement_that_a_conditional_cuts_is_left_alone),
