@@ -92,7 +92,10 @@ gboolean rehearsal_hear_save(Rehearsal *rehearsal)
     gboolean was_in_use = rehearsal->is_in_use;
 
     rehearsal->is_in_use = FALSE;
-    tell(rehearsal, NULL);
+    if (rehearsal->task) {
+        task_cancel(rehearsal->task);
+        finish(rehearsal, NULL);
+    }
     return was_in_use;
 }
 
