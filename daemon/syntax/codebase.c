@@ -34,9 +34,10 @@ struct Codebase {
     Cache *cache;
     const Settings *narrowing; /* may be NULL */
     Version *version;
-    GHashTable *units;  /* by path */
-    GHashTable *ranges; /* by the key of a region, whether or not it is still there */
-    GArray *spots;      /* by probe */
+    GHashTable *units;   /* by path */
+    GHashTable *ranges;  /* by the key of a region, whether or not it is still there */
+    GHashTable *shunned; /* the shun_key() of each file that does not build with probes */
+    GArray *spots;       /* by probe */
     ProbeSet *live, *modules;
     guint32 live_count;
     Scene *plain, *probed;
@@ -81,6 +82,7 @@ Codebase *codebase_new(const char *root, const Language *const *languages, Cache
     codebase->version = version_new();
     codebase->units = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, unit_free);
     codebase->ranges = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    codebase->shunned = g_hash_table_new(NULL, NULL);
     codebase->spots = g_array_new(FALSE, TRUE, sizeof(Spot));
     codebase->live = probe_set_new();
     codebase->modules = probe_set_new();
@@ -96,6 +98,7 @@ void codebase_free(Codebase *codebase)
     version_unref(codebase->version);
     g_hash_table_unref(codebase->units);
     g_hash_table_unref(codebase->ranges);
+    g_hash_table_unref(codebase->shunned);
     g_array_unref(codebase->spots);
     g_array_unref(codebase->live);
     g_array_unref(codebase->modules);
@@ -206,7 +209,12 @@ static void mark_probes(Codebase *codebase, const Unit *unit, const Unit *owner)
     }
 }
 
-static void add_unit(Codebase *codebase, Source *source)
+static gpointer shun_key(const File *file)
+{
+    return HASH_KEY(hash_add_string(file->hash, file->path));
+}
+
+static void add_unit(Codebase *codebase, const File *file, Source *source)
 {
     Unit *unit = g_new0(Unit, 1);
 
@@ -215,7 +223,7 @@ static void add_unit(Codebase *codebase, Source *source)
     g_hash_table_insert(codebase->units, source->path, unit);
     scene_put(codebase->plain, source->path, source->bytes);
     if (node_has(source->root, NODE_OPAQUE) || !is_written_by_hand(source) ||
-        language_disowns(source) ||
+        language_disowns(source) || g_hash_table_contains(codebase->shunned, shun_key(file)) ||
         (unit->is_test && !source->language->probes_tests &&
          !source->language->tests_itself(source))) {
         scene_put(codebase->probed, source->path, source->bytes);
@@ -265,7 +273,7 @@ static void take_in(Codebase *codebase, const Arrival *arrival)
         scene_restore(codebase->probed, path, arrival->after);
     }
     if (arrival->source != NULL)
-        add_unit(codebase, arrival->source);
+        add_unit(codebase, arrival->after, arrival->source);
     codebase->backdrop += whole_part(codebase, arrival->after);
 }
 
@@ -404,6 +412,16 @@ gboolean codebase_wake(Codebase *codebase, const GPtrArray *paths, GError **erro
     return admit(update, error);
 }
 
+gboolean codebase_shun(Codebase *codebase, const char *path, GError **error)
+{
+    const File *file = version_find(codebase->version, path);
+    Update update = update_new(codebase);
+
+    g_hash_table_add(codebase->shunned, shun_key(file));
+    note_arrival(file, file, &update);
+    return admit(update, error);
+}
+
 typedef struct {
     const char *folder;
     const Language *language;
@@ -524,6 +542,7 @@ gboolean codebase_overlooks(const Codebase *codebase, const char *path)
 GVariant *codebase_save(const Codebase *codebase)
 {
     g_auto(GVariantBuilder) ranges = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a(tuu)"));
+    g_auto(GVariantBuilder) shunned = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("at"));
     g_autofree gpointer *paths = g_hash_table_get_keys_as_array(codebase->units, NULL);
     GHashTableIter iter;
     gpointer key;
@@ -533,18 +552,24 @@ GVariant *codebase_save(const Codebase *codebase)
     while (g_hash_table_iter_next(&iter, &key, (gpointer *)&range))
         g_variant_builder_add(&ranges, "(tuu)", (guint64)GPOINTER_TO_SIZE(key), range->base,
                               range->count);
-    return g_variant_new("(ttb^aaya(tuu))", version_digest(codebase->version), codebase->backdrop,
-                         codebase->drowsy, paths, &ranges);
+    g_hash_table_iter_init(&iter, codebase->shunned);
+    while (g_hash_table_iter_next(&iter, &key, NULL))
+        g_variant_builder_add(&shunned, "t", (guint64)GPOINTER_TO_SIZE(key));
+    return g_variant_new("(ttb^aaya(tuu)at)", version_digest(codebase->version), codebase->backdrop,
+                         codebase->drowsy, paths, &ranges, &shunned);
 }
 
 void codebase_restore(Codebase *codebase, GVariant *variant)
 {
     g_autoptr(GVariantIter) ranges = NULL;
+    g_autoptr(GVariantIter) shunned = NULL;
     Hash key;
     Range range;
 
-    g_variant_get(variant, "(ttb^aaya(tuu))", &codebase->restored_digest, &codebase->backdrop,
-                  &codebase->drowsy, &codebase->restored, &ranges);
+    g_variant_get(variant, "(ttb^aaya(tuu)at)", &codebase->restored_digest, &codebase->backdrop,
+                  &codebase->drowsy, &codebase->restored, &ranges, &shunned);
+    while (g_variant_iter_next(shunned, "t", &key))
+        g_hash_table_add(codebase->shunned, HASH_KEY(key));
     while (g_variant_iter_next(ranges, "(tuu)", &key, &range.base, &range.count)) {
         g_hash_table_insert(codebase->ranges, HASH_KEY(key), g_memdup2(&range, sizeof range));
         g_array_set_size(codebase->spots, MAX(codebase->spots->len, range.base + range.count));

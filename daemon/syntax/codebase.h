@@ -45,6 +45,9 @@ gboolean codebase_is_dormant(const Codebase *codebase, const char *path);
 gboolean codebase_wake(Codebase *codebase, const GPtrArray *paths, GError **error);
 gboolean codebase_wake_project(Codebase *codebase, const Project *project, GError **error);
 
+/* Takes the probes out of a unit, for as long as its text stands. Errors as for an update. */
+gboolean codebase_shun(Codebase *codebase, const char *path, GError **error);
+
 const Unit *codebase_find(const Codebase *codebase, const char *path);
 
 /* All of them, by path. The caller frees the array. */
@@ -81,7 +84,7 @@ gboolean codebase_overlooks(const Codebase *codebase, const char *path);
 
 /* The ids that have been given out and the sources that are awake, to be restored before the first
  * update. */
-#define CODEBASE_VARIANT "(ttbaaya(tuu))"
+#define CODEBASE_VARIANT "(ttbaaya(tuu)at)"
 GVariant *codebase_save(const Codebase *codebase); /* floating */
 void codebase_restore(Codebase *codebase, GVariant *variant);
 

@@ -11,6 +11,8 @@
 /* Below these, any order will do, and finding out what was edited is not worth its time. */
 enum { WORTH_ORDERING_MS = 1000, WORTH_ORDERING_FILES = 8 };
 
+enum { MOST_SHUNNED = 4 }; /* in one job, since each costs a run */
+
 /* One project's part. */
 typedef struct {
     guint project;
@@ -98,7 +100,7 @@ static gboolean sit(Exam *exam, const GPtrArray *papers, Hearing hearing, GError
     return TRUE;
 }
 
-static gboolean run_due(Exam *exam, GError **error)
+static gboolean run_due(Exam *exam, char **culprit, GError **error)
 {
     Mission mission = exam->mission;
     g_autoptr(Cancel) halt = cancel_new_under(mission.budget->cancel);
@@ -109,12 +111,10 @@ static gboolean run_due(Exam *exam, GError **error)
     mission.likeliest = plan(exam, due);
 
     Scout *scout = scout_new(&mission);
-    Hearing hearing = {mission.lab,
-                       .budget = &budget,
-                       .lifted = scout_lifted(scout),
-                       .progress = scout_hear_test,
-                       .finished = scout_hear_file,
-                       .data = scout};
+    Hearing hearing = {
+        mission.lab,        .budget = &budget,           .lifted = scout_lifted(scout),
+        .culprit = culprit, .progress = scout_hear_test, .finished = scout_hear_file,
+        .data = scout};
     gboolean whole = sit(exam, due, hearing, error);
     g_autoptr(GPtrArray) untried = whole ? set_papers(exam, selection_untried) : NULL;
 
@@ -127,6 +127,25 @@ static gboolean run_due(Exam *exam, GError **error)
     scout_end(scout, patient);
     exam->cut_short = !whole && cancel_requested(halt) && !cancel_requested(mission.job->cancel);
     return whole;
+}
+
+/* A file that does not build with probes must not cost all the others theirs. */
+static gboolean run_with_probes(Exam *exam, GError **error)
+{
+    Lab *lab = exam->mission.lab;
+
+    for (guint shunned = 0;; shunned++) {
+        g_autofree char *culprit = NULL;
+
+        if (!run_due(exam, shunned < MOST_SHUNNED ? &culprit : NULL, error))
+            return FALSE;
+        if (culprit == NULL)
+            return TRUE;
+        if (!lab_shun(lab, culprit, error))
+            return FALSE;
+        selection_force_opaque(lab);
+        exam->ran = 0;
+    }
 }
 
 gboolean exam_take(Exam *exam, GError **error)
@@ -151,12 +170,12 @@ gboolean exam_take(Exam *exam, GError **error)
     if (lab->tested != digest || job->rerun != NULL)
         g_hash_table_remove_all(lab->reruns);
     lab->tested = digest;
-    if (!run_due(exam, error))
+    if (!run_with_probes(exam, error))
         return FALSE;
     /* Tests that used dormant sources run again, now that those have probes. */
     while (lab_has_dormant_reads(lab, lab->ledger)) {
         exam->ran = 0;
-        if (!lab_wake_reads(lab, error) || !run_due(exam, error))
+        if (!lab_wake_reads(lab, error) || !run_with_probes(exam, error))
             return FALSE;
     }
     if (job->paths == NULL)

@@ -204,6 +204,16 @@ gboolean lab_wake_reads(Lab *lab, GError **error)
     return TRUE;
 }
 
+gboolean lab_shun(Lab *lab, const char *path, GError **error)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lab->lock);
+
+    if (!codebase_shun(lab->codebase, path, error))
+        return FALSE;
+    lab->context = lab_context(lab);
+    return TRUE;
+}
+
 static gboolean update_settings(Lab *lab, GError **error)
 {
     g_autoptr(Settings) settings = languages_load_settings(lab->root, error);

@@ -55,6 +55,9 @@ void lab_note_reads(Lab *lab, const Ledger *run);
 gboolean lab_has_dormant_reads(const Lab *lab, const Ledger *run);
 gboolean lab_wake_reads(Lab *lab, GError **error);
 
+/* As codebase_shun(), with the same proviso. */
+gboolean lab_shun(Lab *lab, const char *path, GError **error);
+
 void lab_save(const Lab *lab);
 
 /* Stores a job's report for `status` to recall, if it holds for the files on disk. */

@@ -1,5 +1,7 @@
 #include "workspace/verdict.h"
 
+#include <string.h>
+
 #include "model/each.h"
 #include "model/error.h"
 #include "workspace/recheck.h"
@@ -240,6 +242,17 @@ static guint record(Lab *lab, Ledger *run, const GPtrArray *picks, guint project
     return ran;
 }
 
+static void name_culprit(const Hearing *hearing, const GError *refusal)
+{
+    g_autofree char *path = g_strndup(refusal->message, strcspn(refusal->message, ":"));
+    const Unit *unit = codebase_find(hearing->lab->codebase, path);
+
+    g_debug("the build fails only with probes: %s", refusal->message);
+    if (hearing->culprit != NULL && *hearing->culprit == NULL && unit != NULL &&
+        unit->bases != NULL)
+        *hearing->culprit = g_steal_pointer(&path);
+}
+
 /* For a project that does not build with probes: results without coverage. */
 static Ledger *run_blind(const Hearing *hearing, GPtrArray *picks, GError **error)
 {
@@ -267,9 +280,12 @@ gboolean verdict_reach(const Hearing *hearing, GPtrArray *picks, guint *ran, GEr
         run_probed(&quiet, is_isolated(hearing) ? looped : picks, run, &failure);
     }
     if (g_error_matches(failure, DARN_ERROR, DARN_ERROR_BROKEN)) {
-        g_clear_error(&failure);
+        g_autoptr(GError) refusal = g_steal_pointer(&failure);
+
         ledger_free(run);
         run = run_blind(&quiet, picks, &failure);
+        if (run != NULL)
+            name_culprit(hearing, refusal);
     } else if (failure == NULL) {
         recheck_failures(&quiet, run, &failure);
     }

@@ -11,6 +11,8 @@ typedef struct {
     Patience patience;
     gint *lifted; /* as in a SuiteRun; it is set here when a loop proves false */
 
+    char **culprit; /* gets the path of a unit that builds only without probes; may be NULL */
+
     /* As in a SuiteRun, for the first run only. */
     void (*progress)(const Test *test, gpointer data);
     void (*finished)(const TestFile *file, gpointer data);

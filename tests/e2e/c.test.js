@@ -248,6 +248,17 @@ check: tool tests/fine
   assert.equal((await project.json('status', '--wait')).state, 'green');
 });
 
+test('a file that does not build with probes costs only its own', async (t) => {
+  const project = workspace(t, {
+    Makefile: MAKEFILE.replace(' tests/span_test tests/null_test', ' tests/tap'),
+    'tests/tap.c': `#include "odd.h"\n${TAP}`,
+    'src/odd.h': '#define RECORD(name) struct name\nRECORD(odd) {\n    int a;\n};\n',
+  });
+  project.edit('src/span.c', 'value <= end', 'value < end');
+  const { fixes, problems } = await project.json('repair', '--first');
+  assert.deepEqual([fixes[0]?.file, problems], ['src/span.c', []]);
+});
+
 test('no fix adds a warning, or passes by undefined behaviour', async (t) => {
   const check = (call) => `#include <stdlib.h>
 int last(const int *table, int count), both(int a, int b, int c), zero(unsigned a);
