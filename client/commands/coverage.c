@@ -4,6 +4,15 @@
 
 #include <limits.h>
 
+/* The table of all files needs none of their lines. */
+static void add_params(const Invocation *invocation, json_t *params)
+{
+    command_add_targets(invocation, params);
+    if (invocation->operand_count == 0 && !invocation->options[OPTION_LCOV] &&
+        !invocation->options[OPTION_JSON])
+        json_object_set_new(params, "brief", json_true());
+}
+
 static void render(const Invocation *invocation, const json_t *result)
 {
     if (invocation->options[OPTION_LCOV])
@@ -30,7 +39,7 @@ const Command coverage_command = {
     .method = METHOD_COVERAGE,
     .sends_env = true,
     .reports_progress = true,
-    .add_params = command_add_targets,
+    .add_params = add_params,
     .render = render,
     .outcome = outcome,
 };

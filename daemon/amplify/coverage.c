@@ -4,7 +4,22 @@
 #include "exec/runner.h"
 #include "model/each.h"
 
+enum { LINES, BRANCHES, FUNCTIONS, MEASURES };
+
 static const char *const measures[] = {"lines", "branches", "functions"};
+
+typedef struct {
+    guint covered, total;
+    json_t *items; /* NULL where they are only counted */
+} Tally;
+
+/* Returns whether the item is to be listed too. */
+static gboolean count_item(Tally *tally, const Reach *reach, guint32 probe)
+{
+    tally->total++;
+    tally->covered += reach_covers(reach, probe);
+    return tally->items != NULL;
+}
 
 static json_t *encode_line(const Reach *reach, const Source *source, guint offset, guint32 probe)
 {
@@ -13,10 +28,9 @@ static json_t *encode_line(const Reach *reach, const Source *source, guint offse
 }
 
 /* A line is as covered as the first statement that starts on it. */
-static json_t *list_lines(const Reach *reach, const Target *target, Hits **probes)
+static void list_lines(Tally *lines, const Reach *reach, const Target *target, Hits **probes)
 {
     const Unit *unit = target->unit;
-    json_t *lines = json_array();
     guint last = 0;
 
     EACH_UNDER (node, unit->source->root) {
@@ -24,36 +38,36 @@ static json_t *list_lines(const Reach *reach, const Target *target, Hits **probe
             source_line(unit->source, node->start) == last)
             continue;
         last = source_line(unit->source, node->start);
-        json_array_append_new(
-            lines, encode_line(reach, unit->source, node->start, unit_probe(unit, node)));
+        if (count_item(lines, reach, unit_probe(unit, node)))
+            json_array_append_new(lines->items, encode_line(reach, unit->source, node->start,
+                                                            unit_probe(unit, node)));
         if (probes != NULL) {
             g_autoptr(GBytes) one = hits_of_probe(unit_probe(unit, node));
 
             hits_add(probes, one);
         }
     }
-    return lines;
 }
 
-static json_t *list_branches(const Reach *reach, const Target *target)
+static void list_branches(Tally *branches, const Reach *reach, const Target *target)
 {
-    json_t *branches = json_array();
+    const Unit *unit = target->unit;
 
-    EACH_BRANCH (branch, target->unit->source)
-        if (target_holds(target, branch->node))
-            json_array_append_new(branches, reach_encode_branch(reach, target->unit, branch));
-    return branches;
+    EACH_BRANCH (branch, unit->source)
+        if (target_holds(target, branch->node) &&
+            count_item(branches, reach, branch_probe(unit, branch)))
+            json_array_append_new(branches->items, reach_encode_branch(reach, unit, branch));
 }
 
-static json_t *list_functions(const Reach *reach, const Target *target)
+static void list_functions(Tally *functions, const Reach *reach, const Target *target)
 {
     const Source *source = target->unit->source;
-    json_t *functions = json_array();
 
     for (guint i = 1; i < source->regions->len; i++) {
         const Region *region = &g_array_index(source->regions, Region, i);
 
-        if (!target_holds(target, region->node))
+        if (!target_holds(target, region->node) ||
+            !count_item(functions, reach, target->unit->bases[i]))
             continue;
 
         json_t *function = encode_line(reach, source, region->node->start, target->unit->bases[i]);
@@ -64,65 +78,50 @@ static json_t *list_functions(const Reach *reach, const Target *target)
                             json_integer(source_line(source, region->node->end)));
         json_object_set_new(function, "name", runner_string(name));
         json_object_set_new(function, "target", runner_string(whole));
-        json_array_append_new(functions, function);
+        json_array_append_new(functions->items, function);
     }
-    return functions;
 }
 
-static json_t *totals_new(void)
+static json_t *encode_totals(const Tally *tallies)
 {
     json_t *totals = json_object();
 
-    for (gsize i = 0; i < G_N_ELEMENTS(measures); i++)
-        json_object_set_new(totals, measures[i], json_pack("{si si}", "covered", 0, "total", 0));
+    for (guint i = 0; i < MEASURES; i++)
+        json_object_set_new(
+            totals, measures[i],
+            json_pack("{si si}", "covered", tallies[i].covered, "total", tallies[i].total));
     return totals;
 }
 
-static void raise_by(json_t *object, const char *member, json_int_t amount)
-{
-    json_t *number = json_object_get(object, member);
-
-    json_integer_set(number, json_integer_value(number) + amount);
-}
-
-static void add_up(json_t *totals, const json_t *file)
-{
-    for (gsize i = 0; i < G_N_ELEMENTS(measures); i++) {
-        json_t *total = json_object_get(totals, measures[i]);
-        const json_t *item;
-        gsize at;
-
-        json_array_foreach (json_object_get(file, measures[i]), at, item) {
-            raise_by(total, "total", 1);
-            raise_by(total, "covered", json_is_true(json_object_get(item, "covered")));
-        }
-    }
-}
-
-static void add_file(json_t *result, const Reach *reach, const Target *target)
+/* Adds its counts to `sums`. */
+static json_t *encode_file(const Reach *reach, const Target *target, gboolean brief, Tally *sums)
 {
     gboolean narrow = target->line > 0 || target->region != NULL;
     const Source *source = target->unit->source;
     const Node *span = target->region != NULL ? target->region->node : source->root;
     g_autoptr(GBytes) probes = NULL;
+    Tally tallies[MEASURES] = {0};
     json_t *file =
-        json_pack("{so so so so so}", "file", runner_string(source->path), "totals", totals_new(),
-                  "lines", list_lines(reach, target, narrow ? &probes : NULL), "branches",
-                  list_branches(reach, target), "functions", list_functions(reach, target));
+        json_pack("{so si si}", "file", runner_string(source->path), "first_line",
+                  target->line ? target->line : source_line(source, span->start), "last_line",
+                  target->line ? target->line : source_line(source, span->end));
 
-    json_object_set_new(
-        file, "first_line",
-        json_integer(target->line ? target->line : source_line(source, span->start)));
-    json_object_set_new(file, "last_line",
-                        json_integer(target->line ? target->line : source_line(source, span->end)));
+    for (guint i = 0; i < MEASURES && !brief; i++)
+        json_object_set_new(file, measures[i], tallies[i].items = json_array());
+    list_lines(&tallies[LINES], reach, target, narrow ? &probes : NULL);
+    list_branches(&tallies[BRANCHES], reach, target);
+    list_functions(&tallies[FUNCTIONS], reach, target);
+    json_object_set_new(file, "totals", encode_totals(tallies));
+    for (guint i = 0; i < MEASURES; i++) {
+        sums[i].covered += tallies[i].covered;
+        sums[i].total += tallies[i].total;
+    }
     if (narrow) {
         g_autoptr(GPtrArray) tests = reach_tests(reach, probes);
 
         json_object_set_new(file, "reached_by", reach_encode_tests(tests));
     }
-    add_up(json_object_get(file, "totals"), file);
-    add_up(json_object_get(result, "totals"), file);
-    json_array_append_new(json_object_get(result, "files"), file);
+    return file;
 }
 
 json_t *answer_coverage(const Case *sought, const Question *question, GError **error)
@@ -134,19 +133,22 @@ json_t *answer_coverage(const Case *sought, const Question *question, GError **e
     if (reach == NULL)
         return NULL;
 
-    json_t *result =
-        json_pack("{so s[] si}", "totals", totals_new(), "files", "unseen", reach_unseen(reach));
+    json_t *files = json_array();
+    Tally sums[MEASURES] = {0};
 
     EACH (const Unit, unit, units) {
         gboolean named = FALSE;
 
         for (guint i = 0; i < targets->len; i++)
             if (g_array_index(targets, Target, i).unit == unit) {
-                add_file(result, reach, &g_array_index(targets, Target, i));
+                json_array_append_new(files, encode_file(reach, &g_array_index(targets, Target, i),
+                                                         question->brief, sums));
                 named = TRUE;
             }
         if (!named)
-            add_file(result, reach, &(Target){.unit = unit});
+            json_array_append_new(
+                files, encode_file(reach, &(Target){.unit = unit}, question->brief, sums));
     }
-    return result;
+    return json_pack("{so so si}", "totals", encode_totals(sums), "files", files, "unseen",
+                     reach_unseen(reach));
 }

@@ -22,6 +22,7 @@ typedef struct {
     gboolean anyway;   /* write tests for what is covered too */
     gboolean together; /* the targets are one path, for one test to take */
     Sort sort;
+    gboolean brief; /* of coverage, only the totals */
 } Question;
 
 typedef json_t *(*Answerer)(const Case *sought, const Question *question, GError **error);

@@ -126,6 +126,7 @@ static const Param all_params[] = {
     {PARAM_WRITE, MEMBER(write), read_flag, "true or false"},
     {PARAM_ANYWAY, MEMBER(anyway), read_flag, "true or false"},
     {PARAM_TOGETHER, MEMBER(together), read_flag, "true or false"},
+    {PARAM_BRIEF, MEMBER(brief), read_flag, "true or false"},
     {PARAM_HOLD, MEMBER(hold), read_flag, "true or false"},
     {PARAM_SORT, MEMBER(sort), read_sort, "gain, size or place"},
     {PARAM_FORMULA, MEMBER(formula), read_formula, "ochiai, tarantula or jaccard"},

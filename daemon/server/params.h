@@ -29,6 +29,7 @@ typedef enum {
     PARAM_WANTED = 1 << 20,
     PARAM_TOGETHER = 1 << 21,
     PARAM_HOLD = 1 << 22,
+    PARAM_BRIEF = 1 << 23,
 } ParamSet;
 
 /* What was not given is zero. */
@@ -42,7 +43,7 @@ typedef struct {
     Formula formula;
     Sort sort;
     GTimeSpan timeout;
-    gboolean first, hint, wanted, progress, timeline, write, anyway, together, hold;
+    gboolean first, hint, wanted, progress, timeline, write, anyway, together, hold, brief;
 } Params;
 
 /* `object` may be NULL, and a null member counts as absent. Clear `params` even on failure. */

@@ -8,10 +8,12 @@ static void prepare(Request *request, Answerer answerer)
     request_resolve_test(request);
 
     const Params *params = &request->params;
-    Question question = {
-        request->root, request->location.folder, params->targets, params->test,   params->id,
-        params->since, params->timeline,         params->timeout, params->anyway, params->together,
-        params->sort};
+    Question question = {request->root,    request->location.folder,
+                         params->targets,  params->test,
+                         params->id,       params->since,
+                         params->timeline, params->timeout,
+                         params->anyway,   params->together,
+                         params->sort,     params->brief};
 
     request->errand = errand_new(answerer, &question);
 }

@@ -24,6 +24,7 @@ Errand *errand_new(Answerer answerer, const Question *question)
         .timeout = question->timeout,
         .anyway = question->anyway,
         .together = question->together,
+        .brief = question->brief,
         .sort = question->sort,
     };
     g_mutex_init(&errand->lock);
