@@ -2,6 +2,7 @@
 
 #include "model/each.h"
 #include "model/error.h"
+#include "store/texts.h"
 
 enum { MOST_SAVES = 200 };
 
@@ -56,13 +57,15 @@ static Version *files_of(const Grounds *grounds, const Save *save)
     return bytes != NULL ? version_deserialize(bytes) : NULL;
 }
 
-static void keep_text(const File *before G_GNUC_UNUSED, const File *after, gpointer data)
+static void keep_text(const File *before, const File *after, gpointer data)
 {
     const Grounds *grounds = data;
 
+    if (before != NULL)
+        texts_retire(grounds->cache, grounds->key, before);
     if (after != NULL && baseline_compares(grounds->codebase, after->path))
-        cache_put(grounds->cache, SHELF_CONTENTS, after->hash,
-                  codebase_find(grounds->codebase, after->path)->source->bytes);
+        texts_keep(grounds->cache, grounds->key, after,
+                   codebase_find(grounds->codebase, after->path)->source->bytes);
 }
 
 static void drop_oldest(const Grounds *grounds, GArray *saves)
@@ -111,7 +114,7 @@ static void fetch_text(const File *then, const File *now, gpointer data)
     const char *path = (then != NULL ? then : now)->path;
     gboolean needed = then != NULL && baseline_compares(codebase, path);
     g_autoptr(GBytes) text =
-        needed ? cache_get(visit->grounds->cache, SHELF_CONTENTS, then->hash) : NULL;
+        needed ? texts_find(visit->grounds->cache, visit->grounds->key, then) : NULL;
 
     /* It may have been there all along, dormant. */
     if (then == NULL && codebase_is_drowsy(codebase) && baseline_compares(codebase, path))

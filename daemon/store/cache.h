@@ -10,14 +10,18 @@
 
 typedef enum {
     SHELF_SYNTAX,   /* syntax trees, by language and content */
-    SHELF_CONTENTS, /* source files as they were when green, by content */
+    SHELF_CONTENTS, /* a workspace's sources as they were last saved */
     SHELF_VERSIONS, /* a workspace's last seen and last green versions */
     SHELF_COVERAGE, /* each test's outcome and coverage */
     SHELF_VERDICTS, /* what tests said of candidates */
     SHELF_REPORTS,  /* the report on each version */
     SHELF_INPUTS,   /* call scripts: recorded, or kept from an exploration */
     SHELF_BUILDS,   /* what a build tool said of a project */
+    SHELF_PAST,     /* and as they were before that */
 } Shelf;
+
+/* Each save adds to the reports and the past, so those shelves keep only so many entries. */
+enum { CACHE_MOST_PASSING = 1000 };
 
 typedef struct Cache Cache;
 

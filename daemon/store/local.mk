@@ -10,3 +10,5 @@ libstore_a_SOURCES += daemon/store/json.c
 libstore_a_SOURCES += daemon/store/json.h
 libstore_a_SOURCES += daemon/store/shelves.c
 libstore_a_SOURCES += daemon/store/shelves.h
+libstore_a_SOURCES += daemon/store/texts.c
+libstore_a_SOURCES += daemon/store/texts.h

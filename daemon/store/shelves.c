@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #define FORMAT 1
-enum { PAGE_BYTES = 4096, MEMORY_BYTES = 64 << 20 };
+enum { PUTS_BETWEEN_CUTS = 100, PAGE_BYTES = 4096, MEMORY_BYTES = 64 << 20 };
 
 /* Nothing is synced, so no commit keeps a read waiting for the disk. A power cut may then tear a
  * value, which its checksum shows. */
@@ -35,6 +35,7 @@ struct Shelves {
     guint64 max_bytes;
     gint64 clock; /* counts uses */
     GArray *used; /* of Use: reads since the last commit */
+    guint puts;   /* since the passing shelves were last cut down */
 };
 
 typedef struct {
@@ -180,6 +181,7 @@ void shelves_put(Shelves *shelves, Slot slot, GBytes *value)
 {
     g_autoptr(GError) error = NULL;
 
+    shelves->puts++;
     if (!write_value(shelves, slot, value, &error))
         recover(shelves, error);
 }
@@ -198,11 +200,25 @@ static gboolean record_uses(Shelves *shelves, GError **error)
     return TRUE;
 }
 
+static gboolean cut_down(Shelves *shelves, Shelf shelf, GError **error)
+{
+    return database_begin(shelves->database, error) &&
+           database_run(shelves->database,
+                        "DELETE FROM entries WHERE id IN (SELECT id FROM entries WHERE shelf = ?"
+                        " ORDER BY used DESC LIMIT -1 OFFSET ?)",
+                        CELLS(cell_number(shelf), cell_number(CACHE_MOST_PASSING)), error);
+}
+
 static gboolean evict(Shelves *shelves, GError **error)
 {
     Database *database = shelves->database;
     gint64 pages, free_pages, evicted = 1;
 
+    if (shelves->puts >= PUTS_BETWEEN_CUTS) {
+        shelves->puts = 0;
+        if (!cut_down(shelves, SHELF_REPORTS, error) || !cut_down(shelves, SHELF_PAST, error))
+            return FALSE;
+    }
     while (evicted > 0) {
         if (!database_number(database, "PRAGMA page_count", &pages, error) ||
             !database_number(database, "PRAGMA freelist_count", &free_pages, error))

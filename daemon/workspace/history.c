@@ -1,5 +1,6 @@
 #include "workspace/history.h"
 
+#include "store/texts.h"
 #include "workspace/committed.h"
 
 /* A commit from which more files differ tells nothing about a failure. */
@@ -47,7 +48,7 @@ static void keep_source(const File *before, const File *after, gpointer data)
 
     if (unit != NULL && unit->bases != NULL) {
         version_set(&visit->history->green, after);
-        cache_put(visit->lab->cache, SHELF_CONTENTS, after->hash, unit->source->bytes);
+        texts_keep(visit->lab->cache, lab_inputs_key(visit->lab), after, unit->source->bytes);
     } else if (before != NULL) {
         version_remove(&visit->history->green, before->path);
     }
@@ -80,7 +81,7 @@ static void fetch_if_changed(const File *before G_GNUC_UNUSED, const File *green
     if (unit == NULL || unit->source->hash == green->hash)
         return;
 
-    GBytes *text = cache_get(visit->lab->cache, SHELF_CONTENTS, green->hash);
+    GBytes *text = texts_find(visit->lab->cache, lab_inputs_key(visit->lab), green);
 
     if (text != NULL)
         g_hash_table_insert(visit->texts, g_strdup(green->path), text);

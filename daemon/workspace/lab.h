@@ -66,5 +66,11 @@ void lab_keep_report(const Lab *lab, const Job *job, Hash key, const Report *rep
 /* A key for something of this workspace's in the cache. */
 Hash lab_key(const Lab *lab, const char *what);
 
+/* The one under which its inputs, its timeline and the texts of its sources are kept. */
+static inline Hash lab_inputs_key(const Lab *lab)
+{
+    return lab_key(lab, "inputs");
+}
+
 /* The hash that a test file's results are for, as the workspace is now. */
 Hash lab_file_hash(const Lab *lab, const char *path);

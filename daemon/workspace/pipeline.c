@@ -152,7 +152,7 @@ static Case case_of(Run *run)
         .scope = run->exam.scope,
         .pools = lab->pools,
         .cache = lab->cache,
-        .key = lab_key(lab, "inputs"),
+        .key = lab_inputs_key(lab),
         .context = context_of(lab),
         .dismissed = (const char *const *)run->job->dismissed,
         .budget = run->budget,
@@ -532,8 +532,8 @@ static json_t *warm_up_request(const Lab *lab, guint project)
 /* The calls that tests make are the best inputs for the next save's comparison. */
 static void prepare_comparison(const Lab *lab, Cancel *cancel)
 {
-    Grounds grounds = {lab->codebase,          lab->ledger, lab->pools, lab->cache,
-                       lab_key(lab, "inputs"), {cancel, 0}};
+    Grounds grounds = {lab->codebase, lab->ledger,         lab->pools,
+                       lab->cache,    lab_inputs_key(lab), {cancel, 0}};
 
     for (guint i = 0; i < lab->pools->len && !cancel_requested(cancel); i++) {
         json_auto_t *warm_up = warm_up_request(lab, i);

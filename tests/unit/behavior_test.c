@@ -6,6 +6,7 @@
 #include "explore/callers.h"
 #include "explore/lexicon.h"
 #include "model/each.h"
+#include "store/texts.h"
 #include "tests/unit/code.h"
 
 static Grounds grounds_of(const Code *code, const Ledger *ledger)
@@ -98,7 +99,8 @@ static void a_save_that_the_cache_has_lost_is_unchecked(void **state G_GNUC_UNUS
     Grounds grounds = grounds_of(&code, ledger);
 
     save_numbered(&code, &grounds, 1);
-    cache_put(code.cache, SHELF_CONTENTS, code.unit->source->hash, NULL);
+    texts_keep(code.cache, grounds.key, &(File){.path = "a.js", .hash = code.unit->source->hash},
+               NULL);
     save_numbered(&code, &grounds, 2);
 
     json_auto_t *changes = changes_of_save(&(Comparison){&grounds, .until = 0});

@@ -2,6 +2,7 @@
 
 #include "store/cache.h"
 #include "store/database.h"
+#include "store/texts.h"
 
 #include <signal.h>
 #include <sys/resource.h>
@@ -210,6 +211,28 @@ static void survives_a_full_disk(void **state G_GNUC_UNUSED)
     cache_close(cache);
 }
 
+static void replaced_texts_are_kept_only_for_a_while(void **state G_GNUC_UNUSED)
+{
+    Cache *cache = cache_open("cache", 64 * MB);
+    g_autoptr(GBytes) text = value_for(0, 1);
+    const Hash last = (Hash)2 * CACHE_MOST_PASSING;
+
+    texts_keep(cache, 1, &(File){.path = "untouched", .hash = 0}, text);
+    for (Hash hash = 0; hash <= last; hash++) {
+        texts_keep(cache, 1, &(File){.path = "edited", .hash = hash}, text);
+        texts_retire(cache, 1, &(File){.path = "edited", .hash = hash});
+    }
+    cache = reopen(cache, 64 * MB);
+
+    g_autoptr(GBytes) untouched = texts_find(cache, 1, &(File){.path = "untouched", .hash = 0});
+    g_autoptr(GBytes) recent = texts_find(cache, 1, &(File){.path = "edited", .hash = last});
+
+    assert_non_null(untouched);
+    assert_non_null(recent);
+    assert_null(texts_find(cache, 1, &(File){.path = "edited", .hash = 0}));
+    cache_close(cache);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -217,6 +240,7 @@ int main(void)
         SCRATCH_TEST(reads_see_earlier_writes_on_any_thread),
         SCRATCH_TEST(evicts_what_was_used_longest_ago),
         SCRATCH_TEST(an_oversized_value_displaces_only_its_own_key),
+        SCRATCH_TEST(replaced_texts_are_kept_only_for_a_while),
         SCRATCH_TEST(opens_format_1),
         SCRATCH_TEST(recovers_from_damage),
         SCRATCH_TEST(works_without_a_folder),
