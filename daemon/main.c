@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,6 +14,8 @@
 #include <unistd.h>
 
 enum { EXIT_TROUBLE = 2 };
+
+enum { LARGEST_FROM_HEAP = 4 << 20, MOST_SPARE_HEAP = 1 << 20 };
 
 static const char usage[] =
     "Usage: darnd [--detach]\n"
@@ -135,6 +138,9 @@ int main(int argc, char **argv)
 {
     const char *option = argc == 2 ? argv[1] : "";
 
+    /* Left to itself, glibc raises these, and each thread's heap keeps the most it ever needed. */
+    mallopt(M_MMAP_THRESHOLD, LARGEST_FROM_HEAP);
+    mallopt(M_TRIM_THRESHOLD, MOST_SPARE_HEAP);
     if (argc == 1 || g_str_equal(option, "--detach"))
         return serve(argc == 2);
     if (g_str_equal(option, "--version")) {

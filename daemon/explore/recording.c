@@ -95,9 +95,11 @@ static Script *slice(const Trace *trace, guint last)
     return script_keep(trace->steps, kept);
 }
 
-/* Returns a hash of all the paths. `keys` remembers each probe's routine. */
-static Hash add_paths(GVariantBuilder *paths, const Edition *edition, Hits *hits, GHashTable *keys)
+/* Each routine that was reached, with the path through it. `keys` remembers each probe's routine.
+ */
+static GVariant *list_paths(const Edition *edition, Hits *hits, GHashTable *keys)
 {
+    g_autoptr(GArray) pairs = g_array_new(FALSE, FALSE, sizeof(Hash[2]));
     Hash key = 0;
     Hash path = 0;
     guint32 first = 0;
@@ -115,7 +117,7 @@ static Hash add_paths(GVariantBuilder *paths, const Edition *edition, Hits *hits
         }
         if (known != HASH_KEY(key)) {
             if (key != 0)
-                g_variant_builder_add(paths, "(tt)", key, path);
+                g_array_append_vals(pairs, (Hash[]){key, path}, 1);
             key = GPOINTER_TO_SIZE(known);
             path = 0;
             first = probe;
@@ -123,8 +125,9 @@ static Hash add_paths(GVariantBuilder *paths, const Edition *edition, Hits *hits
         path = hash_add(path, probe - first);
     }
     if (key != 0)
-        g_variant_builder_add(paths, "(tt)", key, path);
-    return hash_bytes(hits);
+        g_array_append_vals(pairs, (Hash[]){key, path}, 1);
+    return g_variant_new_fixed_array(G_VARIANT_TYPE("(tt)"), pairs->data, pairs->len,
+                                     sizeof(Hash[2]));
 }
 
 /* A runner's word is not taken for it that each step uses only earlier ones. */
@@ -164,8 +167,7 @@ static GVariant *cut(const Edition *edition, json_t *calls)
     for (guint i = 0; i < json_array_size(steps); i++) {
         const json_t *call = json_array_get(calls, i);
         g_autoptr(GBytes) hits = hits_decode(runner_text(call, "hits"));
-        g_auto(GVariantBuilder) paths = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a(tt)"));
-        gpointer all = HASH_KEY(add_paths(&paths, edition, hits, keys));
+        gpointer all = HASH_KEY(hash_bytes(hits));
         guint alike = GPOINTER_TO_UINT(g_hash_table_lookup(counts, all));
         json_auto_t *script = hits_count(hits) > 0 && alike < MOST_ALIKE ? slice(&trace, i) : NULL;
 
@@ -176,7 +178,8 @@ static GVariant *cut(const Edition *edition, json_t *calls)
         g_autofree char *text = json_dumps(script, JSON_COMPACT);
 
         g_hash_table_insert(counts, all, GUINT_TO_POINTER(alike + 1));
-        g_variant_builder_add(&scripts, "(ssa(tt))", text, runner_text(call, "test"), &paths);
+        g_variant_builder_add(&scripts, "(ss@a(tt))", text, runner_text(call, "test"),
+                              list_paths(edition, hits, keys));
     }
     return g_variant_builder_end(&scripts);
 }

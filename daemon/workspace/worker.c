@@ -1,5 +1,7 @@
 #include "workspace/worker.h"
 
+#include <malloc.h>
+
 #define REST_AFTER (15 * G_TIME_SPAN_MINUTE)
 
 struct Worker {
@@ -156,6 +158,8 @@ static void prepare(gpointer data)
 
     if (!cancel_requested(task->job.cancel))
         pipeline_prepare(task->worker->pipeline, task->job.cancel);
+    if (!cancel_requested(task->job.cancel))
+        malloc_trim(0);
 }
 
 void worker_prepare(Worker *worker)
@@ -169,6 +173,7 @@ void worker_prepare(Worker *worker)
 static void rest(gpointer data)
 {
     pipeline_rest(((Task *)data)->worker->pipeline);
+    malloc_trim(0);
 }
 
 void worker_rest(Worker *worker)
