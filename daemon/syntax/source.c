@@ -7,7 +7,7 @@
 #include "syntax/regions.h"
 
 /* Raise it when the same text would give another tree. */
-#define TREE_FORMAT 6
+#define TREE_FORMAT 7
 
 static GArray *find_line_starts(Text text)
 {

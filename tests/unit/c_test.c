@@ -44,9 +44,9 @@ static void macros_leave_functions_open(void **state G_GNUC_UNUSED)
 
 static void prototypes_with_macros_for_types_open_no_function(void **state G_GNUC_UNUSED)
 {
-    g_auto(Code) code = code_open("a.h", "API(const Char *)\nxml_error(enum Error code);\n\n"
-                                         "API(const Char *)\nxml_version(void);\n\n"
-                                         "typedef struct {\n  int major;\n} Version;\n");
+    g_auto(Code) code =
+        code_open("a.h", "API(void *)\nATTR_MALLOC\nATTR_SIZE(2)\nxml_get(Parser p, size_t size);\n"
+                         "typedef struct {\n  int major;\n} Version;\n");
     g_autofree char *text = probed(&code);
 
     assert_holds(text, "struct {\n  int major;");

@@ -187,9 +187,8 @@ static guint closing(const Mask *mask, guint open)
     return at;
 }
 
-/* `each (item, list) ...` is shown as a loop. At the top level, `API(int)` before a name is shown
- * as a type's name, and `DEFINE(x)` with no semicolon as nothing. Returns the last token of what it
- * has hidden, or 0. */
+/* `each (item, list) ...` is shown as a loop, and at the top level `DEFINE(x)` with no semicolon as
+ * nothing. Returns the last token of what it has hidden, or 0. */
 static guint hide_invocation(Mask *mask, guint name, gboolean in_function)
 {
     guint close = closing(mask, name + 1);
@@ -206,16 +205,13 @@ static guint hide_invocation(Mask *mask, guint name, gboolean in_function)
         cover(mask, (Text){whole.data, whole.size - 1}, "while(x");
         return close;
     }
-    if (in_function || !is_shouted(token_at(mask, name)->text))
-        return 0;
-    if (is_name(mask, close + 1) && !is_shouted(next->text) && is(mask, close + 2, "(;=[")) {
-        memset(mask->shown + (whole.data - mask->text.data), 'T', whole.size);
+    /* Unless it is the type of what follows. */
+    if (!in_function && ends_line && is_shouted(token_at(mask, name)->text) &&
+        !(is_name(mask, close + 1) && !is_shouted(next->text) && is(mask, close + 2, "(;=["))) {
+        cover(mask, whole, "");
         return close;
     }
-    if (!ends_line)
-        return 0;
-    cover(mask, whole, "");
-    return close;
+    return 0;
 }
 
 /* GNU's `case A ... B:` is shown as its first value. */

@@ -39,6 +39,19 @@ static gboolean narrow_errors(const Source *source, Node *function)
     return TRUE;
 }
 
+/* Prototypes among macros can pass for the head of an old-style function, up to the next brace. */
+static gboolean has_body_of_type(const Source *source, const Node *function)
+{
+    const Node *body = node_child(function, SLOT_BODY);
+    g_autoptr(GArray) head =
+        tokens_read(source_slice(source, function->start, (body ? body : function)->start));
+
+    for (guint back = 1; back <= MIN(2, head->len); back++)
+        if (g_array_index(head, Token, head->len - back).kind == TOKEN_TAG)
+            return TRUE;
+    return FALSE;
+}
+
 static void refine_top_level(const Source *source, Node *node)
 {
     if (node_is(node, IS(DECLARATION))) {
@@ -47,6 +60,8 @@ static void refine_top_level(const Source *source, Node *node)
     } else if (!node_is(node, IS(FUNCTION))) {
         /* Unless it is a statement that is being parsed by itself. */
         node->flags |= node->size + 1 < node_parent(node)->size ? UNTOUCHABLE : 0;
+    } else if (has_body_of_type(source, node)) {
+        node->flags |= UNTOUCHABLE;
     } else if (node_has(node, NODE_OPAQUE) && narrow_errors(source, node)) {
         node->flags &= ~(NODE_OPAQUE | (node_has(node, NODE_ORACLE) ? 0 : NODE_FROZEN));
     }
