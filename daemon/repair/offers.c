@@ -103,7 +103,11 @@ static void offer(Search *search, Contender *fix)
 {
     const Case *sought = search->sought;
     gboolean awaits = fix->candidate->suspicion->unit->source->language->sanitizes;
+    Budget budget = sought->budget;
 
+    /* A check that the fix awaits is part of its confirmation. */
+    if (awaits && sought->overtime && search->fixes->len == 0)
+        budget.deadline = 0;
     fix->found_ms = ms_since_start(sought);
     search->offered = g_get_monotonic_time();
     fix->types = typecheck_due(sought, fix->patch);
@@ -112,8 +116,8 @@ static void offer(Search *search, Contender *fix)
     if (fix->types == TYPES_UNCHECKED) {
         if (!sought->first && !awaits)
             offers_publish(search);
-        fix->types =
-            typecheck(search->typechecker, fix->lead->file->project, fix->candidate, fix->patch);
+        fix->types = typecheck(search->typechecker, fix->lead->file->project, fix->candidate,
+                               fix->patch, &budget);
     }
     if (awaits)
         fix->found_ms = ms_since_start(sought);

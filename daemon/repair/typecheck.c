@@ -77,10 +77,10 @@ static json_t *request_for(const Case *sought, guint project, const Candidate *c
 }
 
 static json_t *ask(const Case *sought, guint project, const Scene *scene, json_t *request,
-                   GError **error)
+                   const Budget *budget, GError **error)
 {
     return pool_call(sought->pools->pdata[project], USE_TYPES, scene, json_copy(request), NULL,
-                     NULL, &sought->budget, error);
+                     NULL, budget, error);
 }
 
 /* Lines move, so an error is known by its file and its message. */
@@ -96,7 +96,8 @@ static guint count_like(const json_t *errors, const json_t *error)
     return count;
 }
 
-static json_t *saved_errors(Typechecker *checker, guint project, json_t *request, GError **error)
+static json_t *saved_errors(Typechecker *checker, guint project, json_t *request,
+                            const Budget *budget, GError **error)
 {
     g_autofree char *asked = json_dumps(request, JSON_COMPACT);
     gpointer key = HASH_KEY(hash_add_string(project, asked));
@@ -105,21 +106,23 @@ static json_t *saved_errors(Typechecker *checker, guint project, json_t *request
     if (done == NULL) {
         json_object_set_new(request, "saved", json_true());
         done = ask(checker->sought, project, codebase_plain_scene(checker->sought->codebase),
-                   request, error);
+                   request, budget, error);
         g_hash_table_insert(checker->saved, key, done);
     }
     return json_object_get(done, "errors");
 }
 
-Types typecheck(Typechecker *checker, guint project, const Candidate *candidate, const Patch *patch)
+Types typecheck(Typechecker *checker, guint project, const Candidate *candidate, const Patch *patch,
+                const Budget *budget)
 {
     g_autoptr(Scene) scene = confirm_scene(checker->sought, patch);
     g_autoptr(GError) failure = NULL;
     json_auto_t *request = request_for(checker->sought, project, candidate, patch);
-    json_auto_t *done = ask(checker->sought, project, scene, request, &failure);
+    json_auto_t *done = ask(checker->sought, project, scene, request, budget, &failure);
     const json_t *after = json_object_get(done, "errors");
-    const json_t *before =
-        json_array_size(after) > 0 ? saved_errors(checker, project, request, &failure) : NULL;
+    const json_t *before = json_array_size(after) > 0
+                               ? saved_errors(checker, project, request, budget, &failure)
+                               : NULL;
     gsize i;
     json_t *error;
 

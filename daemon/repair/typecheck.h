@@ -23,5 +23,5 @@ Types typecheck_due(const Case *sought, const Patch *patch);
 /* Gets the compiler going on a file, without waiting for it. */
 void typecheck_warm_up(const Case *sought, guint project, const char *path);
 
-Types typecheck(Typechecker *checker, guint project, const Candidate *candidate,
-                const Patch *patch);
+Types typecheck(Typechecker *checker, guint project, const Candidate *candidate, const Patch *patch,
+                const Budget *budget);
