@@ -3,7 +3,7 @@
 
 const assert = require('node:assert/strict');
 const { hasFix, plain, timeFix, watch, withCopy } = require('./lib/copy.js');
-const { TESTS, classOf, codeOf, javaProject, plainClassPath, sourcesIn } = require('./lib/java.js');
+const { javaProject, plainClassPath, testClassesOf } = require('./lib/java.js');
 const { drawSlips, placeOf } = require('./lib/leaves.js');
 const { median, timed } = require('./lib/measure.js');
 const { atMost, number, progress, table } = require('./lib/report.js');
@@ -15,12 +15,8 @@ const CONF = '[tests]\ninclude = **/*Test.java\nexclude = **/*AbstractTest.java\
 
 /** One JVM runs every class, as Surefire does, with nothing to compile. */
 async function fullRunMs(copy, project) {
-  const classes = sourcesIn(copy.root, TESTS)
-    .filter((file) => /(?<!Abstract)Test\.java$/.test(file))
-    .filter((file) => !/^public abstract class/m.test(codeOf(copy.read(file, 'latin1'))))
-    .map(classOf);
   const java = ['java', '-cp', plainClassPath(project).join(':'), 'org.junit.runner.JUnitCore'];
-  const { ms, outcome } = await plain(copy, [...java, ...classes], SUITE_MS);
+  const { ms, outcome } = await plain(copy, [...java, ...testClassesOf(project)], SUITE_MS);
   // A few of its tests draw random numbers, and fail now and then.
   assert.notEqual(outcome, 'hung');
   return ms;

@@ -19,6 +19,7 @@ const BENCHMARKS = [
   'presence',
   'changes',
   'properties',
+  'commands',
   'background',
   'scale',
   'java',
@@ -32,16 +33,22 @@ const BENCHMARKS = [
 const LIBRARIES = ['jsmn', 'libcsv', 'sqlparse', 'toolz'];
 BENCHMARKS.push(...LIBRARIES);
 
-const USAGE = `usage: run.js [BENCHMARK...] [--quick] [--seed N] [--fault N]
+const USAGE = `usage: run.js [BENCHMARK...] [--quick] [--seed N] [--fault N] [--project NAME]
   BENCHMARK  ${BENCHMARKS.join(', ')}; all by default
   --quick    tiny counts, to see that it works
   --seed N   draw other faults (default 1)
-  --fault N  with seeded, techniques or a library: try that fault alone, and keep its workspace`;
+  --fault N  with seeded, techniques or a library: try that fault alone, and keep its workspace
+  --project NAME  with commands: time that project alone`;
 
 function parse() {
   const { values, positionals } = parseArgs({
     allowPositionals: true,
-    options: { quick: { type: 'boolean' }, seed: { type: 'string' }, fault: { type: 'string' } },
+    options: {
+      quick: { type: 'boolean' },
+      seed: { type: 'string' },
+      fault: { type: 'string' },
+      project: { type: 'string' },
+    },
   });
   const number = (name) => {
     if (values[name] === undefined) return undefined;
@@ -53,7 +60,10 @@ function parse() {
   if (values.fault && !['seeded', 'techniques', ...LIBRARIES].includes(positionals.join())) {
     throw new Error('--fault goes with one of seeded, techniques and the libraries');
   }
-  const options = { quick: values.quick, seed: number('seed') ?? 1, fault: number('fault') };
+  if (values.project && positionals.join() !== 'commands') {
+    throw new Error('--project goes with commands');
+  }
+  const options = { ...values, seed: number('seed') ?? 1, fault: number('fault') };
   return { names: positionals.length > 0 ? positionals : BENCHMARKS, options };
 }
 

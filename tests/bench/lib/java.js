@@ -14,6 +14,7 @@ const TOOLS = path.join(__dirname, '..', 'java');
  * Beside the members of a row in projects.js:
  * - `jars`: Debian's, beyond JUnit's
  * - `ignore`: tests that fail on Java 17
+ * - `cast`: a call in the tests that is ambiguous on Java 17, and one that is not
  * - `lacking`: imports that Debian cannot supply. With it, each class keeps only its first test.
  */
 const PROJECTS = {
@@ -27,6 +28,21 @@ const PROJECTS = {
       'optimization/direct/CMAESOptimizerTest.java': 'testMaximize',
       'util/FastMathTest.java': 'checkMissingFastMathClasses',
     },
+  },
+  'commons-cli': {
+    debian: 'libcommons-cli-java',
+    archive: 'libcommons-cli-java_1.5.0.orig.tar.xz',
+    sha256: '8dd2dae9c8b0c7ac242e281c2c48ca62cf736c21a2f11c0fe8ce7047e56c1ff4',
+    remove: /^(pom\.xml|src\/site)$/,
+    jars: [],
+  },
+  'commons-collections': {
+    debian: 'libcommons-collections4-java',
+    archive: 'libcommons-collections4-java_4.2.orig.tar.xz',
+    sha256: 'e6b25f22128d2b5e6181d9736f313103e079366013f853061aba16e8d4feb729',
+    remove: /^(pom\.xml|src\/site)$/,
+    jars: ['commons-lang3', 'easymock', 'objenesis', 'byte-buddy'],
+    cast: ['getCollection().toArray(null)', 'getCollection().toArray((Object[]) null)'],
   },
   javapoet: {
     debian: 'javapoet',
@@ -110,7 +126,11 @@ function adapt(spec, tree) {
     const adapted = spec.lacking
       ? firstTestOf(text, spec.lacking)
       : text.replace(`public void ${ignored}(`, '@org.junit.Ignore $&');
-    fs.writeFileSync(`${tree}/${TESTS}/${file}`, adapted, 'latin1');
+    fs.writeFileSync(
+      `${tree}/${TESTS}/${file}`,
+      spec.cast ? adapted.replace(...spec.cast) : adapted,
+      'latin1',
+    );
   }
 }
 
@@ -123,6 +143,8 @@ const sourcesIn = (tree, root) =>
   filesIn(`${tree}/${root}`).flatMap((file) => (file.endsWith('.java') ? `${root}/${file}` : []));
 
 const classOf = (file) => file.replace(/^src\/\w+\/java\/|\.java$/g, '').replaceAll('/', '.');
+
+const isAbstract = (text) => /^public abstract class/m.test(codeOf(text));
 
 const jarsOf = (names) => ['junit4', 'hamcrest', ...names].map((it) => `/usr/share/java/${it}.jar`);
 
@@ -160,6 +182,13 @@ function plainClassPath({ tree, jars, resources }) {
   return [classes, ...resources, ...jars];
 }
 
+/** The test classes that a JVM can run, by Surefire's rule. */
+const testClassesOf = ({ tree }) =>
+  sourcesIn(tree, TESTS)
+    .filter((file) => /(?<!Abstract|\/Bulk)Test\.java$/.test(file))
+    .filter((file) => !isAbstract(fs.readFileSync(`${tree}/${file}`, 'latin1')))
+    .map(classOf);
+
 module.exports = {
   MAIN,
   TESTS,
@@ -170,4 +199,5 @@ module.exports = {
   membersOf,
   plainClassPath,
   sourcesIn,
+  testClassesOf,
 };

@@ -42,8 +42,21 @@ const inC = (file) => ({
   compiles: ['cc', '-xc', '-fsyntax-only', '-Werror', file],
 });
 
+/** It builds outside the tree, so that darn finds nothing built. */
+const WITH_CMAKE = {
+  language: 'c',
+  test: [
+    'sh',
+    '-ec',
+    `[ -d "$TMPDIR/build" ] || cmake -B "$TMPDIR/build"
+     cmake --build "$TMPDIR/build" --parallel "$(nproc)"
+     ctest --test-dir "$TMPDIR/build" --parallel "$(nproc)"`,
+  ],
+};
+
 /**
  * - `debian` or `npm`: the package that has the `archive`
+ * - `depth`: how many folders of the archive lie around the project; 1 by default
  * - `remove`: built output, and tests that need a server or a debugger
  * - `inputs`: the project whose inputs it shares
  * - `code`: the folder, or the files, in which to seed faults
@@ -157,6 +170,55 @@ const PROJECTS = {
     code: 'toolz',
     spared: /\/tests\/|_version\.py$/,
   },
+  bytes: {
+    debian: 'node-bytes',
+    archive: 'node-bytes_3.1.2.orig.tar.gz',
+    sha256: 'c95aa9c74e58721ab479c6858b1cdc6ffb887142f00acbf89096392a5d1ae9bb',
+    remove: /^\.github$/,
+    inputs: 'js-yaml',
+    test: ['mocha'],
+  },
+  express: {
+    debian: 'node-express',
+    archive: 'node-express_4.18.2+~4.17.14.orig.tar.gz',
+    sha256: 'a9ace1a92a2b0a7e3fcd7a7612553d6208a464561c15ad38f349fc3ab0d7cda0',
+    // Its tests of JSON expect the messages of an older Node.js.
+    remove: /^(benchmarks|examples|test\/(acceptance|express\.json\.js)|\.npmrc)$/,
+    test: ['mocha', '--require', 'test/support/env', '--check-leaks'],
+  },
+  cjson: {
+    ...WITH_CMAKE,
+    debian: 'cjson',
+    archive: 'cjson_1.7.15.orig.tar.gz',
+    sha256: '5308fd4bd90cef7aa060558514de6a1a4a0819974a26e6ed13973c5f624c24b2',
+    remove: /^\.github$/,
+  },
+  expat: {
+    ...WITH_CMAKE,
+    debian: 'expat',
+    archive: 'expat_2.5.0.orig.tar.gz',
+    sha256: 'ab00ee05c7067fd10a35c5d2a4922ebba746ddd50ff83b79c828da17bbdf1757',
+    depth: 2,
+    remove: /^(largefiles|benchmark|workflows)$/,
+  },
+  inflection: {
+    ...IN_PYTHON,
+    debian: 'inflection',
+    archive: 'inflection_0.3.1.orig.tar.gz',
+    sha256: '18ea7fb7a7d152853386523def08736aa8c32636b047ade55f7578c4edeb16ca',
+    remove: /\.egg-info$/,
+  },
+  jinja: {
+    ...IN_PYTHON,
+    debian: 'jinja2',
+    archive: 'jinja2_3.1.2.orig.tar.gz',
+    sha256: '31351a702a408a9e7595a8fc6150fc3f43bb6bf7e319770cbc0db9df9437e852',
+    remove: /^(artwork|docs|examples)$|\.egg-info$/,
+    prepare(tree) {
+      fs.writeFileSync(`${tree}/pytest.ini`, '[pytest]\ntestpaths = tests\npythonpath = src\n');
+      cacheTests(tree);
+    },
+  },
   // The package has two major versions. This is version 3, which stands alone.
   zod: {
     npm: 'zod@3.25.76',
@@ -215,7 +277,8 @@ function download(spec) {
 }
 
 function unpack(spec, tree) {
-  run(tree, 'tar', '-xf', download(spec), '--strip-components=1', '--no-same-owner');
+  const strip = `--strip-components=${spec.depth ?? 1}`;
+  run(tree, 'tar', '-xf', download(spec), strip, '--no-same-owner');
   for (const name of fs.readdirSync(tree, { recursive: true })) {
     if (spec.remove.test(name)) fs.rmSync(`${tree}/${name}`, { recursive: true, force: true });
   }
