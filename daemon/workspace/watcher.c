@@ -4,6 +4,7 @@
 
 #include "model/each.h"
 #include "model/error.h"
+#include "model/path.h"
 #include "proto/places.h"
 #include "workspace/scanner.h"
 #include "workspace/watch/rules.h"
@@ -53,6 +54,7 @@ typedef struct {
 
     Scanner *scanner;
     Version *stored; /* what the cache holds */
+    Tap *vigil; /* while the root is gone, on the nearest folder above; its label is absolute */
 } Round;
 
 struct Watch {
@@ -121,6 +123,17 @@ static Scanner *open_scanner(Watch *watch)
     });
 }
 
+/* Listens for the return of a root that is gone. Returns whether it is back already. */
+static gboolean keep_vigil(Watch *watch)
+{
+    g_autofree char *folder = g_strdup(watch->root);
+
+    while (!g_file_test(folder, G_FILE_TEST_IS_DIR) && strrchr(folder, '/') > folder)
+        *strrchr(folder, '/') = '\0';
+    watch->round.vigil = monitor_tap(watch->watcher->monitor, folder, TRUE, watch, folder, NULL);
+    return g_file_test(watch->root, G_FILE_TEST_IS_DIR);
+}
+
 static void look(Watch *watch)
 {
     Round *round = &watch->round;
@@ -130,8 +143,16 @@ static void look(Watch *watch)
     if (round->kind == ROUND_SETTLED && g_get_monotonic_time() < round->started + GIT_PATIENCE &&
         scanner_git_is_busy(round->scanner))
         return;
+    g_clear_pointer(&round->vigil, tap_free);
     round->version =
         scanner_update(round->scanner, round->paths, &round->ignored_changed, &round->error);
+    if (watch->follows && g_error_matches(round->error, DARN_ERROR, DARN_ERROR_NOT_FOUND) &&
+        keep_vigil(watch)) {
+        g_clear_error(&round->error);
+        g_clear_pointer(&round->vigil, tap_free);
+        round->version =
+            scanner_update(round->scanner, round->paths, &round->ignored_changed, &round->error);
+    }
 
     /* Storing costs what the workspace holds, so saves leave it to the last round. */
     if (!round->stored)
@@ -145,6 +166,7 @@ static void work(gpointer item, gpointer data)
 
     if (watch->round.kind == ROUND_LAST) {
         store_version(watch, watch->version);
+        g_clear_pointer(&watch->round.vigil, tap_free);
         g_clear_pointer(&watch->round.scanner, scanner_free);
         g_clear_pointer(&watch->round.stored, version_unref);
         g_clear_pointer(&watch->version, version_unref);
@@ -290,6 +312,11 @@ static void on_heard(gpointer owner, const char *path, guint32 mask)
     Watch *watch = owner;
     const char *slash = strrchr(path, '/');
 
+    if (*path == '/') {
+        if (path_within(path, watch->root))
+            on_heard(watch, "", IN_ISDIR);
+        return;
+    }
     if (cancel_requested(watch->stopped) ||
         (!(mask & IN_ISDIR) && rules_is_temporary(slash ? slash + 1 : path) &&
          !(mask & (IN_DELETE_SELF | IN_MOVE_SELF | IN_UNMOUNT))))

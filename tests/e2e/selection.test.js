@@ -3,7 +3,6 @@
 
 const assert = require('node:assert/strict');
 const fs = require('node:fs');
-const path = require('node:path');
 const { test } = require('node:test');
 const { setTimeout: sleep } = require('node:timers/promises');
 const { assertIncrementalIsCold } = require('./edits');
@@ -247,20 +246,35 @@ test('a save that is taken back while a spare runner loads it leaves no trace th
     'src/other.js': 'other = 1;',
     'test/age.js': gate + AGE['test/age.js'],
   });
+  await settled(project, 'red');
+  const scratches = project.user.path('cache/darn/scratch');
+  const [scratch] = fs.readdirSync(scratches).map((name) => `${scratches}/${name}`);
   const noted = async (name) => {
-    const cache = project.user.env.XDG_CACHE_HOME;
-    for (; ; await sleep(10, 0, { ref: false })) {
-      const found = fs.readdirSync(cache, { recursive: true }).find((at) => at.endsWith(name));
-      if (found) return path.dirname(`${cache}/${found}`);
-    }
+    while (!fs.existsSync(`${scratch}/${name}`)) await sleep(10, 0, { ref: false });
   };
-  const scratch = await within(noted('/held'), 'a spare runner');
+  await within(noted('held'), 'a spare runner');
   project.saveByRename('src/age.js', AGE['src/age.js'].replace(BUG, 'age >= 18'));
   fs.writeFileSync(`${scratch}/go`, '');
-  await within(noted('/loaded'), 'the spare runner to load');
+  await within(noted('loaded'), 'the spare runner to load');
   await settled(project, 'green');
   project.saveByRename('src/age.js', AGE['src/age.js']);
   await settled(project, 'red');
+});
+
+test('a folder that is deleted and comes back is tested again, unasked', async (t) => {
+  const user = new User(t);
+  user.configure('[search]\nbackground = false\n');
+  const make = () => user.workspace(AGE, { name: 'above/project' });
+  const { root } = make();
+  const connection = await user.connect();
+  await connection.call('watch', { dir: root });
+  await connection.call('subscribe', { dir: root });
+  const reported = (wanted) => connection.receive(({ params }) => params && wanted(params));
+  await reported(({ state }) => state === 'red');
+  fs.rmSync(user.path('above'), { recursive: true });
+  const gone = await reported(({ problems }) => /is gone/.test(problems[0]?.message));
+  make();
+  await reported(({ state, generation }) => state === 'red' && generation > gone.params.generation);
 });
 
 test('checks of unsaved text follow the saves between them', async (t) => {
