@@ -4,7 +4,7 @@
 static void render(const Invocation *invocation, const json_t *result)
 {
     (void)invocation;
-    put(STYLE_GOOD, "Undid %s: ", member_text(result, "id"));
+    put(STYLE_GOOD, "Undid %s, which was: ", member_text(result, "id"));
     put_line(STYLE_PLAIN, "%s", member_text(result, "description"));
     for (size_t i = 0; i < member_count(result, "files"); i++) {
         put(STYLE_PLAIN, "    restored ");

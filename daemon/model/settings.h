@@ -57,3 +57,9 @@ gboolean grant_is_empty(const Grant *grant);
 
 /* The lines that the user would add to their own file, and its name, to give this grant. */
 char *grant_advice(const char *root, gboolean network, const char *const *paths);
+
+/* Whether they leave any test files out. */
+static inline gboolean settings_narrow(const Settings *settings)
+{
+    return *settings->include != NULL || *settings->exclude != NULL;
+}

@@ -21,7 +21,9 @@ static void check_projects(const Survey *survey, GPtrArray *checks)
     }
     if (projects->len == 0 && !has_models)
         checks_add(checks, CHECK_MISSING, "tests", "no project with a test command was found",
-                   "give the project a test script, or set `[tests] command` in darn.conf");
+                   settings_narrow(survey->settings)
+                       ? NARROWED_ADVICE
+                       : "give the project a test script, or set `[tests] command` in darn.conf");
     EACH (const Project, project, projects) {
         checks_add(checks, CHECK_OK, "toolchain", project->argv[0], NULL);
         if (project->lack != NULL) {

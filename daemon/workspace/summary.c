@@ -199,8 +199,9 @@ Report *summary_of(const Lab *lab, const GPtrArray *scope)
         report->state = STATE_GREEN;
     } else if (report->failures->len == 0) {
         report_add_problem(report, NULL, 0, 0,
-                           report->tests.skipped > 0
-                               ? "every test is skipped"
+                           report->tests.skipped > 0 ? "every test is skipped"
+                           : settings_narrow(lab->settings)
+                               ? "no tests found; " NARROWED_ADVICE
                                : "no tests found; `darn doctor` says where darn looked");
     }
     if (unprobed != NULL)

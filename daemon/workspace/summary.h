@@ -6,6 +6,8 @@
 /* How the problem starts that tells the user which grant blocked tests need. */
 #define BLOCKED_NOTE "the sandbox stopped some tests; to let them run, "
 
+#define NARROWED_ADVICE "check `[tests] include` and `exclude` in darn.conf"
+
 /* Also marks the tests that are TEST_UNWRITTEN. */
 Report *summary_of(const Lab *lab, const GPtrArray *scope);
 

@@ -276,6 +276,28 @@ test('shared fixtures, conftest files, doctests and other processes', SOAK, asyn
   }
 });
 
+test('a doctest fails at its example, with what that gave', async (t) => {
+  const project = workspace(t, {
+    'darn.conf': '[search]\nbackground = false\n',
+    'pytest.ini': '[pytest]\naddopts = --doctest-modules\n',
+    'test_none.py': lines('def test_nothing(): pass'),
+    'shop.py': lines(
+      'def half(n):',
+      '    if n: return n / 2',
+      'def double(n):',
+      '    """',
+      '    >>> double(2)',
+      '    4',
+      '    >>> double(4)',
+      '    8',
+      '    """',
+      '    return n + 2',
+    ),
+  });
+  const [{ file, line, message }] = (await project.json('rerun')).failures;
+  assert.deepEqual([file, line, message], ['shop.py', 7, '>>> double(4)\nexpected 8\ngot 6']);
+});
+
 test('an edit reaches the tests that depend on it out of sight', async (t) => {
   const project = workspace(t, {
     'darn.conf': '[search]\nbackground = false\n',

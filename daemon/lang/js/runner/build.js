@@ -4,7 +4,7 @@
 const { spawnSync } = require('node:child_process');
 const { stripVTControlCharacters } = require('node:util');
 const { Refusal, send } = require('./channel.js');
-const { placesIn } = require('./failure.js');
+const { adviceOnCommand, placesIn } = require('./failure.js');
 
 const MAX_OUTPUT = 2000;
 
@@ -26,7 +26,7 @@ function build(command) {
   const output = stripVTControlCharacters(`${stdout}${stderr}`).trim();
   const message = `\`${command}\` failed:\n${output.slice(0, MAX_OUTPUT)}`;
   // 127 is the shell's status for a command that it cannot find.
-  if (status === 127) throw new Refusal('missing', `${message}\nRun \`npm install\`.`);
+  if (status === 127) throw new Refusal('missing', `${message}; ${adviceOnCommand()}`);
   throw new Refusal('broken', message, placesIn(output).slice(0, 1));
 }
 

@@ -7,6 +7,7 @@ const path = require('node:path');
 const { stripVTControlCharacters } = require('node:util');
 const { Refusal, queue } = require('./channel.js');
 const { absolute, relative, seen, takeSpooled } = require('./effects.js');
+const { adviceOnCommand } = require('./failure.js');
 const runtime = require('./runtime.js');
 const { parseTap } = require('./tap.js');
 
@@ -142,7 +143,7 @@ class CommandSuite {
     if (exit.status === 127) {
       throw new Refusal(
         'missing',
-        `${exit.output.trim().slice(-MAX_MESSAGE)}; run \`npm install\``,
+        `${exit.output.trim().slice(-MAX_MESSAGE)}; ${adviceOnCommand()}`,
       );
     }
     const tanks = takeSpooled('fuel');

@@ -1,6 +1,7 @@
 /** Turns whatever a test threw into what the daemon is told. */
 'use strict';
 
+const { existsSync } = require('node:fs');
 const { fileURLToPath } = require('node:url');
 const { inspect, stripVTControlCharacters } = require('node:util');
 const { relative, root } = require('./effects.js');
@@ -83,4 +84,8 @@ function describe(error) {
   };
 }
 
-module.exports = { describe, frames, message, placesIn };
+/** What to do about a command that the shell cannot find. */
+const adviceOnCommand = () =>
+  existsSync('package.json') ? 'run `npm install`' : 'install it, or correct darn.conf';
+
+module.exports = { adviceOnCommand, describe, frames, message, placesIn };

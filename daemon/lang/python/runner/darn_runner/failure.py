@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import builtins
 import re
+import sys
 from io import FileIO
 from traceback import walk_tb
 
@@ -88,8 +89,30 @@ def _compared(error: BaseException) -> tuple[object, object] | None:
     return None
 
 
+def _describe_example(error: BaseException) -> Message | None:
+    """A doctest's failure has neither a message nor a frame of its own."""
+    doctest = sys.modules.get("doctest")
+    if doctest is None or not isinstance(
+        error, (doctest.DocTestFailure, doctest.UnexpectedException)
+    ):
+        return None
+    test, example = error.test, error.example
+    if isinstance(error, doctest.DocTestFailure):
+        got, want = error.got.rstrip(), example.want.rstrip()
+        details = describe(AssertionError(f"expected {want}\ngot {got}"), (got, want))
+    else:
+        details = describe(error.exc_info[1])
+    details["message"] = f">>> {example.source}{details['message']}"
+    if test.lineno is not None and loader.is_own(test.filename or ""):
+        details["frames"].append(_place(test.filename, test.lineno + example.lineno + 1))
+    return details
+
+
 def describe(error: BaseException, compared: tuple[object, object] | None = None) -> Message:
     """`compared` is the actual value and the expected one, if the framework knows them."""
+    example = _describe_example(error)
+    if example is not None:
+        return example
     details = {
         "message": message(error),
         "frames": frames(error),

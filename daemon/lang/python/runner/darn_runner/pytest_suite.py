@@ -307,4 +307,7 @@ def serve(arguments: list[str], gate: Gate) -> None:
     _cache_rewritten(suite)
     settings = ["-o", f"cache_dir={private}/cache", f"--basetemp={private}/tests", "--capture=no"]
     status = pytest.main([*arguments, *settings, "-qq", "--no-header"], plugins=[suite])
+    if isinstance(suite.stopped_by, pytest.UsageError):
+        advice = "install the plugin that it lacks, or correct pytest's settings"
+        raise Refusal("missing", f"{str(suite.stopped_by).strip()}\n{advice}")
     raise _cause(suite.stopped_by or Refusal("broken", f"pytest ended with status {status}"))
