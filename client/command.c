@@ -90,13 +90,20 @@ static char *find_target(const char *folder, const char *target)
     return NULL;
 }
 
+/* The same from the folder of -C, or else from where the user stands. */
+static char *locate(const Invocation *invocation, const char *target)
+{
+    const char *given = invocation->options[OPTION_DIR];
+    char *there = given && *target != '/' ? find_target(given, target) : NULL;
+
+    return there || *target == '/' ? there : find_target(".", target);
+}
+
 json_t *command_pack_path(const Invocation *invocation, const char *target)
 {
     const char *given = invocation->options[OPTION_DIR];
-    AUTO_FREE char *folder = given && *target != '/' ? realpath(given, NULL) : NULL;
-    AUTO_FREE char *there = folder ? find_target(folder, target) : NULL;
-    AUTO_FREE char *here = folder && !there ? find_target(".", target) : NULL;
-    const char *found = there ? there : here;
+    AUTO_FREE char *folder = given ? realpath(given, NULL) : NULL;
+    AUTO_FREE char *found = folder ? locate(invocation, target) : NULL;
     AUTO_FREE char *moved = found ? place_relative(folder, found) : NULL;
 
     return protocol_pack_bytes(moved ? moved : target);
@@ -104,12 +111,13 @@ json_t *command_pack_path(const Invocation *invocation, const char *target)
 
 void command_add_test(const Invocation *invocation, json_t *params, const char *test)
 {
-    /* Part of a test's name may happen to be a folder's too, but hardly a file's path. */
-    if (test)
-        json_object_set_new(params, "test",
-                            strchr(test, '.') && strchr(test, '/')
-                                ? command_pack_path(invocation, test)
-                                : protocol_pack_bytes(test));
+    if (!test)
+        return;
+
+    /* Part of a test's name may happen to be a folder's too, but hardly a file's with an ending. */
+    AUTO_FREE char *file = strchr(test, '.') ? locate(invocation, test) : NULL;
+
+    json_object_set_new(params, "test", protocol_pack_bytes(file ? file : test));
 }
 
 void command_add_targets(const Invocation *invocation, json_t *params)

@@ -185,20 +185,11 @@ void request_order(Request *request, const Job *job, Until until, Step next)
 
 void request_resolve_test(Request *request)
 {
-    const Subject *subject = &request->workspace->subject;
     char **test = &request->params.test;
+    const char *path = *test ? path_within(request->workspace->subject.root, *test) : NULL;
 
-    if (!*test)
-        return;
-
-    g_autofree char *whole = g_canonicalize_filename(*test, request->location.folder);
-    const char *path = path_within(subject->root, whole);
-
-    if (path && (g_str_has_prefix(*test, "../") ||
-                 (subject->version && version_find(subject->version, path)))) {
-        g_free(*test);
-        *test = g_strdup(path);
-    }
+    if (path)
+        memmove(*test, path, strlen(path) + 1);
 }
 
 static void do_work(gpointer data)

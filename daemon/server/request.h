@@ -70,7 +70,7 @@ void request_order(Request *request, const Job *job, Until until, Step next);
 /* Calls `work` on another thread. If that sets request->error, the request fails with it. */
 void request_offload(Request *request, Step work, Step next);
 
-/* Where `test` is a file's path from `dir`, makes it the path from the root. */
+/* Where `test` is an absolute path in the workspace, makes it the path from the root. */
 void request_resolve_test(Request *request);
 
 /* Each of these ends the request. */

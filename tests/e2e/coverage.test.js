@@ -91,8 +91,12 @@ test('coverage and graphs follow the tests', async (t) => {
     const tests = printed.replace(FILE, 'test/ship.js');
     assert.match(await next('cfg', `${printed}:cost`, '--test', tests), /darn amplify 'src\/ship/);
     assert.match(await next('repair', tests), /^green/m);
-    for (const file of ['test/ship.js', '../test/ship.js']) {
-      assert.equal((await project.darn('coverage', '--test', file, '-C', 'src')).status, 0);
+    for (const [folder, file] of [
+      ['src', 'test/ship.js'],
+      ['src', '../test/ship.js'],
+      ['test', 'ship.js'],
+    ]) {
+      assert.equal((await project.darn('coverage', '--test', file, '-C', folder)).status, 0);
     }
   });
 
