@@ -12,12 +12,12 @@
 
 json_t *changes_recall(const Grounds *grounds, Hash key)
 {
-    return cache_get_json(grounds->cache, SHELF_REPORTS, key);
+    return cache_get_json(grounds->cache, SHELF_PAST, key);
 }
 
 void changes_remember(const Grounds *grounds, Hash key, const json_t *value)
 {
-    cache_put_json(grounds->cache, SHELF_REPORTS, key, value);
+    cache_put_json(grounds->cache, SHELF_PAST, key, value);
 }
 
 static Hash witness_key(const Grounds *grounds, const char *id)
@@ -45,7 +45,7 @@ static Routine find_routine(const Codebase *codebase, const json_t *kept)
 Patch *changes_pin(const Case *sought, const char *root, const char *id, Side side, GError **error)
 {
     Grounds grounds = case_grounds(sought);
-    json_auto_t *kept = changes_recall(&grounds, witness_key(&grounds, id));
+    json_auto_t *kept = cache_get_json(grounds.cache, SHELF_REPORTS, witness_key(&grounds, id));
     Routine routine = find_routine(sought->codebase, kept);
     g_autoptr(Take) take = take_read(json_array_get(json_object_get(kept, "takes"), side));
     g_autoptr(Take) rival = take_read(json_array_get(json_object_get(kept, "takes"), !side));
@@ -92,8 +92,8 @@ static void add_witness(const Pair *pair, json_t *change, const Alteration *alte
     json_object_set_new(kept, "takes",
                         json_pack("[oo]", take_write(witness->takes[SIDE_BEFORE]),
                                   take_write(witness->takes[SIDE_AFTER])));
-    changes_remember(pair->inquiry.grounds,
-                     witness_key(pair->inquiry.grounds, runner_text(change, "id")), kept);
+    cache_put_json(pair->inquiry.grounds->cache, SHELF_REPORTS,
+                   witness_key(pair->inquiry.grounds, runner_text(change, "id")), kept);
 }
 
 /* Where the edit is: the first line that differs, or else where the routine starts. */

@@ -26,7 +26,8 @@ static gboolean is_untouched(const Codebase *codebase, const char *path)
 /* Its text is searched first, which rules out most files at far less cost than its tree. */
 static gboolean may_import(const Source *source, const char *path)
 {
-    g_autofree char *name = g_path_get_basename(path);
+    g_autofree char *whole = g_path_get_basename(path);
+    const char *name = whole + strspn(whole, ".");
 
     return source->language == languages_for_path(path) &&
            text_has_word(source->text, (Text){name, strcspn(name, ".-")}) &&

@@ -210,3 +210,20 @@ GBytes *cache_get(Cache *cache, Shelf shelf, Hash key)
     cache_get_many(cache, shelf, &key, 1, &value);
     return value;
 }
+
+void cache_retire(Cache *cache, Shelf shelf, Hash key)
+{
+    g_autoptr(GBytes) value = cache_get(cache, shelf, key);
+
+    if (value == NULL)
+        return;
+    cache_put(cache, SHELF_PAST, key, value);
+    cache_put(cache, shelf, key, NULL);
+}
+
+GBytes *cache_recall(Cache *cache, Shelf shelf, Hash key)
+{
+    GBytes *value = cache_get(cache, shelf, key);
+
+    return value != NULL ? value : cache_get(cache, SHELF_PAST, key);
+}

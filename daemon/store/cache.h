@@ -17,11 +17,10 @@ typedef enum {
     SHELF_REPORTS,  /* the report on each version */
     SHELF_INPUTS,   /* call scripts: recorded, or kept from an exploration */
     SHELF_BUILDS,   /* what a build tool said of a project */
-    SHELF_PAST,     /* and as they were before that */
+    SHELF_PAST,     /* what only held for one save, of which it keeps CACHE_MOST_PAST */
 } Shelf;
 
-/* Each save adds to the reports and the past, so those shelves keep only so many entries. */
-enum { CACHE_MOST_PASSING = 1000 };
+enum { CACHE_MOST_PAST = 1000 };
 
 typedef struct Cache Cache;
 
@@ -33,3 +32,9 @@ void cache_put(Cache *cache, Shelf shelf, Hash key, GBytes *value); /* NULL remo
 
 /* Like cache_get() for each key, in one round trip. */
 void cache_get_many(Cache *cache, Shelf shelf, const Hash *keys, gsize count, GBytes **values);
+
+/* Moves an entry that a save has outdated to SHELF_PAST, under the same key. */
+void cache_retire(Cache *cache, Shelf shelf, Hash key);
+
+/* Like cache_get(), for an entry that may have been retired. */
+GBytes *cache_recall(Cache *cache, Shelf shelf, Hash key);

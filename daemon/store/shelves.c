@@ -35,7 +35,7 @@ struct Shelves {
     guint64 max_bytes;
     gint64 clock; /* counts uses */
     GArray *used; /* of Use: reads since the last commit */
-    guint puts;   /* since the passing shelves were last cut down */
+    guint puts;   /* since the past was last cut down */
 };
 
 typedef struct {
@@ -200,13 +200,13 @@ static gboolean record_uses(Shelves *shelves, GError **error)
     return TRUE;
 }
 
-static gboolean cut_down(Shelves *shelves, Shelf shelf, GError **error)
+static gboolean cut_down_past(Shelves *shelves, GError **error)
 {
     return database_begin(shelves->database, error) &&
            database_run(shelves->database,
                         "DELETE FROM entries WHERE id IN (SELECT id FROM entries WHERE shelf = ?"
                         " ORDER BY used DESC LIMIT -1 OFFSET ?)",
-                        CELLS(cell_number(shelf), cell_number(CACHE_MOST_PASSING)), error);
+                        CELLS(cell_number(SHELF_PAST), cell_number(CACHE_MOST_PAST)), error);
 }
 
 static gboolean evict(Shelves *shelves, GError **error)
@@ -216,7 +216,7 @@ static gboolean evict(Shelves *shelves, GError **error)
 
     if (shelves->puts >= PUTS_BETWEEN_CUTS) {
         shelves->puts = 0;
-        if (!cut_down(shelves, SHELF_REPORTS, error) || !cut_down(shelves, SHELF_PAST, error))
+        if (!cut_down_past(shelves, error))
             return FALSE;
     }
     while (evicted > 0) {

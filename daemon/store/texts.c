@@ -12,17 +12,10 @@ void texts_keep(Cache *cache, Hash owner, const File *file, GBytes *text)
 
 void texts_retire(Cache *cache, Hash owner, const File *file)
 {
-    g_autoptr(GBytes) text = cache_get(cache, SHELF_CONTENTS, key_of(owner, file));
-
-    if (text == NULL)
-        return;
-    cache_put(cache, SHELF_PAST, key_of(owner, file), text);
-    cache_put(cache, SHELF_CONTENTS, key_of(owner, file), NULL);
+    cache_retire(cache, SHELF_CONTENTS, key_of(owner, file));
 }
 
 GBytes *texts_find(Cache *cache, Hash owner, const File *file)
 {
-    GBytes *text = cache_get(cache, SHELF_PAST, key_of(owner, file));
-
-    return text != NULL ? text : cache_get(cache, SHELF_CONTENTS, key_of(owner, file));
+    return cache_recall(cache, SHELF_CONTENTS, key_of(owner, file));
 }

@@ -264,6 +264,8 @@ static void take_in(Codebase *codebase, const Arrival *arrival)
     const Unit *old = codebase_find(codebase, path);
 
     codebase->backdrop -= whole_part(codebase, arrival->before);
+    if (old != NULL && arrival->before != arrival->after)
+        g_hash_table_remove(codebase->shunned, shun_key(arrival->before));
     if (old != NULL) {
         mark_probes(codebase, old, NULL);
         g_hash_table_remove(codebase->units, path);
@@ -420,6 +422,11 @@ gboolean codebase_shun(Codebase *codebase, const char *path, GError **error)
     g_hash_table_add(codebase->shunned, shun_key(file));
     note_arrival(file, file, &update);
     return admit(update, error);
+}
+
+gboolean codebase_shuns_any(const Codebase *codebase)
+{
+    return g_hash_table_size(codebase->shunned) > 0;
 }
 
 typedef struct {

@@ -47,6 +47,7 @@ gboolean codebase_wake_project(Codebase *codebase, const Project *project, GErro
 
 /* Takes the probes out of a unit, for as long as its text stands. Errors as for an update. */
 gboolean codebase_shun(Codebase *codebase, const char *path, GError **error);
+gboolean codebase_shuns_any(const Codebase *codebase);
 
 const Unit *codebase_find(const Codebase *codebase, const char *path);
 

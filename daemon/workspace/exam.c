@@ -11,7 +11,7 @@
 /* Below these, any order will do, and finding out what was edited is not worth its time. */
 enum { WORTH_ORDERING_MS = 1000, WORTH_ORDERING_FILES = 8 };
 
-enum { MOST_SHUNNED = 4 }; /* in one job, since each costs a run */
+enum { MOST_SHUNNED = 4 }; /* in a row, since each costs a run */
 
 /* One project's part. */
 typedef struct {

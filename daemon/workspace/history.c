@@ -32,11 +32,13 @@ void history_free(History *history)
 
 static void restore(History *history, const Lab *lab)
 {
-    if (history->restored)
+    /* A rehearsal's green versions are the workspace's own pipeline's. */
+    if (history->restored && !lab->rehearses)
         return;
 
     g_autoptr(GBytes) bytes = cache_get(lab->cache, SHELF_VERSIONS, lab_key(lab, "green"));
 
+    g_clear_pointer(&history->green, version_unref);
     history->green = bytes != NULL ? version_deserialize(bytes) : NULL;
     history->restored = TRUE;
 }
@@ -46,6 +48,8 @@ static void keep_source(const File *before, const File *after, gpointer data)
     const Visit *visit = data;
     const Unit *unit = after != NULL ? codebase_find(visit->lab->codebase, after->path) : NULL;
 
+    if (before != NULL)
+        texts_retire(visit->lab->cache, lab_inputs_key(visit->lab), before);
     if (unit != NULL && unit->bases != NULL) {
         version_set(&visit->history->green, after);
         texts_keep(visit->lab->cache, lab_inputs_key(visit->lab), after, unit->source->bytes);

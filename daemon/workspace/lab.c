@@ -85,8 +85,13 @@ void lab_keep_report(const Lab *lab, const Job *job, Hash key, const Report *rep
         return;
 
     g_autoptr(GBytes) bytes = report_serialize(report);
+    g_autoptr(GBytes) name = g_bytes_new(&key, sizeof key);
+    g_autoptr(GBytes) last = cache_get(lab->cache, SHELF_REPORTS, lab_key(lab, "last report"));
 
+    if (last != NULL && g_bytes_get_size(last) == sizeof key && !g_bytes_equal(last, name))
+        cache_retire(lab->cache, SHELF_REPORTS, *(const Hash *)g_bytes_get_data(last, NULL));
     cache_put(lab->cache, SHELF_REPORTS, key, bytes);
+    cache_put(lab->cache, SHELF_REPORTS, lab_key(lab, "last report"), name);
 }
 
 static void forget_results(Lab *lab)
@@ -98,9 +103,10 @@ static void forget_results(Lab *lab)
     g_hash_table_remove_all(lab->reruns);
 }
 
-static void restore(Lab *lab)
+static void restore(Lab *lab, gboolean afresh)
 {
-    g_autoptr(GBytes) bytes = cache_get(lab->cache, SHELF_COVERAGE, lab_key(lab, SAVED_VARIANT));
+    g_autoptr(GBytes) bytes =
+        afresh ? NULL : cache_get(lab->cache, SHELF_COVERAGE, lab_key(lab, SAVED_VARIANT));
 
     lab->codebase = codebase_new(lab->root, languages, lab->cache);
     if (bytes == NULL) {
@@ -245,12 +251,16 @@ static void note_untried(const File *before G_GNUC_UNUSED, const File *after, gp
 
 gboolean lab_update(Lab *lab, const Job *job, GError **error)
 {
+    /* Rerunning all is the user's way out if darn has missed a change, so it trusts nothing. */
+    gboolean afresh = g_strcmp0(job->rerun, "") == 0;
+
     lab->updated = g_get_real_time();
     if (!update_settings(lab, error))
         return FALSE;
     if (lab->codebase == NULL) {
-        restore(lab);
-    } else if (codebase_is_cluttered(lab->codebase)) {
+        restore(lab, afresh);
+    } else if (codebase_is_cluttered(lab->codebase) ||
+               (afresh && codebase_shuns_any(lab->codebase))) {
         codebase_free(lab->codebase);
         lab->codebase = codebase_new(lab->root, languages, lab->cache);
         forget_results(lab);
@@ -265,9 +275,8 @@ gboolean lab_update(Lab *lab, const Job *job, GError **error)
     /* Results from before a restart still hold, though the environment they had is lost. */
     Hash environment = job->lost_env != NULL ? lab->environment : environment_digest(job->env);
 
-    /* Rerunning all is the user's way out if darn has missed a change, so it trusts nothing. */
-    if (g_strcmp0(job->rerun, "") == 0 || lab->context != lab_context(lab) ||
-        lab->environment != environment || !reads_hold(lab))
+    if (afresh || lab->context != lab_context(lab) || lab->environment != environment ||
+        !reads_hold(lab))
         forget_results(lab);
     lab->environment = environment;
     if (lab->pools != NULL)

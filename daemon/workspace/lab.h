@@ -60,7 +60,8 @@ gboolean lab_shun(Lab *lab, const char *path, GError **error);
 
 void lab_save(const Lab *lab);
 
-/* Stores a job's report for `status` to recall, if it holds for the files on disk. */
+/* Stores a job's report for `status` to recall, if it holds for the files on disk. The one
+ * before it is retired. */
 void lab_keep_report(const Lab *lab, const Job *job, Hash key, const Report *report);
 
 /* A key for something of this workspace's in the cache. */

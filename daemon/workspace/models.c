@@ -242,7 +242,7 @@ void models_run(Models *models, const Lab *lab, const Job *job, RunCode run_code
     g_autoptr(GPtrArray) paths = any ? select_paths(models, job) : NULL;
     Hash key = hash_add(lab_key(lab, "report with models"), version_digest(job->version));
     g_autoptr(GBytes) recalled =
-        any && job->kind == JOB_RECALL ? cache_get(lab->cache, SHELF_REPORTS, key) : NULL;
+        any && job->kind == JOB_RECALL ? cache_recall(lab->cache, SHELF_REPORTS, key) : NULL;
     Report *report = recalled != NULL ? report_deserialize(recalled) : NULL;
 
     if (!any || paths->len == 0 || job->kind == JOB_RECALL) {

@@ -98,7 +98,7 @@ static Hash report_key(const Run *run)
 
 static Report *recall(const Run *run)
 {
-    g_autoptr(GBytes) bytes = cache_get(run->lab->cache, SHELF_REPORTS, report_key(run));
+    g_autoptr(GBytes) bytes = cache_recall(run->lab->cache, SHELF_REPORTS, report_key(run));
 
     return bytes != NULL ? report_deserialize(bytes) : NULL;
 }
@@ -222,7 +222,7 @@ static Report *type_errors(Run *run, const Report *verdict)
     Hash key = hash_add(lab_key(lab, "types"), conditions(run));
     gboolean whole = run->job->paths == NULL;
     g_autoptr(GBytes) bytes =
-        whole && run->exam.ran == 0 ? cache_get(lab->cache, SHELF_REPORTS, key) : NULL;
+        whole && run->exam.ran == 0 ? cache_get(lab->cache, SHELF_PAST, key) : NULL;
     g_autoptr(GError) error = NULL;
 
     if (bytes != NULL)
@@ -237,7 +237,7 @@ static Report *type_errors(Run *run, const Report *verdict)
         g_debug("could not check types: %s", error->message);
     } else if (whole) {
         bytes = report_serialize(found);
-        cache_put(lab->cache, SHELF_REPORTS, key, bytes);
+        cache_put(lab->cache, SHELF_PAST, key, bytes);
     }
     return found;
 }

@@ -257,6 +257,12 @@ test('a file that does not build with probes costs only its own', async (t) => {
   project.edit('src/span.c', 'value <= end', 'value < end');
   const { fixes, problems } = await project.json('repair', '--first');
   assert.deepEqual([fixes[0]?.file, problems], ['src/span.c', []]);
+  await project.user.stop();
+  const { files } = await project.json('coverage');
+  assert.deepEqual(
+    files.map(({ file }) => file),
+    ['src/span.c', 'src/span.h'],
+  );
 });
 
 test('no fix adds a warning, or passes by undefined behaviour', async (t) => {

@@ -215,7 +215,7 @@ static void replaced_texts_are_kept_only_for_a_while(void **state G_GNUC_UNUSED)
 {
     Cache *cache = cache_open("cache", 64 * MB);
     g_autoptr(GBytes) text = value_for(0, 1);
-    const Hash last = (Hash)2 * CACHE_MOST_PASSING;
+    const Hash last = (Hash)2 * CACHE_MOST_PAST;
 
     texts_keep(cache, 1, &(File){.path = "untouched", .hash = 0}, text);
     for (Hash hash = 0; hash <= last; hash++) {
