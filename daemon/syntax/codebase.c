@@ -209,12 +209,12 @@ static void mark_probes(Codebase *codebase, const Unit *unit, const Unit *owner)
     }
 }
 
-static gpointer shun_key(const File *file)
+static gpointer shun_key(const Source *source)
 {
-    return HASH_KEY(hash_add_string(file->hash, file->path));
+    return HASH_KEY(hash_add_string(source->hash, source->path));
 }
 
-static void add_unit(Codebase *codebase, const File *file, Source *source)
+static void add_unit(Codebase *codebase, Source *source)
 {
     Unit *unit = g_new0(Unit, 1);
 
@@ -223,7 +223,7 @@ static void add_unit(Codebase *codebase, const File *file, Source *source)
     g_hash_table_insert(codebase->units, source->path, unit);
     scene_put(codebase->plain, source->path, source->bytes);
     if (node_has(source->root, NODE_OPAQUE) || !is_written_by_hand(source) ||
-        language_disowns(source) || g_hash_table_contains(codebase->shunned, shun_key(file)) ||
+        language_disowns(source) || g_hash_table_contains(codebase->shunned, shun_key(source)) ||
         (unit->is_test && !source->language->probes_tests &&
          !source->language->tests_itself(source))) {
         scene_put(codebase->probed, source->path, source->bytes);
@@ -265,7 +265,7 @@ static void take_in(Codebase *codebase, const Arrival *arrival)
 
     codebase->backdrop -= whole_part(codebase, arrival->before);
     if (old != NULL && arrival->before != arrival->after)
-        g_hash_table_remove(codebase->shunned, shun_key(arrival->before));
+        g_hash_table_remove(codebase->shunned, shun_key(old->source));
     if (old != NULL) {
         mark_probes(codebase, old, NULL);
         g_hash_table_remove(codebase->units, path);
@@ -275,7 +275,7 @@ static void take_in(Codebase *codebase, const Arrival *arrival)
         scene_restore(codebase->probed, path, arrival->after);
     }
     if (arrival->source != NULL)
-        add_unit(codebase, arrival->after, arrival->source);
+        add_unit(codebase, arrival->source);
     codebase->backdrop += whole_part(codebase, arrival->after);
 }
 
@@ -419,7 +419,7 @@ gboolean codebase_shun(Codebase *codebase, const char *path, GError **error)
     const File *file = version_find(codebase->version, path);
     Update update = update_new(codebase);
 
-    g_hash_table_add(codebase->shunned, shun_key(file));
+    g_hash_table_add(codebase->shunned, shun_key(codebase_find(codebase, path)->source));
     note_arrival(file, file, &update);
     return admit(update, error);
 }
