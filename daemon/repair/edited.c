@@ -1,5 +1,7 @@
 #include "repair/edited.h"
 
+#include <string.h>
+
 #include "model/diff.h"
 
 /* Equal for whole lines that differ only in spacing that means nothing. */
@@ -41,13 +43,14 @@ GArray *edited_lines(const Source *source, GBytes *green)
 }
 
 typedef struct {
+    Text text;
     GArray *hashes;
-    GArray *cuts; /* where each token ends, after a first 0: a token owns the spacing before it */
+    GArray *cuts; /* where each token ends, after a first 0 */
 } Tokens;
 
 static Tokens tokens_of(Text text)
 {
-    Tokens tokens = {g_array_new(FALSE, FALSE, sizeof(Hash)),
+    Tokens tokens = {text, g_array_new(FALSE, FALSE, sizeof(Hash)),
                      g_array_new(FALSE, TRUE, sizeof(guint))};
     Text rest = text;
 
@@ -70,6 +73,43 @@ static void tokens_clear(Tokens *tokens)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Tokens, tokens_clear)
 
+/* Tokens [from, to), with the spacing before them. */
+static Text run_of(const Tokens *tokens, guint from, guint to)
+{
+    guint start = g_array_index(tokens->cuts, guint, from);
+
+    return (Text){tokens->text.data + start, g_array_index(tokens->cuts, guint, to) - start};
+}
+
+static Text spacing_after(const Tokens *tokens, Text run)
+{
+    const char *end = tokens->text.data + tokens->text.size;
+    Text spacing = {run.data + run.size, 0};
+
+    while (spacing.data + spacing.size < end && g_ascii_isspace(spacing.data[spacing.size]))
+        spacing.size++;
+    return spacing;
+}
+
+static gboolean breaks_line(Text spacing)
+{
+    return memchr(spacing.data, '\n', spacing.size) != NULL;
+}
+
+/* Spacing that both end or start with is no part of the change. */
+static void trim_shared_spacing(Text *a, Text *b)
+{
+    while (a->size > 0 && b->size > 0 && g_ascii_isspace(a->data[a->size - 1]) &&
+           a->data[a->size - 1] == b->data[b->size - 1]) {
+        a->size--;
+        b->size--;
+    }
+    while (a->size > 0 && b->size > 0 && g_ascii_isspace(*a->data) && *a->data == *b->data) {
+        *a = (Text){a->data + 1, a->size - 1};
+        *b = (Text){b->data + 1, b->size - 1};
+    }
+}
+
 GArray *edited_tokens(const Source *source, const Alteration *lines)
 {
     g_auto(Tokens) old = tokens_of(lines->was);
@@ -80,21 +120,21 @@ GArray *edited_tokens(const Source *source, const Alteration *lines)
 
     for (guint i = 0; i < hunks->len; i++) {
         const Hunk *hunk = &g_array_index(hunks, Hunk, i);
-        guint from = g_array_index(old.cuts, guint, hunk->old_start);
-        Alteration tokens = {
-            lines->start + g_array_index(new.cuts, guint, hunk->new_start),
-            lines->start + g_array_index(new.cuts, guint, hunk->new_end),
-            {lines->was.data + from, g_array_index(old.cuts, guint, hunk->old_end) - from},
-        };
+        Text was = run_of(&old, hunk->old_start, hunk->old_end);
+        Text is = run_of(&new, hunk->new_start, hunk->new_end);
+        Text after_was = spacing_after(&old, was);
+        Text after_is = spacing_after(&new, is);
 
-        /* Spacing that both sides start with is no part of the change. */
-        while (tokens.start < tokens.end && tokens.was.size > 0 &&
-               g_ascii_isspace(*tokens.was.data) &&
-               *tokens.was.data == source->text.data[tokens.start]) {
-            tokens.start++;
-            tokens.was = (Text){tokens.was.data + 1, tokens.was.size - 1};
+        /* The old spacing keeps the next token apart, but the next line's margin is its own. */
+        if (!breaks_line(after_was) || !breaks_line(after_is)) {
+            was.size += after_was.size;
+            is.size += after_is.size;
         }
-        g_array_append_val(alterations, tokens);
+        trim_shared_spacing(&was, &is);
+
+        guint start = is.data - source->text.data;
+
+        g_array_append_val(alterations, ((Alteration){start, start + is.size, was}));
     }
     return alterations;
 }

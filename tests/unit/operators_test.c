@@ -344,6 +344,38 @@ static void any_part_of_an_edit_can_be_undone(void **state G_GNUC_UNUSED)
     assert_true(token != NULL && whole != NULL && token->prior > whole->prior);
 }
 
+/* Each slip comes with a second edit on its line, which is to stay. */
+static void what_is_undone_has_its_old_spacing(void **state G_GNUC_UNUSED)
+{
+    static const char *const slips[][2] = {
+        {"return n;", "return (n);"},
+        {"return n;", "return(n);"},
+        {"return n;", "return -n;"},
+        {"return -n;", "return n;"},
+        {"return s in o;", "return s<o;"},
+        {"return s<o;", "return s in o;"},
+        {"return typeof x;", "return!x;"},
+        {"return n + 1 > n2;", "return n > n2;"},
+        {"return n > n2;", "return n + 1 > n2;"},
+    };
+
+    for (gsize i = 0; i < G_N_ELEMENTS(slips); i++) {
+        const char *shape = "function f() {\n  g(%1); %2\n}\n";
+        g_autoptr(GString) green = g_string_new(NULL);
+        g_autoptr(GString) saved = g_string_new(NULL);
+        g_autoptr(GString) mended = g_string_new(NULL);
+
+        FILL(green, shape, "1", slips[i][0]);
+        FILL(saved, shape, "2", slips[i][1]);
+        FILL(mended, shape, "2", slips[i][0]);
+
+        g_auto(Proposals) all = propose_all("a.js", saved->str, green->str);
+
+        if (find(&all, mended->str) == NULL)
+            fail_msg("`%s` is not undone to `%s`", slips[i][1], slips[i][0]);
+    }
+}
+
 static void an_oracle_is_neither_edited_nor_used(void **state G_GNUC_UNUSED)
 {
     g_auto(Proposals) all = propose_all("a.js",
@@ -480,6 +512,7 @@ int main(void)
         cmocka_unit_test(a_constant_is_mostly_taken_for_another),
         cmocka_unit_test(a_name_is_chosen_by_its_place),
         cmocka_unit_test(any_part_of_an_edit_can_be_undone),
+        cmocka_unit_test(what_is_undone_has_its_old_spacing),
         cmocka_unit_test(an_oracle_is_neither_edited_nor_used),
         cmocka_unit_test(equivalent_patches_mean_the_same),
         cmocka_unit_test(every_candidate_parses),
