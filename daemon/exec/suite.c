@@ -230,8 +230,10 @@ static void hear_test(Shift *shift, json_t *message)
         test->status = STATUS_SKIPPED;
     else if (!g_str_equal(status, "passed"))
         read_failure(shift, test, message);
-    if ((test->flags & TEST_LOOPED) && shift->unlimited)
+    if ((test->flags & TEST_LOOPED) && shift->unlimited) {
+        test->flags |= TEST_UNTIMED;
         advise(test, "\ndarn stopped it; if it is only slow, give it longer with " SETTING);
+    }
     counterexamples_add(pool_counterexamples(shift->shared->run->pool), test->file->path,
                         test->name, message);
     finish_test(shift, test);

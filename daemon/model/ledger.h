@@ -28,6 +28,7 @@ enum {
     TEST_PROPERTY = 1 << 11, /* it checks a property, on inputs that depend on a seed */
     TEST_ATTACKED = 1 << 12, /* and has passed on more seeds since it last ran */
     TEST_FOUNDING = 1 << 13, /* it set up state that the later tests of its file share */
+    TEST_UNTIMED = 1 << 14,  /* it looped, and its framework would never have stopped it */
 };
 
 /* What must run before a file's tests for them to end as they do in the whole suite. */

@@ -88,8 +88,8 @@ static gboolean sit(Exam *exam, const GPtrArray *papers, Hearing hearing, GError
 
     EACH (const Paper, paper, papers) {
         hearing.project = paper->project;
-        if (hearing.lifted != NULL)
-            g_atomic_int_set(hearing.lifted, FALSE);
+        if (hearing.doubt != NULL)
+            g_atomic_int_set(&hearing.doubt->lifted, FALSE);
         /* These results are got without some variables, and must not outlive their return. */
         if (job->lost_env != NULL)
             lab->environment = 0;
@@ -111,10 +111,9 @@ static gboolean run_due(Exam *exam, char **culprit, GError **error)
     mission.likeliest = plan(exam, due);
 
     Scout *scout = scout_new(&mission);
-    Hearing hearing = {
-        mission.lab,        .budget = &budget,           .lifted = scout_lifted(scout),
-        .culprit = culprit, .progress = scout_hear_test, .finished = scout_hear_file,
-        .data = scout};
+    Hearing hearing = {mission.lab,        .budget = &budget,           .doubt = scout_doubt(scout),
+                       .culprit = culprit, .progress = scout_hear_test, .finished = scout_hear_file,
+                       .data = scout};
     gboolean whole = sit(exam, due, hearing, error);
     g_autoptr(GPtrArray) untried = whole ? set_papers(exam, selection_untried) : NULL;
 

@@ -38,15 +38,17 @@ static Test *counterpart(const Ledger *ledger, const Test *test)
 
 /* A test that used to pass on next to no fuel has hardly become an honest long one, unless it was
  * rewritten. */
-static Patience patience_for(const Lab *lab, const Test *looped)
+static Patience patience_for(const Hearing *hearing, const Test *looped)
 {
-    enum { FUEL_SHARE = 100, SLOWDOWN = 50, LEAST_MS = 500, UNKNOWN_MS = 8000 };
+    enum { FUEL_SHARE = 100, SLOWDOWN = 50, LEAST_MS = 500, HASTY_MS = 8000 };
+    const Lab *lab = hearing->lab;
     const Test *last = counterpart(lab->ledger, looped);
 
     if (last == NULL || last->status != STATUS_PASSED || (last->flags & TEST_OPAQUE) ||
         last->fuel >= verdict_fuel(lab->ledger) / FUEL_SHARE ||
         last->file->hash != lab_file_hash(lab, last->file->path))
-        return (Patience){.unlimited = lab->settings->test_seconds != 0 ? 0 : UNKNOWN_MS};
+        return (Patience){.unlimited =
+                              hearing->hasty && lab->settings->test_seconds == 0 ? HASTY_MS : 0};
     return (Patience){.most = (guint)MAX(LEAST_MS, SLOWDOWN * last->ms)};
 }
 
@@ -59,12 +61,20 @@ gboolean recheck_loop_is_false(const Hearing *hearing, const Ledger *run)
     if (looped->len == 0 || *((Test *)looped->pdata[0])->name == '\0')
         return FALSE;
 
+    const Test *first = looped->pdata[0];
     Hearing brief = *hearing;
+    Budget budget = *hearing->budget;
 
-    brief.patience = patience_for(hearing->lab, looped->pdata[0]);
+    brief.patience = patience_for(hearing, first);
+    brief.budget = &budget;
+    if (hearing->doubt != NULL && !hearing->hasty && brief.patience.most == 0 &&
+        hearing->lab->settings->test_seconds == 0) {
+        g_atomic_int_set(&hearing->doubt->awaited, (first->flags & TEST_UNTIMED) != 0);
+        budget.cancel = hearing->doubt->mended;
+    }
 
     g_autoptr(Ledger) plain = run_again(&brief, USE_RECHECK, looped, 1, FALSE, NULL);
-    const Test *again = plain != NULL ? counterpart(plain, looped->pdata[0]) : NULL;
+    const Test *again = plain != NULL ? counterpart(plain, first) : NULL;
 
     return again != NULL && !(again->flags & TEST_LOOPED);
 }

@@ -5,7 +5,6 @@
 #include "model/each.h"
 #include "workspace/selection.h"
 #include "workspace/summary.h"
-#include "workspace/verdict.h"
 
 enum {
     LONG_RUN_MS = 4000, /* with less to go, starting more runners costs more than it gains */
@@ -20,7 +19,7 @@ struct Scout {
     Budget budget; /* with a Cancel of its own */
     gint recalled;
     gint has_priority; /* its confirmations hold up the run */
-    gint lifted;       /* a test that ran out of fuel has proved to be only long */
+    Doubt doubt;
 
     /* The rest is its thread's. */
     Lab *lab; /* see lab_fork() */
@@ -94,7 +93,7 @@ static void set_out(Scout *scout)
 /* The run will try it again by itself. */
 static gboolean is_doubtful(const Scout *scout, const Test *heard)
 {
-    return (heard->flags & TEST_LOOPED) && g_atomic_int_get(&scout->lifted);
+    return (heard->flags & TEST_LOOPED) && g_atomic_int_get(&scout->doubt.lifted);
 }
 
 /* Takes in what the run has found since the last call, and returns the new failures. */
@@ -133,7 +132,7 @@ static gboolean hear(Scout *scout, const GPtrArray *failed, const TestFile *whol
 
     for (guint project = 0; project < lab->pools->len; project++) {
         g_autoptr(GPtrArray) picks = picks_new();
-        Hearing hearing = {lab, project, &scout->budget, .lifted = &scout->lifted};
+        Hearing hearing = {lab, project, &scout->budget, .doubt = &scout->doubt, .hasty = TRUE};
 
         EACH (const Test, test, failed)
             if (test->file->project == project)
@@ -177,6 +176,27 @@ static void note_confirming(const Progress *progress, gpointer data)
     bulletin_note_confirming(((Scout *)data)->mission.bulletin, progress);
 }
 
+static gboolean ends_a_loop(const Scout *scout, const Fix *fix)
+{
+    EACH (const TestFile, file, scout->scope)
+        EACH (const Test, test, file->tests) {
+            g_autofree char *title = test->flags & TEST_LOOPED ? test_title(test) : NULL;
+
+            if (title != NULL && g_strv_contains((const char *const *)fix->repairs, title))
+                return TRUE;
+        }
+    return FALSE;
+}
+
+static gint64 end_of_search(Scout *scout)
+{
+    gint64 usual =
+        g_get_monotonic_time() + scout->lab->settings->budget_seconds * G_TIME_SPAN_SECOND;
+
+    /* A run that waits for a loop may leave no time for another search. */
+    return g_atomic_int_get(&scout->doubt.awaited) ? MAX(usual, scout->budget.deadline) : usual;
+}
+
 /* Returns whether a later search, knowing more, could do better. */
 static gboolean search(Scout *scout, const Report *verdict, Foray *foray)
 {
@@ -189,8 +209,7 @@ static gboolean search(Scout *scout, const Report *verdict, Foray *foray)
     *foray = (Foray){.defers = crowded && !scout->knows_all};
     g_atomic_int_set(&scout->has_priority, crowded && !foray->defers);
     if (scout->search_ends == 0)
-        scout->search_ends =
-            g_get_monotonic_time() + scout->lab->settings->budget_seconds * G_TIME_SPAN_SECOND;
+        scout->search_ends = end_of_search(scout);
     sought.ledger = scout->lab->ledger;
     sought.scope = scout->scope;
     sought.foray = foray;
@@ -204,11 +223,14 @@ static gboolean search(Scout *scout, const Report *verdict, Foray *foray)
 
     Report *report = repair(&sought, verdict);
     gboolean found = report->fixes->len > 0;
+    gboolean loops = found && ends_a_loop(scout, report->fixes->pdata[0]);
 
     report->search.complete = FALSE;
     post(report, scout);
     if (found && mission->job->first)
         cancel_request(mission->budget->cancel);
+    if (loops)
+        cancel_request(scout->doubt.mended);
     return !found && !sought.localize_only && !budget_spent(&sought.budget) &&
            (!foray->undecided || foray->stranger != NULL);
 }
@@ -244,7 +266,8 @@ static gpointer run_scout(gpointer data)
 {
     Scout *scout = data;
 
-    while (goes_on(scout) && bulletin_time_left(scout->mission.bulletin) < LONG_RUN_MS)
+    while (goes_on(scout) && !g_atomic_int_get(&scout->doubt.awaited) &&
+           bulletin_time_left(scout->mission.bulletin) < LONG_RUN_MS)
         pause_for(&scout->budget);
     if (!goes_on(scout))
         return NULL;
@@ -270,6 +293,7 @@ Scout *scout_new(const Mission *mission)
 
     scout->mission = *mission;
     scout->budget = (Budget){cancel_new_under(mission->budget->cancel), mission->budget->deadline};
+    scout->doubt.mended = cancel_new_under(mission->budget->cancel);
     g_mutex_init(&scout->starting);
     return scout;
 }
@@ -299,9 +323,9 @@ void scout_hear_file(const TestFile *file, gpointer data)
         pause_for(mission->budget);
 }
 
-gint *scout_lifted(Scout *scout)
+Doubt *scout_doubt(Scout *scout)
 {
-    return &scout->lifted;
+    return &scout->doubt;
 }
 
 gboolean scout_is_nearly_done(const Scout *scout)
@@ -318,6 +342,7 @@ void scout_end(Scout *scout, gboolean patient)
     if (scout->thread != NULL)
         g_thread_join(scout->thread);
     cancel_free(scout->budget.cancel);
+    cancel_free(scout->doubt.mended);
     g_mutex_clear(&scout->starting);
     g_free(scout);
 }

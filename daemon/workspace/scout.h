@@ -8,6 +8,7 @@
 
 #include "repair/repair.h"
 #include "workspace/bulletin.h"
+#include "workspace/verdict.h"
 
 typedef struct {
     Lab *lab;
@@ -29,7 +30,7 @@ Scout *scout_new(const Mission *mission);
 /* The hooks for the run's Hearing, with the scout as their data. They feed the bulletin too. */
 void scout_hear_test(const Test *test, gpointer data);
 void scout_hear_file(const TestFile *file, gpointer data);
-gint *scout_lifted(Scout *scout);
+Doubt *scout_doubt(Scout *scout);
 
 /* Whether it is so far into a confirmation that starting that afresh would take longer. */
 gboolean scout_is_nearly_done(const Scout *scout);

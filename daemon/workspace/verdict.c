@@ -39,7 +39,7 @@ static gboolean run_into(const Hearing *hearing, Use use, GPtrArray *picks, gboo
             probed ? codebase_probed_scene(lab->codebase) : codebase_plain_scene(lab->codebase),
         .budget = hearing->budget,
         .fuel = probed && !hearing->unlimited ? verdict_fuel(lab->ledger) : 0,
-        .lifted = hearing->lifted,
+        .lifted = hearing->doubt != NULL ? &hearing->doubt->lifted : NULL,
         .patience = hearing->patience,
         .repeat = probed,
         .progress = hearing->progress,
@@ -269,14 +269,15 @@ gboolean verdict_reach(const Hearing *hearing, GPtrArray *picks, guint *ran, GEr
 {
     g_autoptr(GError) failure = NULL;
     g_autoptr(Ledger) run = ledger_new();
-    Hearing quiet = {hearing->lab, hearing->project, hearing->budget, .unlimited = FALSE};
+    Hearing quiet = {hearing->lab, hearing->project, hearing->budget, .doubt = hearing->doubt,
+                     .hasty = hearing->hasty};
 
     if (run_probed(hearing, picks, run, &failure) && recheck_loop_is_false(&quiet, run)) {
         g_autoptr(GPtrArray) looped = picks_where(hearing, picks, run, has_loop);
 
         quiet.unlimited = TRUE;
-        if (hearing->lifted != NULL)
-            g_atomic_int_set(hearing->lifted, TRUE);
+        if (hearing->doubt != NULL)
+            g_atomic_int_set(&hearing->doubt->lifted, TRUE);
         run_probed(&quiet, is_isolated(hearing) ? looped : picks, run, &failure);
     }
     if (g_error_matches(failure, DARN_ERROR, DARN_ERROR_BROKEN)) {

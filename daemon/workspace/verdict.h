@@ -3,13 +3,21 @@
 
 #include "workspace/lab.h"
 
+/* What a run and its scout tell each other of the tests that run out of fuel. */
+typedef struct {
+    gint lifted;    /* one has proved to be only long; see SuiteRun */
+    gint awaited;   /* the run is giving one all the time that a test may take */
+    Cancel *mended; /* a fix makes one end, so there is no need to; it is under the run's own */
+} Doubt;
+
 typedef struct {
     Lab *lab;
     guint project;
     const Budget *budget;
     gboolean unlimited; /* no fuel limit */
     Patience patience;
-    gint *lifted; /* as in a SuiteRun; it is set here when a loop proves false */
+    Doubt *doubt;   /* may be NULL */
+    gboolean hasty; /* its verdict is not the last word, and is soon satisfied that a test loops */
 
     char **culprit; /* gets the path of a unit that builds only without probes; may be NULL */
 

@@ -5,7 +5,7 @@
 const assert = require('node:assert/strict');
 const os = require('node:os');
 const { test } = require('node:test');
-const { User } = require('./harness.js');
+const { SOAK, User } = require('./harness.js');
 const { AGE, ASSERT, BUG, CASES, manifest, names, settled } = require('./projects.js');
 const { conforming } = require('./schema.js');
 
@@ -126,4 +126,34 @@ test('a run that a save cuts short keeps its finished files', async (t) => {
   project.save('src/age.js', MENDED);
   const { tests } = await settled(project, 'green');
   assert.deepEqual([tests.passed, tests.ran], [5, 2]);
+});
+
+test('a test that only computes for long passes', SOAK, async (t) => {
+  const project = new User(t).workspace({
+    'package.json': manifest('mocha --timeout 0'),
+    'src/spin.js': 'exports.spin = (end) => { let n = 0; while (Date.now() < end) n++; };\n',
+    'test/spin.js': `${ASSERT}const { spin } = require('../src/spin');
+      it('spins', () => {
+        const start = Date.now();
+        spin(start + 12_000);
+        assert.ok(Date.now() - start >= 12_000);
+      });\n`,
+  });
+  const report = await project.json('repair');
+  assert.deepEqual([report.state, report.tests.passed, report.fixes], ['green', 1, []]);
+});
+
+test('a fix for an endless loop spares the wait for its time limit', NEEDS_CORES, async (t) => {
+  const project = new User(t).workspace({
+    'package.json': manifest('mocha --timeout 0'),
+    'src/sum.js': `exports.sum = (n) => {
+      let sum = 0;
+      for (let i = 1; i <= n; i--) sum += i;
+      return sum;\n};\n`,
+    'test/sum.js': `${ASSERT}it('sums', () => assert.equal(require('../src/sum').sum(4), 10));\n`,
+  });
+  await project.json('watch');
+  const report = await project.json('status', '--wait=tests', '--timeout', '50');
+  assert.deepEqual([report.state, report.testing, report.timed_out], ['red', null, false]);
+  assert.match(report.fixes[0].display, /^\+.*i\+\+/m);
 });
