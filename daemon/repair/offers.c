@@ -1,4 +1,5 @@
 #include "model/each.h"
+#include "model/parallel.h"
 #include "repair/attack.h"
 #include "repair/compare.h"
 #include "repair/groups.h"
@@ -99,10 +100,21 @@ static void admit(Search *search, const Contender *fix)
         contender_free(whole);
 }
 
+static gboolean awaits_check(const Contender *contender)
+{
+    return contender->candidate->suspicion->unit->source->language->sanitizes;
+}
+
+static void check(Search *search, Contender *contender, const Budget *budget)
+{
+    contender->types = typecheck(search->typechecker, contender->lead->file->project,
+                                 contender->candidate, contender->patch, budget);
+}
+
 static void offer(Search *search, Contender *fix)
 {
     const Case *sought = search->sought;
-    gboolean awaits = fix->candidate->suspicion->unit->source->language->sanitizes;
+    gboolean awaits = awaits_check(fix);
     Budget budget = sought->budget;
 
     /* A check that the fix awaits is part of its confirmation. */
@@ -110,14 +122,12 @@ static void offer(Search *search, Contender *fix)
         budget.deadline = 0;
     fix->found_ms = ms_since_start(sought);
     search->offered = g_get_monotonic_time();
-    fix->types = typecheck_due(sought, fix->patch);
     g_ptr_array_add(search->fixes, fix);
     g_ptr_array_sort(search->fixes, contender_compare);
     if (fix->types == TYPES_UNCHECKED) {
         if (!sought->first && !awaits)
             offers_publish(search);
-        fix->types = typecheck(search->typechecker, fix->lead->file->project, fix->candidate,
-                               fix->patch, &budget);
+        check(search, fix, &budget);
     }
     if (awaits)
         fix->found_ms = ms_since_start(sought);
@@ -170,6 +180,41 @@ static void reject(Search *search, Contender *contender, const Budget *budget)
     contender_free(contender);
 }
 
+/* A confirmation, and beside it the check that a fix would otherwise have to await. */
+typedef struct {
+    Search *search;
+    const Case *sought;
+    Contender *contender;
+    Cancel *refuted;
+} Proof;
+
+static void prove_part(guint index, gpointer data)
+{
+    const Proof *proof = data;
+    Contender *contender = proof->contender;
+
+    if (index > 0) {
+        check(proof->search, contender, &(Budget){proof->refuted, proof->sought->budget.deadline});
+        return;
+    }
+    contender->confirmation =
+        confirm(proof->sought, contender->candidate, contender->patch, contender->lead);
+    if (contender->confirmation.repairs == NULL)
+        cancel_request(proof->refuted);
+}
+
+static void prove(Search *search, const Case *sought, Contender *contender)
+{
+    g_autoptr(Cancel) refuted = cancel_new_under(sought->budget.cancel);
+
+    contender->types = typecheck_due(sought, contender->patch);
+
+    gboolean both = contender->types == TYPES_UNCHECKED && awaits_check(contender) &&
+                    pool_width(trial_pool(sought, contender->lead)) > 1;
+
+    parallel(both ? 2 : 1, prove_part, &(Proof){search, sought, contender, refuted});
+}
+
 static void hear(Search *search, Contender *contender)
 {
     Case sought = *search->sought;
@@ -192,8 +237,7 @@ static void hear(Search *search, Contender *contender)
         vet_again(search, refuter);
         return;
     }
-    contender->confirmation =
-        confirm(&sought, contender->candidate, contender->patch, contender->lead);
+    prove(search, &sought, contender);
     candidate_trace(contender->candidate,
                     contender->confirmation.repairs != NULL ? "confirmed" : "refuted");
     if (contender->confirmation.repairs == NULL) {
@@ -204,6 +248,15 @@ static void hear(Search *search, Contender *contender)
     } else {
         offer(search, contender);
     }
+}
+
+gboolean offers_venture(Search *search, Candidate *candidate, const Test *lead, double score)
+{
+    offers_add(search, &(Finding){.candidate = candidate}, lead, score);
+    if (search->contenders->len > 0)
+        hear(search, g_ptr_array_steal_index(search->contenders, 0));
+    g_ptr_array_set_size(search->contenders, 0);
+    return search->fixes->len > 0;
 }
 
 static gboolean is_due(const Search *search, const Contender *contender)

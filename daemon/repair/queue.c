@@ -304,6 +304,22 @@ double queue_frontier(const Queue *queue)
     return queue->heap->len > 0 ? g_array_index(queue->heap, Entry, 0).priority : 0;
 }
 
+Candidate *queue_sole_undoing(const Queue *queue)
+{
+    Candidate *sole = NULL;
+
+    for (guint i = 0; i < queue->heap->len; i++) {
+        Candidate *candidate = g_array_index(queue->heap, Entry, i).candidate;
+
+        if (candidate == NULL || !(candidate->flags & CANDIDATE_RESTORES))
+            continue;
+        if (sole != NULL && sole->id != candidate->id)
+            return NULL;
+        sole = sole == NULL || candidate->prior > sole->prior ? candidate : sole;
+    }
+    return sole;
+}
+
 double queue_score(const Queue *queue, const Candidate *candidate)
 {
     return queue->weight * candidate->suspicion->weight * HEAT * candidate->prior;

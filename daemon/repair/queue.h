@@ -29,6 +29,9 @@ Candidate *queue_unstack(const Queue *queue, const Candidate *candidate);
 /* No candidate still to come has a higher priority. 0 at the end. */
 double queue_frontier(const Queue *queue);
 
+/* The candidate to come that undoes the user's edit, if that has no smaller parts; or NULL. */
+Candidate *queue_sole_undoing(const Queue *queue);
+
 /* The priority that a candidate of this queue has when its statement is hot, as a contender's is.
  */
 double queue_score(const Queue *queue, const Candidate *candidate);

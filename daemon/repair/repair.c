@@ -96,8 +96,11 @@ static Memory *memory_for(Search *search, const Test *lead)
     return memory;
 }
 
-static void count(Search *search, const Candidate *candidate)
+static void count(Search *search, Candidate *candidate)
 {
+    if (candidate->flags & CANDIDATE_COUNTED)
+        return;
+    candidate->flags |= CANDIDATE_COUNTED;
     report_count_attempt(search->tried, candidate->family, 1);
     search->candidates++;
 }
@@ -121,7 +124,7 @@ static void fill(Search *search, Batch *batch, guint runners)
     double least = MAX(floor_of(search, batch->queue), offers_awaited(search, batch->queue));
     double near = MAX(least, queue_frontier(batch->queue) * BATCH_SPREAD);
     /* The first batch is what most saves need, and does not wait for values to be observed. */
-    gboolean hurried = search->candidates == 0;
+    gboolean hurried = search->batches++ == 0;
     gboolean crowded = search_is_crowded(search);
     double size = crowded ? MIN(batch->size, CROWDED_BATCH) : batch->size;
     gboolean compiles =
@@ -138,16 +141,16 @@ static void fill(Search *search, Batch *batch, guint runners)
             break;
         if (g_hash_table_contains(search->judged, HASH_KEY(candidate->id)))
             continue;
-        if (!(candidate->flags & CANDIDATE_COUNTED))
-            count(search, candidate);
-        candidate->flags |= CANDIDATE_COUNTED;
+        count(search, candidate);
         if (memory_has(memory, candidate_key(candidate))) {
             search->cached++;
             retry_at_load(batch->queue, candidate);
             continue;
         }
         batch->load += screen_load(candidate);
-        g_array_append_val(batch->findings, ((Finding){.candidate = g_steal_pointer(&candidate)}));
+        g_array_append_val(batch->findings, ((Finding){.candidate = candidate_ref(candidate)}));
+        if (screen_hurries(candidate, queue_lead(batch->queue)))
+            break;
     }
 }
 
@@ -372,12 +375,32 @@ static void divide(Search *search)
     search->divided = TRUE;
 }
 
+/* Undoing the only edit since the tests passed is all but sure to mend them, and screening it would
+ * only put off the proof. Not so if the test loops, which nothing but screening stops quickly. */
+static void venture(Search *search)
+{
+    const Case *sought = search->sought;
+    Queue *queue = search_most_urgent(search, NULL);
+    Candidate *undoing = queue != NULL ? queue_sole_undoing(queue) : NULL;
+
+    if (undoing == NULL || sought->green_is_commit || g_hash_table_size(sought->green) > 1 ||
+        (queue_lead(queue)->flags & TEST_LOOPED) ||
+        memory_has(memory_for(search, queue_lead(queue)), candidate_key(undoing)))
+        return;
+    count(search, undoing);
+    if (!offers_venture(search, undoing, queue_lead(queue), queue_score(queue, undoing)))
+        return;
+    g_hash_table_add(search->judged, HASH_KEY(undoing->id));
+    queue_heat(queue, undoing->suspicion);
+}
+
 /* Returns whether the search ran its course. */
 static gboolean run(Search *search)
 {
     const Case *sought = search->sought;
     Batch batch = {.size = first_size(search)};
 
+    venture(search);
     for (;;) {
         offers_confirm(search);
         batch.queue = search_most_urgent(search, NULL);

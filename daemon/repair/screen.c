@@ -48,6 +48,7 @@ typedef struct {
     int trying; /* the variant that is running, or -1 */
     guint trial;
     gboolean doubts_runner, redone;
+    gboolean hurried;    /* see screen_hurries() */
     gboolean polluted;   /* even in a new runner */
     gint64 asked, began; /* when the request was sent, and when its first run began */
 } Round;
@@ -205,6 +206,8 @@ static json_t *make_trials(const Round *round)
             if (awaits(round, round->findings[g_array_index(open, guint, i)], test))
                 json_array_append_new(variants, json_integer(g_array_index(open, guint, i)));
         json_object_set_new(trial, "variants", variants);
+        if (round->hurried)
+            json_object_set_new(trial, "trusted", json_true());
         /* A test that passes may still have been cut short by the fault. Few candidates get here.
          */
         if (test != round->batch->lead && runner_number(trial, "fuel") < LEAST_VETTING_FUEL)
@@ -443,11 +446,13 @@ static void screen_together(const Batch *batch, Finding *const *findings, guint 
                    findings,
                    lead,
                    .doubts_runner = doubts,
-                   .redone = set == SET_POLLUTED_PART};
+                   .redone = set == SET_POLLUTED_PART,
+                   .hurried = count == 1 && screen_hurries(candidates[0], batch->lead)};
     gboolean compiles = run_round(&round);
 
     if (compiles && !is_worth_halving(&round, count)) {
-        vet(batch, schemata, findings, count);
+        if (!round.hurried)
+            vet(batch, schemata, findings, count);
     } else if (count == 1) {
         candidate_trace(candidates[0], "does not compile");
         findings[0]->lead = OUTCOME_INVALID;
@@ -464,6 +469,11 @@ static void screen_together(const Batch *batch, Finding *const *findings, guint 
 gboolean screen_vets(const Candidate *candidate)
 {
     return !(candidate->flags & CANDIDATE_RELOADS) && !schemata_needs_own(candidate);
+}
+
+gboolean screen_hurries(const Candidate *candidate, const Test *lead)
+{
+    return (candidate->flags & CANDIDATE_RESTORES) && trial_is_long(lead);
 }
 
 double screen_load(const Candidate *candidate)

@@ -39,6 +39,10 @@ void screener_free(Screener *screener);
  * judged by confirming it. */
 gboolean screen_vets(const Candidate *candidate);
 
+/* Whether a candidate is so likely, and its test so long, that it is best screened alone, by one
+ * run of that test and none of the original. */
+gboolean screen_hurries(const Candidate *candidate, const Test *lead);
+
 /* What screening a candidate costs, against one that needs a single run of the test. */
 double screen_load(const Candidate *candidate);
 

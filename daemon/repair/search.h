@@ -21,7 +21,7 @@ typedef struct {
 
     GPtrArray *contenders, *fixes; /* of Contender, best first */
     GArray *tried;                 /* of Attempt */
-    guint candidates, cached;
+    guint batches, candidates, cached;
     guint overruns; /* confirmations that began in overtime */
     guint comparisons;
     gboolean divided; /* see groups_divide() */
@@ -39,6 +39,10 @@ gboolean search_is_crowded(const Search *search);
 
 /* Makes a contender of a candidate that passed `lead` and broke nothing. */
 void offers_add(Search *search, const Finding *finding, const Test *lead, double score);
+
+/* Before there is any contender: confirms a candidate that has not been screened. Returns whether
+ * that made it a fix. If not, it is as if it had never been tried. */
+gboolean offers_venture(Search *search, Candidate *candidate, const Test *lead, double score);
 
 /* Confirms the contenders that nothing still to be screened is likely to beat. */
 void offers_confirm(Search *search);

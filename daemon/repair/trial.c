@@ -13,6 +13,7 @@ enum {
     LEAST_MS = 60,
     TIME_MARGIN = 5,
     GRACE_MS = 250,
+    LONG_MS = 250,
 
     /* A property that failed at its first input has a hundred more to go, and one that passed may
      * meet larger ones. */
@@ -45,6 +46,11 @@ gboolean trial_is_gauged(const Test *test)
         if (other->status == STATUS_PASSED)
             return TRUE;
     return was_cut_short(test);
+}
+
+gboolean trial_is_long(const Test *test)
+{
+    return test->ms > LONG_MS && !was_cut_short(test);
 }
 
 json_t *trial_new(const Test *test)

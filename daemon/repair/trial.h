@@ -13,6 +13,9 @@ json_t *trial_new(const Test *test);
 /* Whether a failing test ended in the code, and so says little of how much it does once mended. */
 gboolean trial_crashed(const Test *test);
 
+/* Whether a run of the test takes longer than getting a batch ready for it does. */
+gboolean trial_is_long(const Test *test);
+
 /* How long to wait for a trial before giving up on its runner. */
 guint trial_patience_ms(const json_t *trial);
 

@@ -303,6 +303,20 @@ for (const since of ['the last green version', 'the last commit']) {
   });
 }
 
+test('the only edit since green is undone unscreened, if that is the fix', async (t) => {
+  const code = (factor) => exporting(`function f(n) {\n  return n * ${factor};\n}`);
+  const workspace = project(t, code(7919), [['f(2)', '15838']]);
+  assert.equal((await workspace.json('repair')).state, 'green');
+
+  workspace.save('lib.js', code(3));
+  const { fixes, search } = await workspace.json('repair', '--first');
+  assert.match(fixes[0].display, /^\+.*n \* 7919/m);
+  assert.deepEqual([search.candidates, search.runs], [1, 0]);
+
+  workspace.edit('test/lib.js', '15838', '8');
+  assert.match((await workspace.json('repair', '--first')).fixes[0].display, /^\+.*n \* 4/m);
+});
+
 test('a version that was green for only a moment is still the last green one', async (t) => {
   const workspace = new User(t).example('range');
   await workspace.json('watch');
