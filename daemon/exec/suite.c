@@ -8,7 +8,6 @@ enum {
     /* A framework cannot interrupt a test that never yields, so the daemon waits a little longer
      * than the framework would and then ends the runner. */
     GRACE_MS = 500,
-    UNLIMITED_TEST_MS = 60 * 1000,
     FILES_FOR_EACH_RUNNER = 4,
 };
 

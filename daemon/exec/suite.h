@@ -36,6 +36,9 @@ double picks_measure(const GPtrArray *picks, const Ledger *ledger, guint project
 /* Counts a result that a SuiteRun has just heard. */
 void progress_count(Progress *progress, const Test *test);
 
+/* The usual limit of a test whose framework sets none. */
+enum { UNLIMITED_TEST_MS = 60 * 1000 };
+
 /* How long a test may take, in milliseconds. 0 is the usual. */
 typedef struct {
     guint most;      /* whatever its framework allows */

@@ -149,7 +149,7 @@ static void fill(Search *search, Batch *batch, guint runners)
         }
         batch->load += screen_load(candidate);
         g_array_append_val(batch->findings, ((Finding){.candidate = candidate_ref(candidate)}));
-        if (screen_hurries(candidate, queue_lead(batch->queue)))
+        if (screen_favours(search->sought, candidate, queue_lead(batch->queue)))
             break;
     }
 }
@@ -376,15 +376,13 @@ static void divide(Search *search)
 }
 
 /* Undoing the only edit since the tests passed is all but sure to mend them, and screening it would
- * only put off the proof. Not so if the test loops, which nothing but screening stops quickly. */
+ * only put off the proof. */
 static void venture(Search *search)
 {
-    const Case *sought = search->sought;
     Queue *queue = search_most_urgent(search, NULL);
     Candidate *undoing = queue != NULL ? queue_sole_undoing(queue) : NULL;
 
-    if (undoing == NULL || sought->green_is_commit || g_hash_table_size(sought->green) > 1 ||
-        (queue_lead(queue)->flags & TEST_LOOPED) ||
+    if (undoing == NULL || !search->sought->undoing_suffices ||
         memory_has(memory_for(search, queue_lead(queue)), candidate_key(undoing)))
         return;
     count(search, undoing);

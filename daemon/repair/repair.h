@@ -22,7 +22,8 @@ typedef struct {
     Hash key;          /* of the workspace, for the cache */
     Hash context;      /* what remembered verdicts rest on, beyond the code that they reached */
     GHashTable *green; /* from the path of each edited source to its text when last green */
-    gboolean green_is_commit; /* `green` is the last commit, and only presumed to be green */
+    gboolean green_is_commit;  /* `green` is the last commit, and only presumed to be green */
+    gboolean undoing_suffices; /* it holds one source, and no test or other file has changed */
     const char *const *dismissed;
     gboolean localize_only;
     gboolean forget; /* pay no heed to remembered verdicts */

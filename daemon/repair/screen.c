@@ -48,7 +48,7 @@ typedef struct {
     int trying; /* the variant that is running, or -1 */
     guint trial;
     gboolean doubts_runner, redone;
-    gboolean hurried;    /* see screen_hurries() */
+    gboolean favoured;   /* it has one candidate; see screen_favours() */
     gboolean polluted;   /* even in a new runner */
     gint64 asked, began; /* when the request was sent, and when its first run began */
 } Round;
@@ -206,7 +206,7 @@ static json_t *make_trials(const Round *round)
             if (awaits(round, round->findings[g_array_index(open, guint, i)], test))
                 json_array_append_new(variants, json_integer(g_array_index(open, guint, i)));
         json_object_set_new(trial, "variants", variants);
-        if (round->hurried)
+        if (round->favoured)
             json_object_set_new(trial, "trusted", json_true());
         /* A test that passes may still have been cut short by the fault. Few candidates get here.
          */
@@ -447,11 +447,12 @@ static void screen_together(const Batch *batch, Finding *const *findings, guint 
                    lead,
                    .doubts_runner = doubts,
                    .redone = set == SET_POLLUTED_PART,
-                   .hurried = count == 1 && screen_hurries(candidates[0], batch->lead)};
+                   .favoured = count == 1 &&
+                               screen_favours(batch->screener->sought, candidates[0], batch->lead)};
     gboolean compiles = run_round(&round);
 
     if (compiles && !is_worth_halving(&round, count)) {
-        if (!round.hurried)
+        if (!round.favoured)
             vet(batch, schemata, findings, count);
     } else if (count == 1) {
         candidate_trace(candidates[0], "does not compile");
@@ -471,9 +472,10 @@ gboolean screen_vets(const Candidate *candidate)
     return !(candidate->flags & CANDIDATE_RELOADS) && !schemata_needs_own(candidate);
 }
 
-gboolean screen_hurries(const Candidate *candidate, const Test *lead)
+gboolean screen_favours(const Case *sought, const Candidate *candidate, const Test *lead)
 {
-    return (candidate->flags & CANDIDATE_RESTORES) && trial_is_long(lead);
+    return sought->undoing_suffices && (candidate->flags & CANDIDATE_RESTORES) &&
+           trial_is_long(lead);
 }
 
 double screen_load(const Candidate *candidate)

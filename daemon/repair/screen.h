@@ -39,9 +39,9 @@ void screener_free(Screener *screener);
  * judged by confirming it. */
 gboolean screen_vets(const Candidate *candidate);
 
-/* Whether a candidate is so likely, and its test so long, that it is best screened alone, by one
- * run of that test and none of the original. */
-gboolean screen_hurries(const Candidate *candidate, const Test *lead);
+/* Whether a candidate is so likely, and its test so long, that it should end its batch. If it is
+ * then alone, the original is `trusted`, and the other tests are left to confirmation. */
+gboolean screen_favours(const Case *sought, const Candidate *candidate, const Test *lead);
 
 /* What screening a candidate costs, against one that needs a single run of the test. */
 double screen_load(const Candidate *candidate);

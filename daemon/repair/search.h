@@ -41,7 +41,7 @@ gboolean search_is_crowded(const Search *search);
 void offers_add(Search *search, const Finding *finding, const Test *lead, double score);
 
 /* Before there is any contender: confirms a candidate that has not been screened. Returns whether
- * that made it a fix. If not, it is as if it had never been tried. */
+ * that made it a fix. If not, it is left for screening to judge. */
 gboolean offers_venture(Search *search, Candidate *candidate, const Test *lead, double score);
 
 /* Confirms the contenders that nothing still to be screened is likely to beat. */

@@ -89,7 +89,7 @@ static gboolean sit(Exam *exam, const GPtrArray *papers, Hearing hearing, GError
     EACH (const Paper, paper, papers) {
         hearing.project = paper->project;
         if (hearing.doubt != NULL)
-            g_atomic_int_set(&hearing.doubt->lifted, FALSE);
+            g_atomic_int_set(doubt_lifted(hearing.doubt), FALSE);
         /* These results are got without some variables, and must not outlive their return. */
         if (job->lost_env != NULL)
             lab->environment = 0;

@@ -122,3 +122,19 @@ GHashTable *history_green_texts(History *history, const Lab *lab, const Cancel *
             add_committed, visit.texts, NULL);
     return visit.texts;
 }
+
+static void count_file(const File *before G_GNUC_UNUSED, const File *after G_GNUC_UNUSED,
+                       gpointer count)
+{
+    ++*(guint *)count;
+}
+
+gboolean history_is_one_file_off(const History *history, const Lab *lab)
+{
+    guint count = 0;
+
+    if (history->noted != NULL)
+        version_diff(history->noted, scene_version(codebase_plain_scene(lab->codebase)), count_file,
+                     &count);
+    return count == 1;
+}

@@ -16,3 +16,6 @@ void history_note_green(History *history, const Lab *lab);
  * says so. */
 GHashTable *history_green_texts(History *history, const Lab *lab, const Cancel *cancel,
                                 gboolean *committed);
+
+/* Whether the workspace is known to differ from its last green version in just one file. */
+gboolean history_is_one_file_off(const History *history, const Lab *lab);

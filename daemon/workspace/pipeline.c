@@ -173,6 +173,8 @@ static Case case_for_fixes(gpointer data)
                                          &run->green_is_commit);
     sought.green = run->green;
     sought.green_is_commit = run->green_is_commit;
+    sought.undoing_suffices =
+        !run->green_is_commit && history_is_one_file_off(run->pipeline->history, run->lab);
     sought.localize_only =
         job->kind == JOB_ERRAND ||
         (job->kind == JOB_SAVE && job->rerun == NULL && !run->lab->settings->background);

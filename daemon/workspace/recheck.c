@@ -36,11 +36,24 @@ static Test *counterpart(const Ledger *ledger, const Test *test)
     return file != NULL ? test_file_find(file, test->name) : NULL;
 }
 
+/* For a test that seems to loop, and that its framework does not limit. A job with a deadline must
+ * be left with time to answer. */
+static guint longest_wait(const Hearing *hearing)
+{
+    enum { HASTY_MS = 8000 };
+    gint64 deadline = hearing->budget->deadline;
+    gint64 half_left = (deadline - g_get_monotonic_time()) / G_TIME_SPAN_MILLISECOND / 2;
+
+    if (hearing->hasty)
+        return HASTY_MS;
+    return deadline != 0 ? CLAMP(half_left, HASTY_MS, UNLIMITED_TEST_MS) : UNLIMITED_TEST_MS;
+}
+
 /* A test that used to pass on next to no fuel has hardly become an honest long one, unless it was
  * rewritten. */
 static Patience patience_for(const Hearing *hearing, const Test *looped)
 {
-    enum { FUEL_SHARE = 100, SLOWDOWN = 50, LEAST_MS = 500, HASTY_MS = 8000 };
+    enum { FUEL_SHARE = 100, SLOWDOWN = 50, LEAST_MS = 500 };
     const Lab *lab = hearing->lab;
     const Test *last = counterpart(lab->ledger, looped);
 
@@ -48,7 +61,7 @@ static Patience patience_for(const Hearing *hearing, const Test *looped)
         last->fuel >= verdict_fuel(lab->ledger) / FUEL_SHARE ||
         last->file->hash != lab_file_hash(lab, last->file->path))
         return (Patience){.unlimited =
-                              hearing->hasty && lab->settings->test_seconds == 0 ? HASTY_MS : 0};
+                              lab->settings->test_seconds != 0 ? 0 : longest_wait(hearing)};
     return (Patience){.most = (guint)MAX(LEAST_MS, SLOWDOWN * last->ms)};
 }
 
@@ -57,25 +70,28 @@ gboolean recheck_loop_is_false(const Hearing *hearing, const Ledger *run)
     /* A test that took its runner down is opaque, and the clock has already judged it. */
     g_autoptr(GPtrArray) looped =
         tests_where(run, STATUS_FAILED, TEST_LOOPED | TEST_OPAQUE, TEST_LOOPED);
+    const Test *first = each_at(looped, 0);
 
-    if (looped->len == 0 || *((Test *)looped->pdata[0])->name == '\0')
+    if (first == NULL || *first->name == '\0')
         return FALSE;
 
-    const Test *first = looped->pdata[0];
+    g_autoptr(Cancel) needless = cancel_new_under(hearing->budget->cancel);
     Hearing brief = *hearing;
-    Budget budget = *hearing->budget;
 
+    brief.budget = &(Budget){needless, hearing->budget->deadline};
     brief.patience = patience_for(hearing, first);
-    brief.budget = &budget;
-    if (hearing->doubt != NULL && !hearing->hasty && brief.patience.most == 0 &&
-        hearing->lab->settings->test_seconds == 0) {
-        g_atomic_int_set(&hearing->doubt->awaited, (first->flags & TEST_UNTIMED) != 0);
-        budget.cancel = hearing->doubt->mended;
-    }
+
+    gboolean tells = hearing->doubt != NULL && !hearing->hasty && brief.patience.unlimited != 0 &&
+                     (first->flags & TEST_UNTIMED);
+
+    if (tells)
+        doubt_await(hearing->doubt, first, needless);
 
     g_autoptr(Ledger) plain = run_again(&brief, USE_RECHECK, looped, 1, FALSE, NULL);
     const Test *again = plain != NULL ? counterpart(plain, first) : NULL;
 
+    if (tells)
+        doubt_leave(hearing->doubt);
     return again != NULL && !(again->flags & TEST_LOOPED);
 }
 

@@ -5,6 +5,7 @@
 #include "model/each.h"
 #include "workspace/selection.h"
 #include "workspace/summary.h"
+#include "workspace/verdict.h"
 
 enum {
     LONG_RUN_MS = 4000, /* with less to go, starting more runners costs more than it gains */
@@ -19,7 +20,7 @@ struct Scout {
     Budget budget; /* with a Cancel of its own */
     gint recalled;
     gint has_priority; /* its confirmations hold up the run */
-    Doubt doubt;
+    Doubt *doubt;
 
     /* The rest is its thread's. */
     Lab *lab; /* see lab_fork() */
@@ -93,7 +94,7 @@ static void set_out(Scout *scout)
 /* The run will try it again by itself. */
 static gboolean is_doubtful(const Scout *scout, const Test *heard)
 {
-    return (heard->flags & TEST_LOOPED) && g_atomic_int_get(&scout->doubt.lifted);
+    return (heard->flags & TEST_LOOPED) && g_atomic_int_get(doubt_lifted(scout->doubt));
 }
 
 /* Takes in what the run has found since the last call, and returns the new failures. */
@@ -132,7 +133,7 @@ static gboolean hear(Scout *scout, const GPtrArray *failed, const TestFile *whol
 
     for (guint project = 0; project < lab->pools->len; project++) {
         g_autoptr(GPtrArray) picks = picks_new();
-        Hearing hearing = {lab, project, &scout->budget, .doubt = &scout->doubt, .hasty = TRUE};
+        Hearing hearing = {lab, project, &scout->budget, .doubt = scout->doubt, .hasty = TRUE};
 
         EACH (const Test, test, failed)
             if (test->file->project == project)
@@ -176,32 +177,11 @@ static void note_confirming(const Progress *progress, gpointer data)
     bulletin_note_confirming(((Scout *)data)->mission.bulletin, progress);
 }
 
-static gboolean ends_a_loop(const Scout *scout, const Fix *fix)
-{
-    EACH (const TestFile, file, scout->scope)
-        EACH (const Test, test, file->tests) {
-            g_autofree char *title = test->flags & TEST_LOOPED ? test_title(test) : NULL;
-
-            if (title != NULL && g_strv_contains((const char *const *)fix->repairs, title))
-                return TRUE;
-        }
-    return FALSE;
-}
-
-static gint64 end_of_search(Scout *scout)
-{
-    gint64 usual =
-        g_get_monotonic_time() + scout->lab->settings->budget_seconds * G_TIME_SPAN_SECOND;
-
-    /* A run that waits for a loop may leave no time for another search. */
-    return g_atomic_int_get(&scout->doubt.awaited) ? MAX(usual, scout->budget.deadline) : usual;
-}
-
 /* Returns whether a later search, knowing more, could do better. */
 static gboolean search(Scout *scout, const Report *verdict, Foray *foray)
 {
     const Mission *mission = &scout->mission;
-    gboolean crowded = is_crowded(scout->lab);
+    gboolean crowded = is_crowded(scout->lab) && !doubt_is_awaited(scout->doubt);
     Case sought = mission->case_of(mission->data);
 
     /* A due file that has run before most likely reaches the fix, so it must run on that anyway.
@@ -209,7 +189,8 @@ static gboolean search(Scout *scout, const Report *verdict, Foray *foray)
     *foray = (Foray){.defers = crowded && !scout->knows_all};
     g_atomic_int_set(&scout->has_priority, crowded && !foray->defers);
     if (scout->search_ends == 0)
-        scout->search_ends = end_of_search(scout);
+        scout->search_ends =
+            g_get_monotonic_time() + scout->lab->settings->budget_seconds * G_TIME_SPAN_SECOND;
     sought.ledger = scout->lab->ledger;
     sought.scope = scout->scope;
     sought.foray = foray;
@@ -221,29 +202,39 @@ static gboolean search(Scout *scout, const Report *verdict, Foray *foray)
     sought.refuted = NULL;
     sought.data = scout;
 
-    Report *report = repair(&sought, verdict);
+    g_autoptr(Report) report = repair(&sought, verdict);
     gboolean found = report->fixes->len > 0;
-    gboolean loops = found && ends_a_loop(scout, report->fixes->pdata[0]);
 
     report->search.complete = FALSE;
-    post(report, scout);
+    post(report_ref(report), scout);
     if (found && mission->job->first)
         cancel_request(mission->budget->cancel);
-    if (loops)
-        cancel_request(scout->doubt.mended);
+    if (found)
+        doubt_hear_repairs(scout->doubt, ((const Fix *)report->fixes->pdata[0])->repairs);
     return !found && !sought.localize_only && !budget_spent(&sought.budget) &&
            (!foray->undecided || foray->stranger != NULL);
+}
+
+/* A search that has deferred to the run is worth another try if the run comes to wait for a loop.
+ * Returns whether it does. */
+static gboolean outlasts_run(Scout *scout)
+{
+    while (goes_on(scout) && !doubt_is_awaited(scout->doubt))
+        pause_for(&scout->budget);
+    scout->search_ends = 0;
+    return goes_on(scout);
 }
 
 static void pursue(Scout *scout)
 {
     const TestFile *wanted = file_ahead(scout);
+    gboolean resumes = FALSE;
 
     for (guint strangers = 0; goes_on(scout) && strangers <= MOST_STRANGERS;) {
         g_autoptr(GPtrArray) failed = catch_up(scout);
         Foray foray = {0};
 
-        if (failed->len == 0 && wanted == NULL) {
+        if (failed->len == 0 && wanted == NULL && !resumes) {
             pause_for(&scout->budget);
             continue;
         }
@@ -252,11 +243,13 @@ static void pursue(Scout *scout)
 
         g_autoptr(Report) verdict = verdict_so_far(scout);
 
+        resumes = FALSE;
         if (verdict->state == STATE_RED) {
             post(report_copy(verdict), scout);
-            if (!search(scout, verdict, &foray))
-                return;
+            resumes = !search(scout, verdict, &foray);
         }
+        if (resumes && !(foray.defers && foray.undecided && outlasts_run(scout)))
+            return;
         wanted = foray.stranger;
         strangers += wanted != NULL;
     }
@@ -266,7 +259,7 @@ static gpointer run_scout(gpointer data)
 {
     Scout *scout = data;
 
-    while (goes_on(scout) && !g_atomic_int_get(&scout->doubt.awaited) &&
+    while (goes_on(scout) && !doubt_is_awaited(scout->doubt) &&
            bulletin_time_left(scout->mission.bulletin) < LONG_RUN_MS)
         pause_for(&scout->budget);
     if (!goes_on(scout))
@@ -293,7 +286,7 @@ Scout *scout_new(const Mission *mission)
 
     scout->mission = *mission;
     scout->budget = (Budget){cancel_new_under(mission->budget->cancel), mission->budget->deadline};
-    scout->doubt.mended = cancel_new_under(mission->budget->cancel);
+    scout->doubt = doubt_new();
     g_mutex_init(&scout->starting);
     return scout;
 }
@@ -325,7 +318,7 @@ void scout_hear_file(const TestFile *file, gpointer data)
 
 Doubt *scout_doubt(Scout *scout)
 {
-    return &scout->doubt;
+    return scout->doubt;
 }
 
 gboolean scout_is_nearly_done(const Scout *scout)
@@ -342,7 +335,7 @@ void scout_end(Scout *scout, gboolean patient)
     if (scout->thread != NULL)
         g_thread_join(scout->thread);
     cancel_free(scout->budget.cancel);
-    cancel_free(scout->doubt.mended);
+    doubt_free(scout->doubt);
     g_mutex_clear(&scout->starting);
     g_free(scout);
 }

@@ -1,14 +1,14 @@
 /* The scout: while a long run of tests goes on, it rechecks the first failures and looks for a fix,
  * on a thread of its own. A short run never sees it do anything.
  *
- * It works on a copy of the ledger, so the verdict owes it nothing. Nor is its work lost: the
- * search after the verdict remembers which candidates failed, and which files have run on which
- * patch. */
+ * It works on a copy of the ledger, and tells the run only what doubt.h says. Its work is not
+ * lost: the search after the verdict remembers which candidates failed, and which files have run
+ * on which patch. */
 #pragma once
 
 #include "repair/repair.h"
 #include "workspace/bulletin.h"
-#include "workspace/verdict.h"
+#include "workspace/doubt.h"
 
 typedef struct {
     Lab *lab;

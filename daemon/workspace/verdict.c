@@ -39,7 +39,7 @@ static gboolean run_into(const Hearing *hearing, Use use, GPtrArray *picks, gboo
             probed ? codebase_probed_scene(lab->codebase) : codebase_plain_scene(lab->codebase),
         .budget = hearing->budget,
         .fuel = probed && !hearing->unlimited ? verdict_fuel(lab->ledger) : 0,
-        .lifted = hearing->doubt != NULL ? &hearing->doubt->lifted : NULL,
+        .lifted = hearing->doubt != NULL ? doubt_lifted(hearing->doubt) : NULL,
         .patience = hearing->patience,
         .repeat = probed,
         .progress = hearing->progress,
@@ -277,7 +277,7 @@ gboolean verdict_reach(const Hearing *hearing, GPtrArray *picks, guint *ran, GEr
 
         quiet.unlimited = TRUE;
         if (hearing->doubt != NULL)
-            g_atomic_int_set(&hearing->doubt->lifted, TRUE);
+            g_atomic_int_set(doubt_lifted(hearing->doubt), TRUE);
         run_probed(&quiet, is_isolated(hearing) ? looped : picks, run, &failure);
     }
     if (g_error_matches(failure, DARN_ERROR, DARN_ERROR_BROKEN)) {

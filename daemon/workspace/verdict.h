@@ -1,14 +1,8 @@
 /* Runs the tests that are due, and brings the ledger up to date. */
 #pragma once
 
+#include "workspace/doubt.h"
 #include "workspace/lab.h"
-
-/* What a run and its scout tell each other of the tests that run out of fuel. */
-typedef struct {
-    gint lifted;    /* one has proved to be only long; see SuiteRun */
-    gint awaited;   /* the run is giving one all the time that a test may take */
-    Cancel *mended; /* a fix makes one end, so there is no need to; it is under the run's own */
-} Doubt;
 
 typedef struct {
     Lab *lab;

@@ -145,12 +145,14 @@ test('a test that only computes for long passes', SOAK, async (t) => {
 
 test('a fix for an endless loop spares the wait for its time limit', NEEDS_CORES, async (t) => {
   const project = new User(t).workspace({
-    'package.json': manifest('mocha --timeout 0'),
+    'package.json': manifest('node --test'),
     'src/sum.js': `exports.sum = (n) => {
       let sum = 0;
       for (let i = 1; i <= n; i--) sum += i;
       return sum;\n};\n`,
-    'test/sum.js': `${ASSERT}it('sums', () => assert.equal(require('../src/sum').sum(4), 10));\n`,
+    'test/other.js': `${NODE}it('passes', () => {});\n`,
+    'test/sum.js': `${NODE}${ASSERT}
+      it('sums', () => assert.equal(require('../src/sum').sum(4), 10));\n`,
   });
   await project.json('watch');
   const report = await project.json('status', '--wait=tests', '--timeout', '50');

@@ -376,6 +376,14 @@ static void what_is_undone_has_its_old_spacing(void **state G_GNUC_UNUSED)
     }
 }
 
+static void undoing_a_token_leaves_the_next_margin(void **state G_GNUC_UNUSED)
+{
+    g_auto(Proposals) all = propose_all("a.js", "function f() {\n  g = 3\n    h = 4\n}\n",
+                                        "function f() {\n  g = 1\n  h = 2\n}\n");
+
+    assert_non_null(find(&all, "function f() {\n  g = 1\n    h = 4\n}\n"));
+}
+
 static void an_oracle_is_neither_edited_nor_used(void **state G_GNUC_UNUSED)
 {
     g_auto(Proposals) all = propose_all("a.js",
@@ -513,6 +521,7 @@ int main(void)
         cmocka_unit_test(a_name_is_chosen_by_its_place),
         cmocka_unit_test(any_part_of_an_edit_can_be_undone),
         cmocka_unit_test(what_is_undone_has_its_old_spacing),
+        cmocka_unit_test(undoing_a_token_leaves_the_next_margin),
         cmocka_unit_test(an_oracle_is_neither_edited_nor_used),
         cmocka_unit_test(equivalent_patches_mean_the_same),
         cmocka_unit_test(every_candidate_parses),
