@@ -21,6 +21,8 @@ static void render_workspace(const json_t *workspace)
     else if (member_flag(workspace, "busy"))
         put(STYLE_FAINT, "  %s", member_text(workspace, "phase"));
     end_line();
+    if (*member_text(workspace, "problem"))
+        put_line(STYLE_WARNING, "    %s", member_text(workspace, "problem"));
 }
 
 static void render(const Invocation *invocation, const json_t *result)

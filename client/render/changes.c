@@ -117,6 +117,18 @@ static void put_conclusion(const json_t *result)
     put_line(STYLE_PLAIN, ".");
 }
 
+/* What is only printed or written is nothing that darn's tests assert. */
+static bool is_assertable(const json_t *change)
+{
+    static const char *const domains[] = {"return", "exception", "state"};
+
+    for (size_t i = 0; i < member_count(change, "domains"); i++)
+        for (size_t j = 0; j < COUNT(domains); j++)
+            if (strcmp(json_string_value(member_at(change, "domains", i)), domains[j]) == 0)
+                return true;
+    return false;
+}
+
 void render_comparison(const Invocation *invocation, const json_t *result)
 {
     const char *root = member_text(result, "root");
@@ -131,10 +143,10 @@ void render_comparison(const Invocation *invocation, const json_t *result)
         render_quiet(root, member_at(result, "accepted", i), true);
     new_paragraph();
     put_conclusion(result);
-    if (open) {
+    if (open)
         put_next(invocation, "accept", member_text(open, "id"), "say that it is intended");
+    if (is_assertable(open))
         put_next(invocation, "reject", member_text(open, "id"), "add a test against it");
-    }
 }
 
 /* The span that a save is in, or NULL. */

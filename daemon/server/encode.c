@@ -267,6 +267,8 @@ json_t *encode_workspace(const Workspace *workspace)
     json_object_set_new(json, "failed", json_integer(report->tests.failed));
     json_object_set_new(json, "fixes", json_integer(report->fixes->len));
     json_object_set_new(json, "changed", json_integer(count_changed(workspace, report)));
+    if (workspace->failure != NULL)
+        json_object_set_new(json, "problem", encode_text(workspace->failure->message));
     return json;
 }
 

@@ -187,7 +187,11 @@ describe('the daemon', () => {
     await project.darn('pause');
     assert.match((await user.darn('list')).stdout, /Zoë's app +paused/);
     assert.equal((await project.json('resume')).paused, false);
+    const connection = await user.connect();
+    await connection.call('subscribe', { dir: project.root });
     fs.rmSync(project.root, { recursive: true });
+    await connection.receive(({ params }) => /darn unwatch/.test(params?.problems[0]?.message));
+    assert.match((await user.darn('list')).stdout, /app\n +the folder .* is gone.*darn unwatch/);
     assert.equal((await user.darn('unwatch', '-C', project.root)).status, 0);
     assert.match((await user.darn('list')).stdout, /No folder is watched/);
   });

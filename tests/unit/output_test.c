@@ -1,5 +1,6 @@
 #include "unit.h"
 
+#include "client/render/changes.h"
 #include "client/render/diff.h"
 #include "client/render/place.h"
 #include "client/render/report.h"
@@ -120,6 +121,27 @@ static void a_report_without_a_fix_still_helps(void **state)
     assert_holds(printed, "\n../a.js:3:5: suspect: reached by 7 failing tests and 0 passing; edit");
     assert_holds(printed, "\nred: 7 failed, 1 passed\nNo fix among 1,200 candidates.\n    guard");
     assert_holds(printed, ": darn why -C 'it'\\''s'\n");
+
+    json_object_update_new(report, json_pack("{s:b, s:s}", "busy", true, "phase", "searching"));
+    begin(false);
+    render_report(&(Invocation){0}, report);
+    assert_holds(output(), "No fix among 1,200 candidates so far; still searching.");
+}
+
+static void a_change_is_only_to_be_rejected_if_a_test_can_show_it(void **state)
+{
+    static const char *const domains[] = {"output", "return"};
+
+    (void)state;
+    for (size_t i = 0; i < COUNT(domains); i++) {
+        json_auto_t *result = json_pack("{s:s, s:[{s:s, s:s, s:[s]}]}", "root", "/", "changes",
+                                        "id", "c1", "verdict", "changed", "domains", domains[i]);
+
+        begin(false);
+        render_comparison(&(Invocation){0}, result);
+        assert_holds(output(), "darn accept c1");
+        assert_int_equal(strstr(printed, "darn reject c1") != NULL, i == 1);
+    }
 }
 
 int main(void)
@@ -130,6 +152,7 @@ int main(void)
         cmocka_unit_test(a_diff_highlights_whole_changed_words),
         cmocka_unit_test(paths_start_from_the_user),
         cmocka_unit_test(a_report_without_a_fix_still_helps),
+        cmocka_unit_test(a_change_is_only_to_be_rejected_if_a_test_can_show_it),
     };
 
     return cmocka_run_group_tests(tests, set_up, NULL);
