@@ -76,6 +76,33 @@ test('JUnit 3, 4 and 5 run side by side, and no test takes the runner down', asy
         @Parameterized.Parameter public int n;
         @org.junit.Test public void odd() { org.junit.Assert.assertEquals(1, n % 2); }
       }`,
+      'checks/Alike.java': `import org.junit.runners.Parameterized;
+      @org.junit.runner.RunWith(Parameterized.class) public class Alike {
+        @Parameterized.Parameters(name = "row") public static Object[] rows() { return new Object[] {0, 1, 2, 3}; }
+        @Parameterized.Parameter public int n;
+        @org.junit.Test public void odd() {
+          org.junit.Assume.assumeTrue(n > 0);
+          org.junit.Assert.assertEquals(1, n % 2);
+        }
+      }`,
+      'checks/Sized.java': `public class Sized extends junit.framework.TestCase {
+        final int size;
+        public Sized(String name) { this(name, 1); }
+        Sized(String name, int size) { super(name); this.size = size; }
+        public void testSmall() { assertEquals(1, size); }
+        public class Part extends junit.framework.TestCase {
+          Part() { super("testPart"); }
+          public void testPart() { fail(); }
+        }
+      }`,
+      'checks/Gathering.java': `public class Gathering {
+        public static junit.framework.Test suite() {
+          junit.framework.TestSuite suite = new junit.framework.TestSuite();
+          suite.addTest(new Sized("testSmall", 2));
+          suite.addTest(new Sized("testSmall").new Part());
+          return suite;
+        }
+      }`,
       'checks/Five.java': `import org.junit.jupiter.api.*;
       import org.junit.jupiter.params.*;
       class Five {
@@ -113,6 +140,7 @@ test('JUnit 3, 4 and 5 run side by side, and no test takes the runner down', asy
   const failed = failures(report);
 
   assert.deepEqual(Object.keys(failed).sort(), [
+    'Alike.odd[2]',
     'Bridged.fails',
     'Five.odd[2]',
     'Four.exhausts',
@@ -121,13 +149,15 @@ test('JUnit 3, 4 and 5 run side by side, and no test takes the runner down', asy
     'Four.sleeps',
     'Groups.Inner.fails',
     'Rows.odd[1]',
+    'Sized.Part.testPart',
+    'Sized.testSmall',
     'loading checks/Decorated.java',
   ]);
   assert.match(failed['Four.exhausts'], /OutOfMemoryError/);
   assert.match(failed['Four.exits'], /System\.exit\(3\)/);
   assert.match(failed['Four.overflows'], /StackOverflowError/);
   assert.match(failed['Four.sleeps'], /timed out/);
-  assert.deepEqual([report.tests.passed, report.tests.skipped], [8, 2]);
+  assert.deepEqual([report.tests.passed, report.tests.skipped], [11, 3]);
   assert.deepEqual(report.problems ?? [], []);
 });
 

@@ -47,8 +47,9 @@ final class Stage {
         return suites.get(file);
     }
 
+    /** A nested class may be run by nothing but the suites that gather it. */
     private boolean runsItself(String className, String asker) {
-        String path = session.build().pathOf(className);
+        String path = className.indexOf('$') < 0 ? session.build().pathOf(className) : null;
         return path != null && !path.equals(asker) && session.isTestFile(path);
     }
 

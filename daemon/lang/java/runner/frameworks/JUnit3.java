@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import junit.extensions.TestDecorator;
 import junit.framework.AssertionFailedError;
 import junit.framework.Test;
@@ -69,6 +70,16 @@ public final class JUnit3 implements Framework {
             return suite;
         }
 
+        /** A case that takes more than its name to make may be set up otherwise here. */
+        private boolean runsElsewhere(Class<?> gathered) {
+            return (
+                runsItself.test(gathered.getName()) &&
+                Stream.of(gathered.getDeclaredConstructors())
+                    .map(constructor -> List.of(constructor.getParameterTypes()))
+                    .allMatch(types -> types.isEmpty() || types.equals(List.of(String.class)))
+            );
+        }
+
         private Map<String, Test> name(Test test, Map<String, Test> named) {
             if (test instanceof TestSuite suite) {
                 for (Object child : Collections.list(suite.tests())) {
@@ -76,7 +87,7 @@ public final class JUnit3 implements Framework {
                 }
             } else if (test instanceof TestDecorator decorator) {
                 name(decorator.getTest(), named);
-            } else if (test instanceof TestCase one && !runsItself.test(one.getClass().getName())) {
+            } else if (test instanceof TestCase one && !runsElsewhere(one.getClass())) {
                 String title = Framework.simpleName(one.getClass().getName()) + "." + one.getName();
                 String name = title;
                 for (int i = 2; named.putIfAbsent(name, test) != null; i++) {

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.Ignore;
 import org.junit.Test;
@@ -68,17 +69,20 @@ public final class JUnit4 implements Framework {
         }
         Runner runner = Request.aClass(type).getRunner();
         if (runner instanceof ErrorReportingRunner) {
-            Hearing hearing = new Hearing(Map.of(), null);
+            Hearing hearing = new Hearing(new HashMap<>(), null);
             hearing.hear(runner);
             throw hearing.thrown;
         }
         return new Methods(type, runner, runsItself);
     }
 
+    /** Rows of parameters that print alike have equal descriptions, and only their order differs. */
+    private record Key(Description description, int nth) {}
+
     private final class Methods implements Suite {
 
         private final Class<?> type;
-        private final Map<Description, String> names = new LinkedHashMap<>();
+        private final Map<Key, String> names = new LinkedHashMap<>();
 
         /** The last runner, and its tests. One of JUnit's own class can run again. */
         private Runner runner;
@@ -89,11 +93,14 @@ public final class JUnit4 implements Framework {
             name(whole.getDescription(), runsItself, new HashMap<>());
         }
 
-        /** Parameters are numbered, because their own text may differ from one run to the next. */
+        /**
+         * Parameters are numbered, because their own text may differ from one run to the next.
+         * `counts` is of titles and of descriptions.
+         */
         private void name(
             Description test,
             Predicate<String> runsItself,
-            Map<String, Integer> counts
+            Map<Object, Integer> counts
         ) {
             for (Description child : test.getChildren()) {
                 name(child, runsItself, counts);
@@ -113,8 +120,8 @@ public final class JUnit4 implements Framework {
                 "." +
                 (bracket < 0 ? method : method.substring(0, bracket));
             int count = counts.merge(title, 1, Integer::sum);
-            names.putIfAbsent(
-                test,
+            names.put(
+                new Key(test, counts.merge(test, 1, Integer::sum) - 1),
                 bracket >= 0
                     ? title + "[" + (count - 1) + "]"
                     : count > 1
@@ -130,24 +137,24 @@ public final class JUnit4 implements Framework {
 
         @Override
         public void run(Set<String> wanted, Listener listener) {
-            Map<Description, String> running = new LinkedHashMap<>();
             if (runner == null || wanted == null || !wanted.equals(chosen) || !isReusable(runner)) {
                 runner = Request.aClass(type).getRunner();
                 chosen = wanted;
                 if (!isReusable(runner)) {
                     rename(runner.getDescription());
                 }
-                if (!narrow(wanted)) {
+                if (!narrow(among(wanted).keySet())) {
                     runner = null;
                     return;
                 }
             }
-            names.forEach((test, name) -> {
-                if (wanted == null || wanted.contains(name)) {
-                    running.put(test, name);
-                }
-            });
-            new Hearing(running, listener).hear(runner);
+            new Hearing(among(wanted), listener).hear(runner);
+        }
+
+        private Map<Key, String> among(Set<String> wanted) {
+            Map<Key, String> found = new LinkedHashMap<>(names);
+            found.values().removeIf(name -> wanted != null && !wanted.contains(name));
+            return found;
         }
 
         private static boolean isReusable(Runner runner) {
@@ -165,13 +172,18 @@ public final class JUnit4 implements Framework {
             names.values().retainAll(Set.copyOf(known));
         }
 
-        private boolean narrow(Set<String> wanted) {
+        private boolean narrow(Set<Key> keys) {
+            Set<Description> wanted = keys
+                .stream()
+                .map(Key::description)
+                .collect(Collectors.toSet());
             Filter filter = new Filter() {
                 @Override
                 public boolean shouldRun(Description test) {
-                    return names.containsKey(test)
-                        ? wanted == null || wanted.contains(names.get(test))
-                        : test.getChildren().stream().anyMatch(this::shouldRun);
+                    return (
+                        wanted.contains(test) ||
+                        test.getChildren().stream().anyMatch(this::shouldRun)
+                    );
                 }
 
                 @Override
@@ -191,12 +203,13 @@ public final class JUnit4 implements Framework {
     private static final class Hearing extends RunListener {
 
         /** The tests that have yet to end. */
-        private final Map<Description, String> open;
+        private final Map<Key, String> open;
+        private final Map<Description, Integer> ended = new HashMap<>();
         private final Listener listener;
         private Throwable thrown;
         private Description current;
 
-        Hearing(Map<Description, String> open, Listener listener) {
+        Hearing(Map<Key, String> open, Listener listener) {
             this.open = open;
             this.listener = listener;
         }
@@ -207,13 +220,21 @@ public final class JUnit4 implements Framework {
             runner.run(notifier);
         }
 
+        /** The one that is running, or else the next to. */
+        private Key keyOf(Description test) {
+            return new Key(test, ended.getOrDefault(test, 0));
+        }
+
         @Override
         public void testStarted(Description test) {
-            if (open.containsKey(test)) {
+            current = test;
+            thrown = null;
+            if (open.containsKey(keyOf(test))) {
                 Test annotation = test.getAnnotation(Test.class);
-                current = test;
-                thrown = null;
-                listener.begin(open.get(test), annotation == null ? 0 : annotation.timeout());
+                listener.begin(
+                    open.get(keyOf(test)),
+                    annotation == null ? 0 : annotation.timeout()
+                );
             }
         }
 
@@ -237,23 +258,24 @@ public final class JUnit4 implements Framework {
 
         @Override
         public void testFinished(Description test) {
+            String name = open.remove(keyOf(test));
             current = null;
-            if (open.containsKey(test)) {
+            ended.merge(test, 1, Integer::sum);
+            if (name != null) {
                 String method = test.getMethodName();
-                String name = open.remove(test);
                 listener.end(name, thrown, name.endsWith(method) ? "" : method);
             }
         }
 
         /** A class whose set-up fails takes its tests with it. If none is left, it fails itself. */
         private void endAll(Description group, boolean skipped) {
-            List<Description> tests = new ArrayList<>();
-            collect(group, tests);
-            for (Description test : tests) {
+            List<String> tests = new ArrayList<>();
+            close(group, tests);
+            for (String name : tests) {
                 if (skipped) {
-                    listener.skip(open.remove(test));
+                    listener.skip(name);
                 } else {
-                    listener.end(open.remove(test), thrown, "");
+                    listener.end(name, thrown, "");
                 }
             }
             if (tests.isEmpty() && !skipped && !group.isTest()) {
@@ -261,12 +283,17 @@ public final class JUnit4 implements Framework {
             }
         }
 
-        private void collect(Description group, List<Description> tests) {
-            if (open.containsKey(group) && !tests.contains(group)) {
-                tests.add(group);
+        private void close(Description group, List<String> tests) {
+            String name = open.remove(keyOf(group));
+            if (name != null) {
+                tests.add(name);
+            }
+            // The test that is running has yet to hear of its own end.
+            if (!group.equals(current)) {
+                ended.merge(group, 1, Integer::sum);
             }
             for (Description child : group.getChildren()) {
-                collect(child, tests);
+                close(child, tests);
             }
         }
     }
