@@ -4,17 +4,23 @@
 
 #include "model/each.h"
 
-gboolean grounds_loads(const TestFile *file, const Unit *unit)
+gboolean grounds_enters(Hits *hits, const Unit *unit)
 {
     if (unit == NULL || unit->bases == NULL)
         return FALSE;
-    for (guint i = 0; i < unit->source->regions->len; i++) {
-        if (hits_has(file->loaded, unit->bases[i]))
+    for (guint i = 0; i < unit->source->regions->len; i++)
+        if (hits_has(hits, unit->bases[i]))
             return TRUE;
-        EACH (const Test, test, file->tests)
-            if (hits_has(test->hits, unit->bases[i]))
-                return TRUE;
-    }
+    return FALSE;
+}
+
+gboolean grounds_loads(const TestFile *file, const Unit *unit)
+{
+    if (grounds_enters(file->loaded, unit))
+        return TRUE;
+    EACH (const Test, test, file->tests)
+        if (grounds_enters(test->hits, unit))
+            return TRUE;
     return FALSE;
 }
 

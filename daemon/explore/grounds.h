@@ -20,5 +20,8 @@ int grounds_project(const Grounds *grounds, const char *path);
 /* Whether a test file, or any of its tests, loads a unit of the codebase. */
 gboolean grounds_loads(const TestFile *file, const Unit *unit);
 
+/* The same for any one run. */
+gboolean grounds_enters(Hits *hits, const Unit *unit);
+
 /* Whether a project has code in a language for which inputs can be generated. */
 gboolean grounds_can_explore(const Grounds *grounds, guint project);

@@ -43,12 +43,16 @@ static json_t *request_for(const Grounds *grounds, Edition *tapped, const TestFi
 {
     json_t *support = json_array();
     json_t *modules = json_array();
+    g_autoptr(GBytes) reached = NULL;
 
+    hits_add(&reached, file->loaded);
+    EACH (const Test, test, file->tests)
+        hits_add(&reached, test->hits);
     EACH (const TestFile, other, grounds->ledger->files)
         if (other->support && other->project == file->project && other != file)
             json_array_append_new(support, runner_string(other->path));
     EACH (const Unit, unit, edition_units(tapped))
-        if (grounds_loads(file, unit))
+        if (grounds_enters(reached, unit))
             json_array_append_new(modules, runner_string(unit->source->path));
     return json_pack("{ss so so so so}", "op", "record", "file", runner_string(file->path), "tests",
                      pick_tests(file), "support", support, "modules", modules);
