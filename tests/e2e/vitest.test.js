@@ -146,6 +146,15 @@ test('new', () => {
       await assertRepairs(workspace(t, files, 'vitest run --update'), ['stored', 'inline']);
     });
 
+    test('an empty suite fails its file, unless it is skipped', further, async (t) => {
+      const project = workspace(t, {
+        'src/age.ts': RIGHT,
+        'test/a.test.ts': `${AGES}import { describe } from 'vitest';\ndescribe('bare', () => {});\n`,
+        'test/b.test.ts': `${AGES}import { describe } from 'vitest';\ndescribe.skip('bare', () => {});\n`,
+      });
+      assert.deepEqual(names(await project.json('repair', '--first')), ['loading test/a.test.ts']);
+    });
+
     test('in-source tests', further, async (t) => {
       const project = workspace(t, {
         'vitest.config.js': config({ includeSource: ['src/*.ts'] }),

@@ -33,6 +33,15 @@ function signal() {
   return { give, given };
 }
 
+/**
+ * @param {any} task As declared.
+ * @returns {string[]} The names of the suites that are to run, and hold nothing.
+ */
+function emptySuites({ type, mode, name, tasks }) {
+  if (type !== 'suite' || mode === 'skip' || mode === 'todo') return [];
+  return tasks.length === 0 ? [name] : tasks.flatMap(emptySuites);
+}
+
 /** @implements {Suite} */
 class VitestSuite {
   /**
@@ -50,6 +59,8 @@ class VitestSuite {
     this.support = [];
     /** @type {Map<string, Entry>} */
     this.entries = new Map();
+    /** @type {string[]} */
+    this.emptySuites = [];
 
     /** Given when Vitest waits for the next run, or has ended. */
     this.idle = signal();
@@ -111,6 +122,15 @@ class VitestSuite {
       if (context.signal) context.signal.addEventListener = () => {};
       return original();
     });
+    around('onCollectStart', (original, { tasks }) => {
+      // Those marks will make an empty suite look as if it had been declared as skipped.
+      const push = (/** @type {any} */ task) => {
+        this.emptySuites.push(...emptySuites(task));
+        return Array.prototype.push.call(tasks, task);
+      };
+      Object.defineProperty(tasks, 'push', { value: push, configurable: true });
+      return original();
+    });
     around('onBeforeRunFiles', async (original, files) => {
       await original();
       this.collected(files);
@@ -167,9 +187,13 @@ class VitestSuite {
   /** @param {any[]} files */
   collected(files) {
     const [file] = (this.files = files);
-    const empty = file.tasks.length === 0 && !this.runner.config.passWithNoTests;
-    const error =
-      file.result?.errors?.[0] ?? (empty ? new Error('No test suite found in file') : undefined);
+    Reflect.deleteProperty(file.tasks, 'push');
+    const [lack] =
+      file.tasks.length === 0
+        ? ['No test suite found in file']
+        : this.emptySuites.map((name) => `No test found in suite ${name}`);
+    const empty = lack !== undefined && !this.runner.config.passWithNoTests;
+    const error = file.result?.errors?.[0] ?? (empty ? new Error(lack) : undefined);
     if (error === undefined) this.index(file, [], namer());
     else this.errors.set(this.path, error);
     this.names.set(this.path, [...this.entries.keys()]);
