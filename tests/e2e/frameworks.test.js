@@ -4,9 +4,10 @@
 const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const { test } = require('node:test');
-const { parseTap } = require('../../daemon/lang/js/runner/tap.js');
+const { parseTap, whyUnfinished } = require('../../daemon/lang/js/runner/tap.js');
 const { generator } = require('./edits.js');
 const { User } = require('./harness.js');
+const { settled } = require('./projects.js');
 
 const ADULT = 'function isAdult(age) {\n  return age > 18;\n}\n';
 const COMMONJS = `${ADULT}module.exports = { isAdult };\n`;
@@ -156,6 +157,38 @@ test('ages', async (t) => {
     await assertRepairs(project, 'age.js', ['ages › grown']);
   });
 
+  test(`${framework}: what fails after a file's tests have ended fails the file`, async (t) => {
+    const cases = {
+      timer: "test('a', async () => void setTimeout(() => equal(1, 2), 20));",
+      declared:
+        "test('a', async () => void setTimeout(() => test('b', async () => equal(1, 2)), 20));",
+      ...(framework === 'tape' && {
+        overplan: "test('a', (t) => (t.plan(1), t.pass(), void setTimeout(t.fail, 10)));",
+      }),
+      ...(framework !== 'tape' && {
+        subtest: "test('a', (t) => void setTimeout(() => t.test('b'), 10));",
+        listener: "test('a');\nprocess.on('exit', () => process.exit(1));",
+        code: "test('a', () => void (process.exitCode = 1));",
+      }),
+    };
+    const open = `test('a', async () => {
+  require('node:net').createServer().listen(0, '127.0.0.1');
+  setInterval(() => {}, 5);
+  setTimeout(() => equal(1, 2), 60_000);
+  setTimeout(() => process.exit(0), 10);
+});`;
+    const project = subtests(t, open);
+    const head = project.read('test.js').replace(open, '');
+    project.save('darn.conf', '[search]\nbackground = false\n');
+    await project.json('watch');
+    await settled(project, 'green');
+    for (const body of Object.values(cases)) {
+      project.save('test.js', head + body);
+      const { failures } = await settled(project, 'red', ['loading test.js']);
+      assert.match(failures[0].message, /^after its tests had ended: /);
+    }
+  });
+
   test(`${framework}: the tests go on after a subtest kills its process`, async (t) => {
     const project = subtests(
       t,
@@ -261,6 +294,13 @@ for (const [i, [age, adult]] of cases.entries()) {
   });
   const { tests } = await assertRepairs(project, 'age.js', ['age 18']);
   assert.equal(tests.passed, 5);
+});
+
+test('TAP that bails out or falls short of its plan is unfinished', () => {
+  assert.equal(whyUnfinished('ok 1\nBail out! no database\n'), 'Bail out! no database');
+  assert.equal(whyUnfinished('1..3\nok 1\n'), 'planned 3 tests, but ran 1');
+  for (const output of ['1..2\nok 1\n...ok 2\n', 'ok 9\n1..9\n', '1..0 # SKIP\n', 'done\n'])
+    assert.equal(whyUnfinished(output), undefined);
 });
 
 test('any mix of the parts of TAP is read, and no failing point is lost', () => {

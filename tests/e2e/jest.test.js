@@ -225,6 +225,18 @@ test('greets adults later', () => {
   await assertRepairs(project, ['greets adults later']);
 });
 
+test('an expectation that nothing awaits fails its file, and leads to a fix', async (t) => {
+  const project = workspace(t, {
+    'src/age.js': 'exports.isAdult = async (age) => {\n  return age > 18;\n};\n',
+    'test/age.test.js': `${IMPORT}test('minor', () => expect(isAdult(17.5)).resolves.toBe(false));
+test('of age', () => void expect(isAdult(18)).resolves.toBe(true));
+test('senior', () => expect(isAdult(70)).resolves.toBe(true));
+`,
+  });
+  const report = await assertRepairs(project, ['loading test/age.test.js']);
+  assert.equal(report.failures[0].line, 3);
+});
+
 test('.only hides no test', async (t) => {
   const only = "test.only('eighteen', () => expect(isAdult(18)).toBe(true));\n";
   const files = { 'src/age.js': COMMONJS, 'test/age.test.js': IMPORT + only + TABLE };

@@ -130,13 +130,37 @@ test('each test ends as it does in Mocha, whatever .only says', async (t) => {
       describe('skipped', () => {
         before(function () { this.skip(); });
         it('1', fail);
+      });
+      describe('grown', function () {
+        before(() => this.addTest(new (require('mocha').Test)('added', fail)));
+        it('1', () => {});
       });`,
   });
   const { tests } = await settled(project, 'red', [
     ...['twin (2)', 'rejects', 'throws later', 'throws null', 'before 1', 'before 2'],
     ...['beforeEach 1', 'beforeEach 2', 'afterEach 1', 'afterEach 2', 'after 2'],
+    'grown added',
   ]);
-  assert.deepEqual([tests.passed, tests.skipped, tests.flaky], [6, 3, 0]);
+  assert.deepEqual([tests.passed, tests.skipped, tests.flaky], [7, 3, 0]);
+});
+
+test('a check on exit is judged by all the tests, whichever are due', async (t) => {
+  const project = await watched(t, {
+    'package.json': manifest('mocha --forbid-pending'),
+    'count.js': 'exports.one = () => {\n  return 1;\n};\n',
+    'test/sum.js': `${ASSERT}const { one } = require('../count');
+      let sum = 0;
+      it('first', () => void (sum += 1));
+      it('second', () => void (sum += one()));
+      process.on('exit', () => assert.equal(sum, 2));`,
+  });
+  await settled(project, 'green');
+  project.edit('count.js', 'return 1', 'return 2 - 1');
+  await settled(project, 'green');
+  project.edit('count.js', '2 - 1', '2 + 1');
+  await settled(project, 'red', ['loading test/sum.js']);
+  project.save('test/sum.js', "it('to come');\n");
+  await settled(project, 'red', ['to come']);
 });
 
 test('a test or a hook may raise its own time limit', async (t) => {

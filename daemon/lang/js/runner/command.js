@@ -9,7 +9,7 @@ const { Refusal, queue } = require('./channel.js');
 const { absolute, relative, seen, takeSpooled } = require('./effects.js');
 const { adviceOnCommand } = require('./failure.js');
 const runtime = require('./runtime.js');
-const { parseTap } = require('./tap.js');
+const { parseTap, whyUnfinished } = require('./tap.js');
 
 /**
  * @typedef {import('./types.js').Suite} Suite
@@ -71,11 +71,10 @@ function interpret(exit) {
   }
   const explained =
     /^1\.\.\d/m.test(exit.output) && [...outcomes.values()].some(({ error }) => error);
+  const cut = whyUnfinished(exit.output);
+  const error = exit.status === 0 ? cut && errorFrom(cut) : errorOfExit(exit);
   /** @type {Outcome} */
-  const whole =
-    exit.status === 0 || explained
-      ? { status: 'passed' }
-      : { status: 'failed', error: errorOfExit(exit) };
+  const whole = error && !explained ? { status: 'failed', error } : { status: 'passed' };
   outcomes.set(WHOLE, whole);
   return { outcomes, unreached: whole.error ? whole : { status: 'skipped' } };
 }
@@ -190,8 +189,6 @@ class CommandSuite {
     this.aborted = true;
     this.kill();
   }
-
-  async close() {}
 }
 
 /**

@@ -23,13 +23,26 @@ const seen = {
   denied: [],
   /** Whether another process or thread was started. */
   spawned: false,
+  /** Each test file's first failure that no test could answer for. @type {Map<string, unknown>} */
+  strays: new Map(),
   /** What such a process is to put in force. */
   variant: /** @type {object} */ ({ sites: [] }),
 };
 
 /** @type {Set<net.Server>} */
 const servers = new Set();
+/** The workspace's own listeners for `exit`. @type {((code: number) => void)[]} */
+const exitListeners = [];
 let spool = '';
+
+/** What `process.exit` throws. */
+class Exit extends Error {
+  /** @param {unknown} code */
+  constructor(code) {
+    super(`process.exit(${code ?? ''}) was called`);
+    this.clean = !Number(code ?? process.exitCode);
+  }
+}
 
 /**
  * @param {string} file
@@ -73,7 +86,7 @@ function noteRead(file) {
   return inside;
 }
 
-/** Whether the nearest caller that is neither the runner nor `promisify` is the workspace's code. */
+/** Whether the nearest caller that is not the runner, `promisify` or `on` is the workspace's code. */
 function calledByWorkspace() {
   const { prepareStackTrace, stackTraceLimit } = Error;
   Object.assign(Error, {
@@ -84,7 +97,7 @@ function calledByWorkspace() {
   Object.assign(Error, { prepareStackTrace, stackTraceLimit });
   const caller = sites
     .map((site) => site.getFileName() ?? __filename)
-    .find((name) => name !== __filename && name !== 'node:internal/util');
+    .find((name) => ![__filename, 'node:internal/util', 'node:events'].includes(name));
   const file = caller?.startsWith('file:') ? fileURLToPath(caller) : caller;
   return !/(^|\/)node_modules\//.test(relative(file ?? '') ?? 'node_modules/');
 }
@@ -117,6 +130,21 @@ function noteDenied(error, depth = 0) {
   }
   const inner = Array.isArray(error.errors) ? error.errors : [];
   for (const cause of [error.cause, ...inner]) noteDenied(cause, depth + 1);
+}
+
+/**
+ * @param {string} file
+ * @param {unknown} error
+ */
+function noteStray(file, error) {
+  if (!seen.strays.has(file)) seen.strays.set(file, error);
+}
+
+/** Removes the workspace's listeners for `exit`. A package's stay, as it is loaded only once. */
+function takeExitListeners() {
+  const taken = exitListeners.splice(0).filter((one) => process.listeners('exit').includes(one));
+  for (const listener of taken) process.off('exit', listener);
+  return taken;
 }
 
 function noteSpawn() {
@@ -204,22 +232,28 @@ function watch() {
   });
   syncBuiltinESMExports();
 
+  process.on('newListener', (event, listener) => {
+    if (event === 'exit' && calledByWorkspace()) exitListeners.push(listener);
+  });
   process.exit = (code) => {
-    throw new Error(`process.exit(${code ?? ''}) was called`);
+    throw new Exit(code);
   };
 }
 
 module.exports = {
+  Exit,
   absolute,
   closeServers,
   collectChildHits,
   isSource,
   noteDenied,
   noteRead,
+  noteStray,
   reallyExit,
   relative,
   root,
   seen,
+  takeExitListeners,
   takeSpooled,
   watch,
   watchReads,

@@ -2,10 +2,10 @@
 'use strict';
 
 const { inspect } = require('node:util');
-const { nextTurn } = require('./idle.js');
+const { noteStray } = require('./effects.js');
+const { awaitsFiles, nextTurn, waitWhile } = require('./idle.js');
 const { Circus } = require('./jest-circus.js');
 const { namer } = require('./names.js');
-const { now } = require('./session.js');
 
 const SETTLE_MS = 20;
 const RETRY_TIMES = Symbol.for('RETRY_TIMES');
@@ -255,7 +255,20 @@ class JestSuite {
       await circus.run((event) => relay.handle(event));
       relay.close();
     }
-    await settle();
+    await this.settle();
+  }
+
+  /**
+   * Tests leave rejected promises and unfinished reads. They would be laid to the next run, so they
+   * get a moment to come out. Such a rejection crashes Jest, which has stopped listening by then.
+   */
+  async settle() {
+    const onRejection = (/** @type {unknown} */ error) =>
+      noteStray(this.file, new Failure(error, this.circuses[0].project.transforms));
+    process.on('unhandledRejection', onRejection);
+    await nextTurn();
+    process.off('unhandledRejection', onRejection);
+    await waitWhile(awaitsFiles, SETTLE_MS);
   }
 
   /** @param {string} file */
@@ -274,18 +287,6 @@ class JestSuite {
     for (const circus of this.circuses.reverse()) await circus.close();
     await this.onClose();
   }
-}
-
-/**
- * A test that fails early leaves rejected promises and unfinished reads. They would be laid to the
- * next run, so they get a moment to come out.
- */
-async function settle() {
-  const until = now() + SETTLE_MS;
-  /** @type {() => string[]} */
-  const resources = Reflect.get(process, 'getActiveResourcesInfo');
-  do await nextTurn();
-  while (resources().some((kind) => /^(FS|Close)Req/.test(kind)) && now() < until);
 }
 
 /**

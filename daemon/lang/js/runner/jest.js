@@ -93,7 +93,8 @@ class GlobalHooks {
 
   async start() {
     await this.run('globalSetup');
-    if (this.perLoad) await this.run('globalTeardown');
+    // No test has run yet. If it fails after them too, it fails their file.
+    if (this.perLoad) await this.run('globalTeardown').catch(() => {});
   }
 
   /** @returns {Promise<() => Promise<void>>} What to call when the loaded file is closed. */

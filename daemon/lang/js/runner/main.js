@@ -10,7 +10,7 @@ const { reuseFunctions } = require('./commonjs.js');
 const effects = require('./effects.js');
 const failure = require('./failure.js');
 const { hookFastCheck } = require('./fast-check.js');
-const { stayAlive } = require('./idle.js');
+const { countTimers, stayAlive } = require('./idle.js');
 const modules = require('./modules.js');
 const { observe } = require('./observe.js');
 const properties = require('./properties.js');
@@ -94,10 +94,7 @@ async function main() {
   process.on('uncaughtException', () => {});
   // Without this, Node would exit when a test waits for something that never comes.
   stayAlive();
-  // Node's own types lack this method until version 20.
-  const resources = () => /** @type {string[]} */ (Object(process).getActiveResourcesInfo());
-  const timers = () => resources().filter((kind) => kind === 'Timeout').length;
-  const idle = timers();
+  const idle = countTimers();
 
   for (let request; (request = receive()) !== undefined;) {
     await answer(async () => {
@@ -108,7 +105,8 @@ async function main() {
       if (request.op === 'discover') expandArguments(start);
       await session.adapter.refresh?.();
       const result = await OPERATIONS[request.op](session, request).finally(() => session.close());
-      const spent = timers() > idle || modules.areStuck() || process.memoryUsage.rss() > MOST_HEAP;
+      const spent =
+        countTimers() > idle || modules.areStuck() || process.memoryUsage.rss() > MOST_HEAP;
       return { spent, ...result };
     });
   }

@@ -67,6 +67,8 @@ class MochaSuite {
     this.Runner = Mocha.Runner;
     this.mocha = mocha;
     this.errors = errors;
+    // Mocha sets the exit code itself, and some versions let a rejection by.
+    this.ending = { work: !mocha.options.exit, listeners: true };
     /** @type {object | undefined} */
     this.context = undefined;
     /** @type {any} */
@@ -75,6 +77,8 @@ class MochaSuite {
     this.entries = new Map(files.map((file) => [file, new Map()]));
     /** Whether each suite was declared as skipped. @type {Map<any, boolean>} */
     this.skipped = new Map();
+    /** The tests that loading declared. */
+    this.declared = new Set();
 
     this.index(mocha.suite, [], new Map(files.map((file) => [file, namer()])));
     this.names = new Map([...this.entries].map(([file, tests]) => [file, [...tests.keys()]]));
@@ -96,6 +100,7 @@ class MochaSuite {
     // The daemon chooses the tests, whatever `.only` and --bail say.
     Object.assign(suite, { _onlyTests: [], _onlySuites: [], _bail: false });
     for (const test of suite.tests) {
+      this.declared.add(test);
       const title = test.fullTitle();
       const file = test.file ?? groups.findLast((group) => group.file)?.file;
       const name = namers.get(file)?.(title);
@@ -125,25 +130,50 @@ class MochaSuite {
     }
   }
 
+  /**
+   * @param {string} fallback The file for a test that leads to no other.
+   * @returns {(test: any) => Entry | undefined} Gives a test that a hook has added its entry, once.
+   */
+  adopter(fallback) {
+    const adopted = new Map();
+    return (test) => {
+      if (this.declared.has(test) || adopted.has(test) || test.currentRetry() > 0) return undefined;
+      const groups = [test.parent];
+      while (groups[0].parent) groups.unshift(groups[0].parent);
+      // Mocha gives it the last file that was loaded, which differs from run to run.
+      const home = groups.findLast((group) => this.skipped.has(group));
+      const file =
+        [home, ...home._beforeAll].find((part) => this.entries.has(part.file))?.file ?? fallback;
+      const taken = [...adopted.values(), ...(this.entries.get(file)?.values() ?? [])];
+      const nameFor = namer();
+      for (const other of taken) if (other.file === file) nameFor(other.test.fullTitle());
+      adopted.set(test, { test, file, name: nameFor(test.fullTitle()), groups, pending: false });
+      return adopted.get(test);
+    };
+  }
+
   /** @type {Suite['run']} */
   async run(selection, listener) {
     const entries = [...selection].flatMap(([file, names]) => {
       const tests = this.entries.get(file) ?? new Map();
+      // A test that a hook adds exists only while its file runs.
+      if (listener.only !== undefined && !tests.has(listener.only)) return [...tests.values()];
       return names?.flatMap((name) => tests.get(name) ?? []) ?? [...tests.values()];
     });
     if (entries.length === 0) return;
     this.prune(entries);
 
-    const { asyncOnly, checkLeaks, global } = this.mocha.options;
+    const { asyncOnly, checkLeaks, forbidPending, global, grep, invert } = this.mocha.options;
     const runner = new this.Runner(this.mocha.suite, { cleanReferencesAfterRun: false });
-    Object.assign(runner, { asyncOnly, checkLeaks, fullStackTrace: true });
+    Object.assign(runner, { asyncOnly, checkLeaks, forbidPending, fullStackTrace: true });
+    if (grep) runner.grep(grep, invert);
     if (global) runner.globals(global);
     // Mocha throws again what comes as a run ends, and from this handler that would end the process.
     const { uncaught } = runner;
     runner.uncaught = (/** @type {unknown} */ error) =>
       runner.state === 'stopped' || uncaught(error);
     this.runner = runner;
-    relay(runner, entries, listener);
+    relay(runner, entries, listener, this.adopter(entries[0].file));
     await new Promise((resolve) => runner.run(resolve));
     runner.dispose();
   }
@@ -153,7 +183,7 @@ class MochaSuite {
     if (running?.state === undefined) running?.callback?.(new Error('took too long'));
   }
 
-  async close() {
+  async finish() {
     await this.mocha.runGlobalTeardown?.(this.context);
   }
 }
@@ -164,8 +194,9 @@ class MochaSuite {
  * @param {any} runner
  * @param {Entry[]} entries
  * @param {import('./types.js').Listener} listener
+ * @param {(test: any) => Entry | undefined} adopt
  */
-function relay(runner, entries, listener) {
+function relay(runner, entries, listener, adopt) {
   const waiting = new Map(entries.map((entry) => [entry.test, entry]));
   /** @type {{entry: Entry, outcome: import('./types.js').Outcome} | undefined} */
   let current;
@@ -180,7 +211,7 @@ function relay(runner, entries, listener) {
 
   /** @param {any} test */
   function start(test) {
-    const entry = waiting.get(test);
+    const entry = waiting.get(test) ?? adopt(test);
     // A retry is a clone, and carries on its original's turn.
     if (entry === undefined) return undefined;
     finish();
@@ -210,6 +241,8 @@ function relay(runner, entries, listener) {
   });
   runner.on('fail', (/** @type {any} */ failed, /** @type {unknown} */ error) => {
     if (failed.type === 'hook') obstacle = error;
+    // With --forbid-pending, a test fails without starting.
+    if (failed.type === 'test') start(failed);
     if (failed.parent?._beforeAll.includes(failed)) listener.prepared(failed.parent);
     else if (current && current.outcome.status !== 'failed')
       current.outcome = { status: 'failed', error };

@@ -11,6 +11,8 @@ const { Declared, HOOKS } = require('./node-tree.js');
 const declaring = new AsyncLocalStorage();
 /** The file that is loading. @type {Declared | undefined} */
 let loading;
+/** The last to load, which takes the tests declared between others. @type {Declared | undefined} */
+let loaded;
 /** Mocks made while it loaded. @type {any[]} */
 let lasting = [];
 
@@ -21,7 +23,8 @@ let lasting = [];
 const declarer =
   (isSuite, preset) =>
   (/** @type {unknown[]} */ ...args) => {
-    const suite = declaring.getStore() ?? loading;
+    const testing = Execution.innermost?.over === false;
+    const suite = declaring.getStore() ?? loading ?? (testing ? undefined : loaded);
     const parent = suite ?? Execution.innermost?.declared;
     if (parent === undefined) return Promise.resolve();
 
@@ -94,7 +97,7 @@ async function allDeclared(declared) {
  */
 async function collect(file, options, load) {
   const root = new Declared(undefined, true, file, options, undefined);
-  loading = root;
+  loading = loaded = root;
   lasting = [];
   try {
     await load(root);
@@ -108,4 +111,4 @@ async function collect(file, options, load) {
   return root;
 }
 
-module.exports = { api, collect, forgetCalls };
+module.exports = { allDeclared, api, collect, forgetCalls };

@@ -2,6 +2,7 @@
 'use strict';
 
 const { mock } = require('node:test');
+const { noteStray } = require('./effects.js');
 const { assertions } = require('./node-assert.js');
 const { HOOKS } = require('./node-tree.js');
 
@@ -81,6 +82,9 @@ class Context {
 
   /** @param {unknown[]} args */
   test(...args) {
+    if (this.#turn.over) {
+      noteStray(this.filePath, new Error('test could not be started because its parent finished'));
+    }
     this.#turn.count();
     return this.#turn.adopt(this.#turn.declared.declare(false, args));
   }

@@ -9,10 +9,10 @@ const Module = require('node:module');
 const path = require('node:path');
 const { pathToFileURL } = require('node:url');
 const modules = require('./modules.js');
-const { api, collect, forgetCalls } = require('./node-api.js');
+const { allDeclared, api, collect, forgetCalls } = require('./node-api.js');
 const { Execution } = require('./node-run.js');
 const { Tracker, stepNamer } = require('./subtests.js');
-const { evaluate, loadTestFile, namesOf } = require('./test-files.js');
+const { evaluate, loadTestFile, nameLatecomers, namesOf } = require('./test-files.js');
 
 /**
  * @typedef {import('./types.js').Suite} Suite
@@ -77,9 +77,15 @@ function standInForNodeTest() {
 
 /** @implements {Suite} */
 class NodeSuite {
-  /** @param {(test: Declared) => boolean} wanted */
-  constructor(wanted) {
+  /**
+   * @param {(test: Declared) => boolean} wanted
+   * @param {boolean} waits Whether the process outlives its tests.
+   */
+  constructor(wanted, waits) {
     this.wanted = wanted;
+    this.ending = { work: waits, rejections: true, listeners: true, code: true };
+    /** @type {Set<Declared>} */
+    this.roots = new Set();
     /** @type {Map<string, Map<string, Declared>>} */
     this.tests = new Map();
     /** @type {Suite['names']} */
@@ -102,7 +108,18 @@ class NodeSuite {
       .tests()
       .map((test) => /** @type {const} */ ([nameFor(test.title(' ')), test]));
     this.tests.set(root.file, new Map(tests.filter(([, test]) => this.wanted(test))));
-    this.names = namesOf(this.tests);
+    this.roots.add(root);
+  }
+
+  async latecomers() {
+    for (const root of this.roots) {
+      // Its hooks have run, and may have closed what these tests need.
+      if (root.hooks.after.length > 0) continue;
+      root.hooks.before = [];
+      await allDeclared(root);
+      this.add(root);
+    }
+    return nameLatecomers(this);
   }
 
   /** @type {Suite['run']} */
@@ -166,7 +183,7 @@ function create(start) {
     async load(files) {
       if (!fresh) modules.forget();
       fresh = false;
-      const suite = new NodeSuite(wanted);
+      const suite = new NodeSuite(wanted, values('--test-force-exit').length === 0);
       for (const file of files) {
         await collect(file, { timeout }, async (root) => {
           for (const name of values('--require', '--import'))
@@ -177,6 +194,7 @@ function create(start) {
           (error) => suite.errors.set(file, error),
         );
       }
+      suite.names = namesOf(suite.tests);
       return suite;
     },
   };

@@ -31,7 +31,6 @@ function create() {
         support: [],
         async run() {},
         abort() {},
-        async close() {},
       };
     },
   };

@@ -44,6 +44,10 @@ class Recorder {
     this.setUp = new Map();
     /** @type {import('./types.js').Trial[]} */
     this.failed = [];
+    /** Whether any test failed, for each loaded file with an outcome. @type {Map<string, boolean>} */
+    this.files = new Map();
+    /** All that their tests reached. @type {Int32Array} */
+    this.reached = new Int32Array();
     /** What the last test that started and failed had reached. @type {Int32Array} */
     this.obstacle = new Int32Array();
   }
@@ -88,6 +92,8 @@ class Recorder {
     if (status === 'failed' && this.started === 0) runtime.addHits(this.obstacle);
     const reached = runtime.takeHits();
     if (status === 'failed' && this.started !== 0) this.obstacle = reached;
+    for (const part of [reached, this.reached]) runtime.addHits(part);
+    this.reached = runtime.takeHits();
     const hits = runtime.encodeHits(reached);
     const report = { event: 'test', file, test, status, ms, fuel, hits, opaque: seen.spawned };
     const { ran, counterexamples } = properties.shown;
@@ -110,9 +116,32 @@ class Recorder {
     }
     if (!looped) this.mostFuel = Math.max(this.mostFuel, fuel);
     if (looped || status === 'failed') this.onFailure();
+    this.files.set(path, this.files.get(path) || looped || status === 'failed');
     seen.denied = [];
     this.started = 0;
     runtime.refuel(this.fuel);
+  }
+
+  /**
+   * Fails a file as a whole. Any of the tests may have led to it.
+   * @param {string} file
+   * @param {any} cause
+   */
+  stray(file, cause) {
+    const message = `after its tests had ended: ${failure.message(cause)}`;
+    const { stack, expected, actual } = cause ?? {};
+    runtime.addHits(this.reached);
+    this.end(
+      file,
+      '',
+      { status: 'failed', error: { message, stack, expected, actual, cause } },
+      [],
+    );
+  }
+
+  forgetFiles() {
+    this.files.clear();
+    this.reached = new Int32Array();
   }
 
   sharedHits() {
@@ -137,6 +166,36 @@ async function repeat(session, trial) {
 }
 
 /**
+ * Ends the suite, and fails the files for what went wrong outside their tests. One that has failed
+ * already is left alone: that may be the cause, and it runs whole once that is mended.
+ * @param {import('./session.js').Session} session
+ * @param {Recorder} recorder
+ * @param {string[]} loaded
+ * @param {boolean} whole Whether each of their tests has run, and only once.
+ */
+async function conclude(session, recorder, loaded, whole) {
+  const passed = [...recorder.files].filter(([, failed]) => !failed).map(([file]) => file);
+  if (passed.length === 0) return;
+  let ending = await session.end();
+  const strays = new Map(seen.strays);
+  // A last check may count on tests that were left out.
+  if (ending && !ending.pending && !whole) {
+    await session.load(loaded);
+    ending = await session.runToEnd(loaded, (file) =>
+      send({ event: 'loading', file: relative(file) }),
+    );
+  }
+  if (ending) {
+    const placed = failure.frames(ending.error).map(({ file }) => absolute(file));
+    const culprit = placed.find((file) => loaded.includes(file));
+    const unplaced = passed.length === recorder.files.size ? passed : [];
+    for (const file of culprit ? [culprit] : unplaced) strays.set(file, ending.error);
+  }
+  recorder.keepShared();
+  for (const [file, error] of strays) if (!recorder.files.get(file)) recorder.stray(file, error);
+}
+
+/**
  * @param {import('./session.js').Session} session
  * @param {Request} request
  */
@@ -153,6 +212,7 @@ async function run(session, request) {
     if (bailed) break;
     const selection = new Map(together.map(({ file, tests }) => [absolute(file), tests]));
     runtime.takeHits();
+    recorder.forgetFiles();
     const suite = await session.load([...selection.keys()]);
     const loadLooped = runtime.ranDry();
 
@@ -169,15 +229,21 @@ async function run(session, request) {
     properties.forgetShown();
     properties.aim(together[0]?.file);
     if (!bailed) await suite.run(selection, recorder);
-    queue({
-      event: 'loaded',
-      files: together.map(({ file }) => file),
-      hits: recorder.sharedHits(),
-      support: suite.support.map(relative),
-    });
+    const tellShared = () =>
+      queue({
+        event: 'loaded',
+        files: together.map(({ file }) => file),
+        hits: recorder.sharedHits(),
+        support: suite.support.map(relative),
+      });
+    tellShared();
+    const whole = recorder.failed.length === 0 && together.every(({ tests }) => !tests);
     for (const trial of recorder.failed.splice(0)) {
       if (trial.test !== '' && repeats-- > 0) await repeat(session, trial);
     }
+    runtime.takeHits();
+    if (!bailed) await conclude(session, recorder, [...selection.keys()], whole);
+    tellShared();
   }
 
   modules.noteLoaded();

@@ -37,6 +37,8 @@ class Screening {
     this.runsAtLoad = 0;
     /** The files that are loaded with no variant in force. */
     this.loaded = '';
+    /** Whether the original loads, so that a file's own failure must come after its tests. */
+    this.loads = false;
     /** @type {Set<number>} */
     this.out = new Set();
     /** Those that have failed a trial that the original fails too. @type {Set<number>} */
@@ -67,6 +69,7 @@ class Screening {
       throw new Refusal('broken', failure.message(error), failure.frames(error));
     }
     this.loaded = key;
+    this.loads = error === undefined;
     this.runsAtLoad = this.runs;
     this.restore = runtime.guardPrototype();
   }
@@ -76,7 +79,13 @@ class Screening {
    * @returns {Promise<Result>}
    */
   async attempt(trial) {
-    const result = await this.session.attempt(trial);
+    let result = await this.session.attempt(trial);
+    if (trial.test === '' && this.loads && result.status === 'passed') {
+      this.loaded = '';
+      const ending = await this.session.runToEnd([absolute(trial.file)]);
+      const errors = [...seen.strays.values(), ...(ending ? [ending.error] : [])];
+      if (errors.length > 0) result = { status: 'failed', error: errors[0] };
+    }
     if (seen.spawned) collectChildHits();
     return { ...result, fuel: runtime.fuelSpent() };
   }

@@ -2,10 +2,13 @@
 'use strict';
 
 const { send } = require('./channel.js');
-const { absolute, closeServers, relative, seen } = require('./effects.js');
+const effects = require('./effects.js');
+const { awaitsBriefWork, nextTurn, waitWhile } = require('./idle.js');
 const { SEPARATOR } = require('./names.js');
 const properties = require('./properties.js');
 const runtime = require('./runtime.js');
+
+const { Exit, absolute, closeServers, noteStray, relative, seen, takeExitListeners } = effects;
 
 // Tests may fake these.
 const { clearTimeout, setTimeout } = globalThis;
@@ -13,10 +16,44 @@ const now = performance.now.bind(performance);
 
 /** Loading may do far more work than any one test. */
 const LOAD_FUEL = 200_000_000;
+/** The longest wait for the work that tests leave pending. */
+const LINGER_MS = 150;
 
 /** @typedef {import('./types.js').Outcome & {looped?: boolean, late?: boolean}} Result */
 
 const startingEnvironment = () => ({ folder: process.cwd(), variables: { ...process.env } });
+
+/**
+ * For tests that are not reported, whose failures are their files'.
+ * @param {(file: string) => void} [begin]
+ * @returns {import('./types.js').Listener}
+ */
+const unreported = (begin = () => {}) => ({
+  prepared() {},
+  begin,
+  end: (file, _, { status, error }) => status === 'failed' && noteStray(file, error),
+});
+
+/**
+ * Lets pending work end, and runs the tests that it declares.
+ * @param {import('./types.js').Suite} suite
+ * @param {number} handlers How many listeners for uncaught errors are not the project's.
+ */
+async function linger(suite, handlers) {
+  /** @type {unknown[]} */
+  const thrown = [];
+  /** @type {NodeJS.UncaughtExceptionListener} */
+  const onThrow = (error, origin) => {
+    if (origin === 'unhandledRejection' && !suite.ending?.rejections) return;
+    if (process.listenerCount('uncaughtException') <= handlers + 1) thrown.push(error);
+  };
+  process.on('uncaughtException', onThrow);
+  await nextTurn();
+  await waitWhile(() => thrown.length === 0 && awaitsBriefWork(), LINGER_MS);
+  process.off('uncaughtException', onThrow);
+  if (thrown.length > 0) throw thrown[0];
+  if (suite.latecomers) await suite.run(await suite.latecomers(), unreported());
+}
 
 class Session {
   /**
@@ -29,6 +66,8 @@ class Session {
     this.environment = startingEnvironment();
     /** @type {import('./types.js').Suite | undefined} */
     this.suite = undefined;
+    /** @type {number | undefined} */
+    this.handlers = undefined;
   }
 
   /**
@@ -39,18 +78,78 @@ class Session {
   async load(files, fuel = LOAD_FUEL, sources = false) {
     await this.close();
     send({ event: 'loading', file: relative(files[0] ?? '') });
+    this.handlers ??= process.listenerCount('uncaughtException');
+    seen.strays.clear();
     runtime.forgetModules();
     runtime.refuel(fuel);
     this.suite = await this.adapter.load(files, sources);
     return this.suite;
   }
 
-  async close() {
-    if (this.suite === undefined) return;
-    runtime.refuel(0);
-    await this.suite.close();
+  /**
+   * Closes the suite as its framework's process would end.
+   * @returns {Promise<{error: unknown, pending: boolean} | undefined>} What would fail that process,
+   *   and whether it came of work that the tests left pending.
+   */
+  async end() {
+    const suite = /** @type {import('./types.js').Suite} */ (this.suite);
+    const { work, listeners, code } = suite.ending ?? {};
+    let pending = false;
     this.suite = undefined;
+    runtime.refuel(LOAD_FUEL);
+    try {
+      try {
+        await suite.finish?.();
+        pending = true;
+        if (work) await linger(suite, Number(this.handlers));
+        pending = false;
+        const status = () => Number(process.exitCode ?? 0);
+        if (listeners) for (const listener of takeExitListeners()) listener.call(process, status());
+        if (code && status() !== 0) throw new Error(`process.exitCode was set to ${status()}`);
+      } finally {
+        await this.release(suite);
+      }
+    } catch (error) {
+      if (!(error instanceof Exit && error.clean)) return { error, pending };
+    }
+    return undefined;
+  }
+
+  /**
+   * Runs all the loaded tests of some files without reporting them, and ends.
+   * @param {string[]} files
+   * @param {(file: string) => void} [begin] Called before each.
+   */
+  async runToEnd(files, begin) {
+    await this.suite?.run(new Map(files.map((file) => [file, undefined])), unreported(begin));
+    return this.end();
+  }
+
+  /** Only `end` judges what follows the tests. */
+  async close() {
+    const { suite } = this;
+    if (suite === undefined) return;
+    this.suite = undefined;
+    runtime.refuel(0);
+    await suite.finish?.().catch(() => {});
+    await this.release(suite).catch(() => {});
+  }
+
+  /** @param {import('./types.js').Suite} suite */
+  async release(suite) {
+    runtime.refuel(0);
+    try {
+      await suite.close?.();
+    } finally {
+      this.restore();
+    }
+  }
+
+  /** Takes back what the tests did to the process. */
+  restore() {
     closeServers();
+    takeExitListeners();
+    process.exitCode = undefined;
 
     const { folder, variables } = this.environment;
     process.chdir(folder);

@@ -60,4 +60,19 @@ function pointAt(lines, at) {
   return [lines[at].replace(/^\s*not ok( +\d+)? *(- )?/, ''), ...details].join('\n');
 }
 
-module.exports = { parseTap };
+/**
+ * @param {string} output
+ * @returns {string | undefined} How it falls short, if it is TAP that stops before its end.
+ */
+function whyUnfinished(output) {
+  const bail = /^Bail out!.*/m.exec(output)?.[0];
+  // A plan that comes last only counts what ran.
+  const planned = Number(/^(?:1\.\.(\d+)|(?:not )?ok\b)/m.exec(output)?.[1] ?? 0);
+  // A test's own output may run into a point's line.
+  const ran = output.match(/^(not )?ok\b|^\S.*ok \d/gim)?.length ?? 0;
+  return (
+    bail ?? (ran > 0 && ran < planned ? `planned ${planned} tests, but ran ${ran}` : undefined)
+  );
+}
+
+module.exports = { parseTap, whyUnfinished };

@@ -2,6 +2,7 @@
 'use strict';
 
 const { inspect, types } = require('node:util');
+const { noteStray } = require('./effects.js');
 const { placesIn } = require('./failure.js');
 const { nextTurn, whenIdle } = require('./idle.js');
 const { withoutStacks } = require('./tape-quick.js');
@@ -118,8 +119,9 @@ class Follower {
 
   /** @param {() => unknown} describe */
   fail(describe) {
-    // What goes wrong after a subtest's end is too late for it, and must not be lost.
-    if (this.reported) this.parent?.fail(describe);
+    // What goes wrong after a test's end is too late for it, and must not be lost.
+    if (this.reported && this.parent) this.parent.fail(describe);
+    else if (this.reported) noteStray(this.run.tracker.file, describe());
     else if (this.failed++ === 0) this.error = describe();
     this.unit.leans ||= this.unit.subtests.length > 0;
   }

@@ -6,11 +6,13 @@ const { createRequire } = require('node:module');
 const path = require('node:path');
 const { PassThrough } = require('node:stream');
 const { fileURLToPath } = require('node:url');
+const { absolute } = require('./effects.js');
+const { frames } = require('./failure.js');
 const modules = require('./modules.js');
 const { Tracker, stepNamer } = require('./subtests.js');
 const { quicken } = require('./tape-quick.js');
 const { TapeRun } = require('./tape-run.js');
-const { loadTestFile, namesOf } = require('./test-files.js');
+const { loadTestFile, nameLatecomers, namesOf } = require('./test-files.js');
 
 /** @typedef {import('./types.js').Suite} Suite */
 
@@ -50,6 +52,8 @@ class TapeSuite {
     this.support = [];
     /** @type {(() => void)[]} */
     this.finishers = [];
+    // tape's own listener for `exit` ends the process ahead of most others.
+    this.ending = { work: true, rejections: true, code: true };
     this.loading = '';
     this.aborted = false;
     /** @type {TapeRun | undefined} */
@@ -61,11 +65,17 @@ class TapeSuite {
     if (this.running !== undefined) return this.running.append(test);
     // One test file may load another, whose tests stay its own whichever comes first.
     const module = evaluatingModule() ?? '';
-    const file = this.known.has(module) ? module : this.loading;
     test.origin = new Error();
+    const file = this.known.has(module) ? module : this.loading || this.fileIn(test.origin);
     const name = this.namers.get(file)?.(test.name);
     if (name !== undefined) this.tests.get(file)?.set(name, test);
     return undefined;
+  }
+
+  /** @param {Error} origin */
+  fileIn(origin) {
+    const places = frames(origin).map(({ file }) => absolute(file));
+    return places.find((file) => this.tests.has(file)) ?? '';
   }
 
   /** @param {() => void} preload */
@@ -105,8 +115,13 @@ class TapeSuite {
     this.running?.abort();
   }
 
-  async close() {
-    await Promise.allSettled(this.finishers.map(async (finish) => finish()));
+  async latecomers() {
+    return nameLatecomers(this);
+  }
+
+  async finish() {
+    const ends = await Promise.allSettled(this.finishers.map(async (finish) => finish()));
+    for (const end of ends) if (end.status === 'rejected') throw end.reason;
   }
 }
 

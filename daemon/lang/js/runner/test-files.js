@@ -92,4 +92,17 @@ async function loadTestFile(file, hasTests) {
 /** @param {Map<string, Map<string, unknown>>} tests */
 const namesOf = (tests) => new Map([...tests].map(([file, named]) => [file, [...named.keys()]]));
 
-module.exports = { evaluate, loadTestFile, namesOf, needsImport };
+/**
+ * Brings a suite's names up to date.
+ * @param {{tests: Map<string, Map<string, unknown>>, names: Map<string, string[]>}} suite
+ * @returns {import('./types.js').Selection} Those that are new.
+ */
+function nameLatecomers(suite) {
+  const known = suite.names;
+  suite.names = namesOf(suite.tests);
+  return new Map(
+    [...suite.names].map(([file, names]) => [file, names.slice(known.get(file)?.length)]),
+  );
+}
+
+module.exports = { evaluate, loadTestFile, nameLatecomers, namesOf, needsImport };

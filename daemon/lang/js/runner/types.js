@@ -35,7 +35,16 @@
  * @property {(file: string) => Promise<unknown>} [import] A module's exports, as its tests would
  *   get them, where that is not through Node.
  * @property {() => void} abort Makes the current run end soon, even if its test never would.
- * @property {() => Promise<void>} close
+ * @property {() => Promise<void>} [finish] Runs the hooks that follow all the tests.
+ * @property {Ending} [ending]
+ * @property {() => Promise<Selection>} [latecomers] Takes in the tests declared since it loaded.
+ * @property {() => Promise<void>} [close]
+ *
+ * @typedef {object} Ending What can still fail the framework's process once its tests have ended.
+ * @property {boolean} [work] A throw in the work that they left pending.
+ * @property {boolean} [rejections] A rejection there that nothing handles.
+ * @property {boolean} [listeners] An error in a listener for `exit`.
+ * @property {boolean} [code] `process.exitCode`.
  *
  * @typedef {Map<string, string[] | undefined>} Selection Tests by file; undefined for all.
  *   A test that is named without any of its subtests brings them all.

@@ -78,7 +78,7 @@ class SharedSuite {
   }
 
   async close() {
-    await this.suite?.close();
+    await this.suite?.close?.();
     this.suite = undefined;
   }
 }
