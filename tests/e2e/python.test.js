@@ -276,11 +276,15 @@ test('shared fixtures, conftest files, doctests and other processes', SOAK, asyn
   }
 });
 
-test('a doctest fails at its example, with what that gave', async (t) => {
+test('a doctest fails at its example, and pytest.exit fails one test', async (t) => {
   const project = workspace(t, {
     'darn.conf': '[search]\nbackground = false\n',
     'pytest.ini': '[pytest]\naddopts = --doctest-modules\n',
-    'test_none.py': lines('def test_nothing(): pass'),
+    'test_none.py': lines(
+      'import pytest',
+      "def test_exit(): pytest.exit('no')",
+      'def test_next(): pass',
+    ),
     'shop.py': lines(
       'def half(n):',
       '    if n: return n / 2',
@@ -294,7 +298,9 @@ test('a doctest fails at its example, with what that gave', async (t) => {
       '    return n + 2',
     ),
   });
-  const [{ file, line, message }] = (await project.json('rerun')).failures;
+  const report = await project.json('rerun');
+  assert.deepEqual(names(report), ['shop.double', 'test_exit']);
+  const [{ file, line, message }] = report.failures;
   assert.deepEqual([file, line, message], ['shop.py', 7, '>>> double(4)\nexpected 8\ngot 6']);
 });
 
@@ -368,6 +374,38 @@ test("a command keeps its interpreter's flags and its names of tests", async (t)
   });
   const report = await project.json('rerun');
   assert.deepEqual([names(report), report.tests.passed], [['Old.test_warns'], 0]);
+});
+
+test("unittest takes a package's own tests, and those that its load_tests gives", async (t) => {
+  const testCase = (name, body) =>
+    lines('import unittest', `class ${name}(unittest.TestCase):`, `    def test(self): ${body}`);
+  const project = workspace(t, {
+    'darn.conf': '[tests]\ncommand = python3 -m unittest\n[search]\nbackground = false\n',
+    'tests/__init__.py': `LIMIT = 3\nfrom .test_limit import *\n${testCase('Own', 'self.fail()')}`,
+    'tests/test_limit.py': `from . import LIMIT\n${testCase('Limit', 'assert LIMIT == 3')}`,
+    'shop/__init__.py': lines(
+      '"""',
+      '>>> 1 + 1',
+      '3',
+      '"""',
+      'import doctest',
+      'def load_tests(loader, tests, pattern):',
+      "    tests.addTests([doctest.DocTestSuite('shop'), loader.discover('shop/kept', pattern)])",
+      '    return tests',
+    ),
+    'shop/base.py': 'ONE = 1\n',
+    'shop/kept/__init__.py': '',
+    'shop/kept/test_kept.py': `from ..base import ONE\n${testCase('Kept', 'assert ONE == 1')}`,
+    'shop/test_left_out.py': testCase('LeftOut', 'self.fail()'),
+  });
+  const failing = async () => names(await project.json('status', '--wait')).sort();
+  await project.json('watch');
+  assert.deepEqual(await failing(), ['Own.test', 'shop']);
+  assert.equal((await project.json('status')).tests.passed, 2);
+  project.edit('tests/__init__.py', '3', '4');
+  assert.deepEqual(await failing(), ['Limit.test', 'Own.test', 'shop']);
+  project.edit('shop/kept/test_kept.py', '1', '2');
+  assert.ok((await failing()).includes('kept.test_kept.Kept.test'));
 });
 
 test('a loop or a crash costs only its own test', SOAK, async (t) => {

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "lang/python/margins.h"
+#include "model/glob.h"
 
 const TSLanguage *tree_sitter_python(void);
 
@@ -47,12 +48,15 @@ static const char *const other_files[] = {
     NULL,
 };
 
-/* The search path is not known here, so any mention of the module's name counts. */
+/* The search path is not known here, so any mention of the module's name counts. A package of
+ * tests is loaded by files that never name it. */
 static gboolean imports(const Source *source, const char *path)
 {
     g_autofree char *name = g_path_get_basename(path);
     Text module = {name, strcspn(name, ".")};
 
+    if (g_str_equal(name, "__init__.py") && glob_match_any(test_files, path))
+        return TRUE;
     EACH_UNDER (node, source->root)
         if (node_is(node, IS(IMPORT)) && text_has_word(source_text(source, node), module))
             return TRUE;

@@ -207,6 +207,10 @@ class PytestSuite(Suite):
         ended = outcome_of(
             lambda: item.ihook.pytest_runtest_protocol(item=item, nextitem=following)
         )
+        if ended is not PASSED:
+            # pytest expects to stop, as after `pytest.exit`, and has left the item set up.
+            outcome_of(lambda: self.session._setupstate.teardown_exact(following))
+            getattr(item, "_initrequest", lambda: None)()
         if doctest is not None:
             doctest.globs = names
         return self.outcome if ended is PASSED else ended

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import os
+import re
 import sys
 import unittest
 from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack
 from copy import copy
 from fnmatch import fnmatch
-from types import SimpleNamespace
+from io import FileIO
+from types import ModuleType, SimpleNamespace
 from typing import Any, Callable, Iterator, Sequence
 
 from . import loader
@@ -18,6 +20,7 @@ from .suite import PASSED, SKIPPED, Gate, Listener, Outcome, Suite
 #: Options that bear only on how a run is shown, or when it stops.
 IGNORED = "-v --verbose -q --quiet -b --buffer -f --failfast -c --catch --locals".split()
 UNSEARCHED = "build", "dist", "node_modules", "__pycache__"
+INIT = "__init__.py"
 
 
 def skip_explanations() -> None:
@@ -88,15 +91,45 @@ def _call_before(case: unittest.TestCase, first: Callable[[], None]) -> None:
     setattr(case, "run", run)
 
 
+def _mentions(path: str, pattern: bytes) -> bool:
+    with FileIO(path) as file:
+        return re.search(pattern, file.readall()) is not None
+
+
+def _loads_its_folder(init: str) -> bool:
+    return _mentions(init, rb"\bload_tests\b")
+
+
+def _may_hold_tests(init: str) -> bool:
+    """Goes by the text, so that listing the files imports nothing."""
+    is_for_tests = os.path.basename(os.path.dirname(init)) in ("test", "tests")
+    return _mentions(init, rb"\bimport\b" if is_for_tests else rb"TestCase\b")
+
+
 class UnittestSuite(Suite):
-    def __init__(self) -> None:
+    def __init__(self, test_loader: unittest.TestLoader, pattern: str) -> None:
         super().__init__({})
+        self.test_loader = test_loader
+        self.pattern = pattern
         self.cases: dict[tuple[str, str], unittest.TestCase] = {}
 
-    def load(self, file: str, test_loader: unittest.TestLoader, parts: list[str]) -> None:
+    def cases_of(self, module: ModuleType) -> Iterator[unittest.TestCase]:
+        path = loader.file_of(module)
+        folder, name = os.path.split(path)
+        if name == INIT and _loads_its_folder(path):
+            top = folder.rsplit("/", module.__name__.count(".") + 1)[0]
+            yield from _cases_in(self.test_loader.discover(folder, self.pattern, top))
+            return
+        for case in _cases_in(self.test_loader.loadTestsFromModule(module)):
+            # What a package imports from its test files is run with those.
+            home, base = os.path.split(loader.file_of(sys.modules.get(type(case).__module__)))
+            if name != INIT or home != folder or base == INIT or not fnmatch(base, self.pattern):
+                yield case
+
+    def load(self, file: str, parts: list[str]) -> None:
         try:
             module = loader.import_file(file, is_test=True)
-            cases = list(_cases_in(test_loader.loadTestsFromModule(module)))
+            cases = list(self.cases_of(module))
         except unittest.SkipTest:
             return
         except BaseException as error:
@@ -144,7 +177,7 @@ class UnittestSuite(Suite):
 def _parse(arguments: list[str]) -> Namespace:
     parser = ArgumentParser(prog="unittest")
     parser.add_argument("-s", "--start-directory", dest="start")
-    parser.add_argument("-p", "--pattern")
+    parser.add_argument("-p", "--pattern", default="test*.py")
     parser.add_argument("-t", "--top-level-directory", dest="top")
     parser.add_argument("-k", dest="patterns", action="append")
     parser.add_argument("names", nargs="*")
@@ -156,11 +189,17 @@ def _parse(arguments: list[str]) -> Namespace:
     return options
 
 
-def _find_files(start: str, pattern: str) -> Iterator[str]:
+def _find_files(start: str, pattern: str, top: str) -> Iterator[str]:
     for folder, folders, files in os.walk(os.path.abspath(start)):
         if "pyvenv.cfg" in files:
             folders.clear()
         folders[:] = sorted(f for f in folders if f.isidentifier() and f not in UNSEARCHED)
+        init = f"{folder}/{INIT}"
+        if INIT in files and folder != os.path.abspath(top):
+            if _loads_its_folder(init):
+                folders[:], files = [], []
+            if not files or _may_hold_tests(init):
+                yield init
         yield from (f"{folder}/{name}" for name in sorted(files) if fnmatch(name, pattern))
 
 
@@ -174,9 +213,12 @@ def _split(name: str) -> tuple[str, str]:
 
 def _discover(options: Namespace) -> Iterator[str]:
     if not options.names:
-        yield from _find_files(options.start or ".", options.pattern or "test*.py")
+        start = options.start or "."
+        yield from _find_files(start, options.pattern, options.top or start)
     for path, _ in map(_split, options.names):
-        yield from _find_files(path, "test*.py") if os.path.isdir(path) else [f"{path}.py"]
+        yield from _find_files(path, options.pattern, ".") if os.path.isdir(path) else [
+            f"{path}.py"
+        ]
 
 
 def serve(arguments: list[str], gate: Gate) -> None:
@@ -188,7 +230,7 @@ def serve(arguments: list[str], gate: Gate) -> None:
         sys.path.insert(0, os.path.abspath(options.top))
 
     job = gate()
-    suite = UnittestSuite()
+    suite = UnittestSuite(test_loader, options.pattern)
     if not job.explains:
         skip_explanations()
     if job.selection is None:
@@ -196,8 +238,6 @@ def serve(arguments: list[str], gate: Gate) -> None:
         suite.names = {file: [] for file in files if file and file.endswith(".py")}
     for file in job.selection or ():
         named = map(_split, options.names)
-        parts = [
-            part for path, part in named if os.path.abspath(f"{path}.py") == loader.ROOT + file
-        ]
-        suite.load(file, test_loader, parts)
+        own = re.sub(r"(/__init__)?\.py$", "", loader.ROOT + file)
+        suite.load(file, [part for path, part in named if os.path.abspath(path) == own])
     job.finish(suite)
