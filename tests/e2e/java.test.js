@@ -100,6 +100,7 @@ test('JUnit 3, 4 and 5 run side by side, and no test takes the runner down', asy
           junit.framework.TestSuite suite = new junit.framework.TestSuite();
           suite.addTest(new Sized("testSmall", 2));
           suite.addTest(new Sized("testSmall").new Part());
+          suite.addTest(Repeated.suite());
           return suite;
         }
       }`,
@@ -110,6 +111,8 @@ test('JUnit 3, 4 and 5 run side by side, and no test takes the runner down', asy
         void odd(int n) { Assertions.assertEquals(1, n % 2); }
         @Nested class Inner { @Test void counts() { Assertions.assertEquals(1, Trouble.next()); } }
         @Disabled @Test void disabled() {}
+        static class ApartTest { @Test void fails() { Assertions.fail(); } }
+        static class Fixture { @Test void fails() { Assertions.fail(); } }
       }`,
       'checks/Groups.java': `import org.junit.jupiter.api.*;
       abstract class Groups { @Nested class Inner { @Test void fails() { Assertions.fail(); } } }`,
@@ -127,6 +130,31 @@ test('JUnit 3, 4 and 5 run side by side, and no test takes the runner down', asy
         }
         public void testPasses() {}
       }`,
+      'checks/Member.java': `public class Member extends junit.framework.TestCase {
+        static int mode;
+        public void testMode() { assertEquals(0, mode); }
+        public static class FixtureTest { @org.junit.Test public void fails() { fail(); } }
+      }`,
+      'checks/Hooked.java': `@org.junit.runner.RunWith(org.junit.runners.Suite.class)
+      @org.junit.runners.Suite.SuiteClasses(Member.class) public class Hooked {
+        @org.junit.BeforeClass public static void set() { Member.mode = 1; }
+      }`,
+      'checks/Wrapped.java': `public class Wrapped {
+        public static junit.framework.Test suite() {
+          return new junit.extensions.TestSetup(new junit.framework.TestSuite(Member.class)) {
+            protected void setUp() { Member.mode = 2; }
+          };
+        }
+      }`,
+      'checks/Repeated.java': `import junit.framework.*;
+      public class Repeated extends TestCase {
+        static int runs;
+        public static Test suite() { return new junit.extensions.RepeatedTest(new TestSuite(Repeated.class), 3); }
+        public void testAlways() {}
+        public void testOnce() { assertTrue(++runs != 2); }
+      }`,
+      'checks/All.java': `@org.junit.runner.RunWith(org.junit.runners.Suite.class)
+      @org.junit.runners.Suite.SuiteClasses({Hooked.class, Member.class}) public class All {}`,
       'code/shop/goods/Tea.java': 'package shop.goods; class Tea {}',
       'checks/Scanning.java': junit4('Scanning', [
         `String folder = getClass().getClassLoader().getResource("shop/").getPath();
@@ -139,15 +167,19 @@ test('JUnit 3, 4 and 5 run side by side, and no test takes the runner down', asy
   const report = await project.json('status', '--wait');
   const failed = failures(report);
 
-  assert.deepEqual(Object.keys(failed).sort(), [
+  assert.deepEqual(report.failures.map((failure) => failure.test).sort(), [
     'Alike.odd[2]',
     'Bridged.fails',
+    'Five.ApartTest.fails',
     'Five.odd[2]',
     'Four.exhausts',
     'Four.exits',
     'Four.overflows',
     'Four.sleeps',
     'Groups.Inner.fails',
+    'Member.testMode',
+    'Member.testMode',
+    'Repeated.testOnce',
     'Rows.odd[1]',
     'Sized.Part.testPart',
     'Sized.testSmall',
@@ -157,7 +189,7 @@ test('JUnit 3, 4 and 5 run side by side, and no test takes the runner down', asy
   assert.match(failed['Four.exits'], /System\.exit\(3\)/);
   assert.match(failed['Four.overflows'], /StackOverflowError/);
   assert.match(failed['Four.sleeps'], /timed out/);
-  assert.deepEqual([report.tests.passed, report.tests.skipped], [11, 3]);
+  assert.deepEqual([report.tests.passed, report.tests.skipped], [13, 3]);
   assert.deepEqual(report.problems ?? [], []);
 });
 

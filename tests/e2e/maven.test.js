@@ -20,7 +20,14 @@ const SUREFIRE = plugin('surefire', '2.22.3', {
   },
 });
 
+const nested = (body) => `package shop; public class OuterTest {
+  public static class InnerTest { @org.junit.Test public void runs() { ${body} } }
+}`;
+
 const POMS = {
+  // Only a module with its own `excludes` runs nested classes.
+  'core/src/test/java/shop/OuterTest.java': nested(''),
+  'till/src/test/java/till/OuterTest.java': nested('throw new Error();').replace('shop', 'till'),
   'pom.xml': pom('parent', {
     packaging: 'pom',
     modules: { module: ['core', 'till'] },
@@ -62,15 +69,15 @@ test('a build of two modules needs no settings', async (t) => {
   await user.run('darn', ['watch'], { cwd: project.path('core/src') });
 
   await t.test('it runs what Surefire would, as Surefire would', async () => {
-    await expectGreen(project, 10);
+    await expectGreen(project, 11);
     assert.ok(!fs.existsSync(project.path('core/target')));
   });
 
   await t.test("what comes and goes in target is no save, and Maven isn't asked", async () => {
-    const { generation } = await expectGreen(project, 10);
+    const { generation } = await expectGreen(project, 11);
     project.save('core/target/classes/shop/Prices.class', 'stale');
     project.remove('core/target');
-    assert.equal((await expectGreen(project, 10)).generation, generation);
+    assert.equal((await expectGreen(project, 11)).generation, generation);
   });
 
   await t.test("one module's slip is fixed for another's test", async () => {

@@ -40,9 +40,12 @@ final class Surefire {
         if (includes.stream().allMatch(pattern -> pattern.startsWith("!"))) {
             USUAL_INCLUDES.forEach(pattern -> addGlob(answer, "includes", pattern));
         }
-        patterns(surefire, folder, "excludes").forEach(pattern ->
-            addGlob(answer, "excludes", pattern)
-        );
+        List<String> excludes = patterns(surefire, folder, "excludes");
+        excludes.forEach(pattern -> addGlob(answer, "excludes", pattern));
+        // Any exclusion, even an empty one, replaces the usual one of nested classes.
+        if (excludes.isEmpty() && surefire.children("excludes").isEmpty()) {
+            addGlob(answer, "excludes", "*$*");
+        }
         if (!surefire.runs()) {
             answer.add("excludes", "**");
         }

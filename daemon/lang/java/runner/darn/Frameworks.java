@@ -39,12 +39,15 @@ final class Frameworks {
             return suites;
         }
         Marks marks = new Marks(type);
-        if (marks.has("org.junit.runner.RunWith") && hasJUnit4) {
-            suites.add(adapter("JUnit4").open(type, runsItself));
-        } else if (marks.isJUnit3()) {
-            suites.add(adapter("JUnit3").open(type, runsItself));
-        } else if (marks.has("org.junit.Test")) {
-            suites.add(adapter("JUnit4").open(type, runsItself));
+        // JUnit 3 and 4 find no nested class by themselves.
+        if (type.getEnclosingClass() == null || layout.hasBuildTool()) {
+            if (marks.has("org.junit.runner.RunWith") && hasJUnit4) {
+                suites.add(adapter("JUnit4").open(type, runsItself));
+            } else if (marks.isJUnit3()) {
+                suites.add(adapter("JUnit3").open(type, runsItself));
+            } else if (marks.has("org.junit.Test")) {
+                suites.add(adapter("JUnit4").open(type, runsItself));
+            }
         }
         if (marks.isTestable() && (hasJupiter || hasLauncher)) {
             requirePlatform();

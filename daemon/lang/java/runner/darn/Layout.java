@@ -17,6 +17,11 @@ final class Layout {
     /** A folder of packages. Files under a generated one are not part of the user's version. */
     record Root(String folder, Charset encoding, boolean generated) {}
 
+    /** The classes that JUnit's console launcher takes. Other names keep fixtures from running. */
+    private static final String CONSOLE_NAMES = "Test.*|.+[.$]Test.*|.*Tests?";
+
+    private static final String REGEX_PREFIX = "regex:";
+
     private final Path home = Path.of(System.getenv("DARN_ROOT"));
     private final Message start;
     private final List<Message> modules;
@@ -36,9 +41,33 @@ final class Layout {
         return start.flag("narrowed");
     }
 
-    /** Gradle does, where Surefire leaves them out. */
-    boolean runsNestedClasses() {
-        return modules.get(0).text("origin").equals("Gradle");
+    boolean hasBuildTool() {
+        return List.of("Gradle", "Maven").contains(modules.get(0).text("origin"));
+    }
+
+    /** Whether the project's own tool looks for tests in a nested class, by its binary name. */
+    boolean runsNestedClass(String name) {
+        return switch (modules.get(0).text("origin")) {
+            case "Gradle" -> true;
+            case "Maven" -> !isAmong("excludes", name) && isAmong("includes", name);
+            default -> name.matches(CONSOLE_NAMES);
+        };
+    }
+
+    private boolean isAmong(String patterns, String className) {
+        String path = className.replace('.', '/');
+        return modules
+            .get(0)
+            .texts(patterns)
+            .stream()
+            .anyMatch(pattern ->
+                pattern.startsWith(REGEX_PREFIX)
+                    ? (path + ".class").matches(pattern.substring(REGEX_PREFIX.length()))
+                    : home
+                          .getFileSystem()
+                          .getPathMatcher("glob:" + pattern)
+                          .matches(Path.of("/" + path + ".java"))
+            );
     }
 
     /** Where a path of the protocol is, in this runner's view. */

@@ -34,7 +34,7 @@ final class Stage {
             List<Framework.Suite> found = new ArrayList<>();
             Unit unit = session.build().unitAt(file);
             for (String name : unit == null ? Set.<String>of() : unit.classes.keySet()) {
-                if (name.indexOf('$') < 0 || session.layout().runsNestedClasses()) {
+                if (name.indexOf('$') < 0 || session.layout().runsNestedClass(name)) {
                     found.addAll(
                         session
                             .frameworks()

@@ -6,13 +6,16 @@ import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import junit.extensions.RepeatedTest;
 import junit.extensions.TestDecorator;
 import junit.framework.AssertionFailedError;
 import junit.framework.Test;
@@ -28,18 +31,40 @@ public final class JUnit3 implements Framework {
         return Modifier.isPublic(type.getModifiers()) ? new Cases(type, runsItself) : null;
     }
 
+    /** Visits each case, with the decorators around it. */
+    private static void walk(
+        Test test,
+        List<TestDecorator> around,
+        BiConsumer<TestCase, List<TestDecorator>> visitor
+    ) {
+        if (test instanceof TestSuite suite) {
+            for (Object child : Collections.list(suite.tests())) {
+                walk((Test) child, around, visitor);
+            }
+        } else if (test instanceof TestDecorator decorator) {
+            walk(
+                decorator.getTest(),
+                Stream.concat(around.stream(), Stream.of(decorator)).toList(),
+                visitor
+            );
+        } else if (test instanceof TestCase one) {
+            visitor.accept(one, around);
+        }
+    }
+
     private static final class Cases implements Suite {
 
         private final Class<?> type;
         private final Predicate<String> runsItself;
         private final Method factory;
+        private final Map<Class<?>, Set<Class<?>>> ownDecorators = new HashMap<>();
         private final List<String> names;
 
         Cases(Class<?> type, Predicate<String> runsItself) throws ReflectiveOperationException {
             this.type = type;
             this.runsItself = runsItself;
             factory = factoryOf(type);
-            names = new ArrayList<>(name(make(null), new LinkedHashMap<>()).keySet());
+            names = new ArrayList<>(name(make(null)).keySet());
         }
 
         private static Method factoryOf(Class<?> type) {
@@ -70,30 +95,49 @@ public final class JUnit3 implements Framework {
             return suite;
         }
 
-        /** A case that takes more than its name to make may be set up otherwise here. */
-        private boolean runsElsewhere(Class<?> gathered) {
+        /** A case that takes more than its name to make, or is decorated anew, may differ here. */
+        private boolean runsElsewhere(Class<?> gathered, List<TestDecorator> around) {
             return (
                 runsItself.test(gathered.getName()) &&
                 Stream.of(gathered.getDeclaredConstructors())
                     .map(constructor -> List.of(constructor.getParameterTypes()))
-                    .allMatch(types -> types.isEmpty() || types.equals(List.of(String.class)))
+                    .allMatch(types -> types.isEmpty() || types.equals(List.of(String.class))) &&
+                around
+                    .stream()
+                    .allMatch(decorator ->
+                        ownDecorators
+                            .computeIfAbsent(gathered, Cases::decoratorsOf)
+                            .contains(decorator.getClass())
+                    )
             );
         }
 
-        private Map<String, Test> name(Test test, Map<String, Test> named) {
-            if (test instanceof TestSuite suite) {
-                for (Object child : Collections.list(suite.tests())) {
-                    name((Test) child, named);
-                }
-            } else if (test instanceof TestDecorator decorator) {
-                name(decorator.getTest(), named);
-            } else if (test instanceof TestCase one && !runsElsewhere(one.getClass())) {
-                String title = Framework.simpleName(one.getClass().getName()) + "." + one.getName();
-                String name = title;
-                for (int i = 2; named.putIfAbsent(name, test) != null; i++) {
-                    name = title + " (" + i + ")";
-                }
+        /** Those of a class's own suite. */
+        private static Set<Class<?>> decoratorsOf(Class<?> member) {
+            Set<Class<?>> found = new HashSet<>();
+            Method own = factoryOf(member);
+            try {
+                walk(own == null ? null : (Test) own.invoke(null), List.of(), (test, around) ->
+                    around.forEach(decorator -> found.add(decorator.getClass()))
+                );
+                return found;
+            } catch (ReflectiveOperationException toldByItsOwnFile) {
+                return Set.of();
             }
+        }
+
+        private Map<String, Test> name(Test root) {
+            Map<String, Test> named = new LinkedHashMap<>();
+            walk(root, List.of(), (test, around) -> {
+                if (!runsElsewhere(test.getClass(), around)) {
+                    String title =
+                        Framework.simpleName(test.getClass().getName()) + "." + test.getName();
+                    String name = title;
+                    for (int i = 2; named.putIfAbsent(name, test) != null; i++) {
+                        name = title + " (" + i + ")";
+                    }
+                }
+            });
             return named;
         }
 
@@ -108,12 +152,12 @@ public final class JUnit3 implements Framework {
             Map<String, Throwable> thrown = new HashMap<>(); // null for a test that passed
             try {
                 Test root = make(wanted);
-                name(root, new LinkedHashMap<>()).forEach((name, test) -> {
+                name(root).forEach((name, test) -> {
                     if (wanted == null || wanted.contains(name)) {
                         chosen.put(test, name);
                     }
                 });
-                root.run(new Hearing(chosen, thrown, listener));
+                new Hearing(chosen, thrown, listener).hear(root);
             } catch (ReflectiveOperationException e) {
                 thrown.put("", e);
             }
@@ -139,6 +183,7 @@ public final class JUnit3 implements Framework {
 
         private final Map<Test, String> chosen;
         private final Map<String, Throwable> thrown;
+        private final Map<Test, Integer> repeatsLeft = new IdentityHashMap<>();
         private final Listener listener;
 
         Hearing(Map<Test, String> chosen, Map<String, Throwable> thrown, Listener listener) {
@@ -147,14 +192,31 @@ public final class JUnit3 implements Framework {
             this.listener = listener;
         }
 
+        void hear(Test root) {
+            walk(root, List.of(), (test, around) -> {
+                for (TestDecorator decorator : around) {
+                    if (decorator instanceof RepeatedTest) {
+                        int times =
+                            decorator.countTestCases() /
+                            Math.max(decorator.getTest().countTestCases(), 1);
+                        repeatsLeft.merge(test, times, (a, b) -> a * b);
+                    }
+                }
+            });
+            root.run(this);
+        }
+
+        /** A repeated test ends with its first failure, or else its last run. */
         @Override
         protected void run(TestCase test) {
             String name = chosen.get(test);
             if (name != null) {
-                thrown.put(name, null);
                 listener.begin(name, 0);
                 super.run(test);
-                listener.end(name, thrown.get(name), "");
+                if (thrown.containsKey(name) || repeatsLeft.merge(test, -1, Integer::sum) <= 0) {
+                    thrown.putIfAbsent(name, null);
+                    listener.end(name, thrown.get(name), "");
+                }
             }
         }
 

@@ -1,6 +1,7 @@
 package frameworks;
 
 import darn.Framework;
+import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -11,6 +12,9 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.AfterClass;
+import org.junit.BeforeClass;
+import org.junit.ClassRule;
 import org.junit.Ignore;
 import org.junit.Test;
 import org.junit.experimental.categories.Category;
@@ -62,6 +66,30 @@ public final class JUnit4 implements Framework {
         );
     }
 
+    /** Null for a row of parameters. A suite's description may hold only its class's name. */
+    private static Class<?> classOf(Description test) {
+        try {
+            ClassLoader loader = Thread.currentThread().getContextClassLoader();
+            return Class.forName(test.getClassName(), false, loader);
+        } catch (ClassNotFoundException none) {
+            return null;
+        }
+    }
+
+    private static boolean hasHooks(Class<?> type) {
+        return (
+            type != null &&
+            Stream.<AnnotatedElement>concat(
+                Stream.of(type.getMethods()),
+                Stream.of(type.getFields())
+            ).anyMatch(member ->
+                Stream.of(BeforeClass.class, AfterClass.class, ClassRule.class).anyMatch(
+                    member::isAnnotationPresent
+                )
+            )
+        );
+    }
+
     @Override
     public Suite open(Class<?> type, Predicate<String> runsItself) throws Throwable {
         if (!Modifier.isPublic(type.getModifiers()) || type.isAnnotationPresent(Ignore.class)) {
@@ -102,8 +130,13 @@ public final class JUnit4 implements Framework {
             Predicate<String> runsItself,
             Map<Object, Integer> counts
         ) {
+            // Under a suite's hooks, a member may do what it does not by itself.
+            boolean hooked =
+                test.getChildren().stream().anyMatch(Description::isSuite) &&
+                !runsItself.test(test.getClassName()) &&
+                hasHooks(classOf(test));
             for (Description child : test.getChildren()) {
-                name(child, runsItself, counts);
+                name(child, hooked ? className -> false : runsItself, counts);
             }
             if (
                 test.getMethodName() == null ||
