@@ -211,6 +211,26 @@ test('Make and cmocka, from one save to the next', async (t) => {
     }),
   );
 
+  await t.test("a group's failed setup fails only its own cases", () =>
+    withEdit(
+      'tests/span_test.c',
+      'int main(void)\n{',
+      `static int refuse(void **state) { return -1; }
+      static int usual(void);
+      int main(void) {
+        const struct CMUnitTest more[] = {{.name = "unprepared", .test_func = sums}};
+        int failed = usual();
+        return failed + cmocka_run_group_tests(more, refuse, NULL);
+      }
+      static int usual(void) {`,
+      ({ failures }) =>
+        assert.deepEqual(
+          failures.map((failure) => failure.test),
+          ['unprepared'],
+        ),
+    ),
+  );
+
   await t.test("a header's constant is repaired", () =>
     withEdit('src/span.h', 'WIDTH 8', 'WIDTH 7', () =>
       assertRepairs(project, 'replace `7` with `8`'),

@@ -24,7 +24,7 @@ typedef struct {
     /* The last case to have ended, which answers for how the program does. */
     json_t *held;
     guint held_number;
-    gboolean excused; /* a case has failed, which accounts for the program's status */
+    gboolean excused; /* a case has failed or will, which accounts for the program's status */
 } Sitting;
 
 static json_t *event_for(const Sitting *sitting, const char *event, guint number)
@@ -98,6 +98,8 @@ static void step(int number, gpointer data)
     g_autofree char *own = g_strndup(printed->str, past);
 
     g_string_erase(printed, 0, (gssize)past);
+    /* A group has ended before any of its cases began, and they answer for that. */
+    sitting->excused |= number < 0 && sitting->current < 0;
     if (sitting->current >= 0)
         end(sitting, outcome_of_case(own, 0), own, 0);
     note_loading(sitting);
