@@ -205,13 +205,6 @@ static void read_failure(const Shift *shift, Test *test, const json_t *message)
     }
 }
 
-static void advise(Test *test, const char *advice)
-{
-    g_autofree char *message = g_strconcat(test->message, advice, NULL);
-
-    test_set_message(test, message);
-}
-
 static void hear_test(Shift *shift, json_t *message)
 {
     const char *status = runner_text(message, "status");
@@ -231,7 +224,7 @@ static void hear_test(Shift *shift, json_t *message)
         read_failure(shift, test, message);
     if ((test->flags & TEST_LOOPED) && shift->unlimited) {
         test->flags |= TEST_UNTIMED;
-        advise(test, "\ndarn stopped it; if it is only slow, give it longer with " SETTING);
+        test_advise(test, "\ndarn stopped it; if it is only slow, give it longer with " SETTING);
     }
     counterexamples_add(pool_counterexamples(shift->shared->run->pool), test->file->path,
                         test->name, message);
@@ -365,9 +358,10 @@ static gboolean blame(Shift *shift, const GError *error)
     test->flags = TEST_OPAQUE | TEST_LOOPED;
     test_set_message(test, error->message);
     if (g_error_matches(error, DARN_ERROR, DARN_ERROR_TIMEOUT))
-        advise(test, shift->unlimited || *shift->test == '\0'
-                         ? ", so darn stopped it; give it longer with " SETTING
-                         : ", so darn stopped it; give it longer with its framework's time limit");
+        test_advise(test,
+                    shift->unlimited || *shift->test == '\0'
+                        ? ", so darn stopped it; give it longer with " SETTING
+                        : ", so darn stopped it; give it longer with its framework's time limit");
     finish_test(shift, test);
     return TRUE;
 }

@@ -206,6 +206,27 @@ char *test_title(const Test *test)
                                : g_strdup_printf("loading %s", test->file->path);
 }
 
+void test_advise(Test *test, const char *advice)
+{
+    g_autofree char *message = g_strconcat(test->message, advice, NULL);
+
+    test_set_message(test, message);
+}
+
+gboolean test_files_are_entangled(const GPtrArray *files, guint project)
+{
+    EACH (const TestFile, file, files) {
+        if (file->project != project)
+            continue;
+        if (file->order == ORDER_SUITE)
+            return TRUE;
+        EACH (const Test, test, file->tests)
+            if (test->flags & TEST_TAINTED)
+                return TRUE;
+    }
+    return FALSE;
+}
+
 gboolean test_reaches(const Test *test, guint32 probe)
 {
     return hits_has(test->hits, probe) || hits_has(test->file->loaded, probe);

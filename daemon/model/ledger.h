@@ -29,6 +29,7 @@ enum {
     TEST_ATTACKED = 1 << 12, /* and has passed on more seeds since it last ran */
     TEST_FOUNDING = 1 << 13, /* it set up state that the later tests of its file share */
     TEST_UNTIMED = 1 << 14,  /* it looped, and its framework would never have stopped it */
+    TEST_TAINTED = 1 << 15,  /* it only fails after the tests of other files */
 };
 
 /* What must run before a file's tests for them to end as they do in the whole suite. */
@@ -93,10 +94,14 @@ Test *test_file_add_copy(TestFile *file, const Test *model);
 /* Gives `test` the result of `newer`, which is left with the old one. */
 void test_swap_result(Test *test, Test *newer);
 void test_set_message(Test *test, const char *message);
+void test_advise(Test *test, const char *advice); /* after the message */
 void test_add_frame(Test *test, const char *file, guint line, guint column);
 
 /* Its name, or words for the test that stands for loading. */
 char *test_title(const Test *test);
+
+/* Whether any of a project's TestFiles among these ends otherwise if the others do not run. */
+gboolean test_files_are_entangled(const GPtrArray *files, guint project);
 
 /* Whether it, or the loading of its file, reached a probe. */
 gboolean test_reaches(const Test *test, guint32 probe);

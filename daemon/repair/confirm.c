@@ -39,6 +39,8 @@ static gboolean reaches_file(const Candidate *candidate, const TestFile *file)
 static void pick_files(const Case *sought, const Candidate *candidate, guint project,
                        gboolean failing, GPtrArray *picks)
 {
+    gboolean entangled = test_files_are_entangled(sought->scope, project);
+
     EACH (const TestFile, file, sought->scope) {
         gboolean fails = FALSE;
         gboolean confined = FALSE;
@@ -56,7 +58,7 @@ static void pick_files(const Case *sought, const Candidate *candidate, guint pro
             continue;
         }
 
-        gboolean reached = reaches_file(candidate, file);
+        gboolean reached = entangled || reaches_file(candidate, file);
 
         if (reached && !confined)
             pick_whole(picks_begin(picks, file->path));
@@ -114,6 +116,15 @@ static gboolean refutes(const Test *failed, gpointer data)
     return hearing->refuted;
 }
 
+static gboolean fails_alike(const Test *before, const Test *after)
+{
+    if ((before->flags | after->flags) & TEST_LOOPED)
+        return (before->flags & after->flags & TEST_LOOPED) != 0;
+    /* A tainted test's message ends in darn's advice. */
+    return before->flags & TEST_TAINTED ? g_str_has_prefix(before->message, after->message)
+                                        : g_str_equal(before->message, after->message);
+}
+
 static void compare_test(Hearing *hearing, const Test *before, const Test *after,
                          const TestFile *rerun)
 {
@@ -129,9 +140,7 @@ static void compare_test(Hearing *hearing, const Test *before, const Test *after
                candidate_is_reached(hearing->candidate, before)) {
         found->unrepaired = before;
         /* A failure that the patch changes without mending is not unrelated to it. */
-        hearing->refuted |=
-            after == NULL || ((after->flags ^ before->flags) & TEST_LOOPED) ||
-            (!(after->flags & TEST_LOOPED) && !g_str_equal(after->message, before->message));
+        hearing->refuted |= after == NULL || !fails_alike(before, after);
     }
 }
 

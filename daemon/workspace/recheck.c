@@ -243,6 +243,51 @@ static gboolean confirm_losses(const Hearing *hearing, const Ledger *run, GError
     return TRUE;
 }
 
+static gboolean shared_its_process(const Hearing *hearing, const Ledger *run)
+{
+    guint files = 0;
+
+    EACH (const TestFile, file, run->files)
+        files += file->tests->len > 0;
+    return files > 1 && !pool_project(hearing->lab->pools->pdata[hearing->project])->isolated;
+}
+
+/* What has just been laid to the probes may instead be the doing of another file's tests. */
+static gboolean try_after_others(const Hearing *hearing, const Ledger *run, GError **error)
+{
+    const guint excused = TEST_OPAQUE | TEST_UNPROBED;
+    g_autoptr(GPtrArray) tests = tests_where(run, STATUS_PASSED, excused, excused);
+    g_autoptr(GPtrArray) picks = picks_new();
+    gboolean any_is_new = FALSE;
+
+    EACH (const Test, test, tests) {
+        const Test *known = counterpart(hearing->lab->ledger, test);
+
+        any_is_new |= known == NULL || !(known->flags & TEST_UNPROBED);
+    }
+    if (!any_is_new || !shared_its_process(hearing, run))
+        return TRUE;
+    EACH (const TestFile, file, hearing->lab->ledger->files)
+        if (file->project == hearing->project)
+            pick_whole(picks_begin(picks, file->path));
+
+    g_autoptr(Ledger) plain = verdict_run(hearing, USE_RECHECK, picks, TRUE, error);
+
+    if (plain == NULL)
+        return FALSE;
+    EACH (Test, test, tests) {
+        Test *again = counterpart(plain, test);
+
+        if (again != NULL && again->status == STATUS_FAILED) {
+            adopt(test, again);
+            test->flags = (test->flags & ~excused) | TEST_ORDERED | TEST_TAINTED;
+            test_advise(test, "\nIt passes when its file runs alone; look for what the tests of "
+                              "an earlier file leave behind");
+        }
+    }
+    return TRUE;
+}
+
 gboolean recheck_failures(const Hearing *hearing, Ledger *run, GError **error)
 {
     const Grant *grant = &hearing->lab->settings->grant;
@@ -255,7 +300,7 @@ gboolean recheck_failures(const Hearing *hearing, Ledger *run, GError **error)
     if (doubted)
         pool_retire(pool, USE_RECHECK);
     if ((failed->len > 0 && !confirm_failures(hearing, failed, error)) ||
-        !confirm_losses(hearing, run, error))
+        !confirm_losses(hearing, run, error) || !try_after_others(hearing, run, error))
         return FALSE;
     if (doubted && !fails_to_load(run))
         pool_use_once(pool);

@@ -111,14 +111,6 @@ static void outdate_edited(const Lab *lab)
         outdate_users(lab, outdated->pdata[i], outdated);
 }
 
-static gboolean is_entangled(const GPtrArray *scope, guint project)
-{
-    EACH (TestFile, file, scope)
-        if (file->project == project && file->order == ORDER_SUITE)
-            return TRUE;
-    return FALSE;
-}
-
 GPtrArray *selection_due(const Lab *lab, const GPtrArray *scope, guint project)
 {
     GPtrArray *picks = picks_new();
@@ -128,7 +120,7 @@ GPtrArray *selection_due(const Lab *lab, const GPtrArray *scope, guint project)
         EACH (TestFile, file, scope)
             if (file->project == project && has_failure(file) == failing)
                 pick_due(lab, file, picks);
-    if (picks->len > 0 && is_entangled(scope, project))
+    if (picks->len > 0 && test_files_are_entangled(scope, project))
         EACH (TestFile, file, scope)
             if (file->project == project)
                 picks_add_file(picks, file->path);

@@ -8,7 +8,7 @@ const { setTimeout: sleep } = require('node:timers/promises');
 const { assertIncrementalIsCold } = require('./edits');
 const { JavaScript } = require('./models');
 const { PACKAGES, User, within } = require('./harness');
-const { AGE, ASSERT, BUG, settled, watched } = require('./projects');
+const { AGE, ASSERT, BUG, manifest, names, settled, watched } = require('./projects');
 
 const SOURCE = 'src/range.js';
 
@@ -168,6 +168,27 @@ for (const [where, files] of Object.entries(ORDERS)) {
     await settled(project, 'green');
   });
 }
+
+test('a test that fails only after another file is red, and its fix is held to both', async (t) => {
+  const head = `${ASSERT}const names = require('../names');\n`;
+  const project = new User(t).workspace({
+    'package.json': manifest('mocha'),
+    'names.js': `const all = [];
+      exports.add = (name) => all.push(name);
+      exports.has = (name) => all.length > 0 || all.includes(name);\n`,
+    'test/a.js': `${head}it('adds', () => assert.equal(names.add('a'), 1));`,
+    'test/b.js': `${head}it('lacks', () => assert.equal(names.has('b'), false));`,
+  });
+  const report = await project.json('repair', '--first');
+  assert.deepEqual([names(report.failures), report.problems], [['lacks'], []]);
+  assert.match(report.failures[0].message, /passes when its file runs alone/);
+  assert.match(report.fixes[0].evidence[0], /2 tests passed/);
+
+  project.edit('test/b.js', 'false', '!true');
+  assert.deepEqual(names((await project.json('repair', '--first')).failures), ['lacks']);
+  await project.json('apply');
+  assert.equal((await project.json('repair')).state, 'green');
+});
 
 test('an edit to a test file reruns those that import it', async (t) => {
   const project = await watched(t, {
