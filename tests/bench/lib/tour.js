@@ -89,6 +89,7 @@ class Tour {
     });
     this.daemon = await watch(this.copy);
     for (const name of ['status', 'prompt', 'list', 'log', 'doctor']) await this.question(name);
+    await this.question('init', 'bash');
     if (!this.hasCoverage) return;
     await this.question('coverage');
     await this.question('cfg', this.site.target);
@@ -168,9 +169,27 @@ class Tour {
     await editor.quit();
   }
 
+  /** What a slip leaves to decide, if anything: an instance of a model, or a change of behaviour. */
+  async decide({ instances: [instance] = [] }) {
+    if (instance) {
+      await this.command(GLANCE, 'mark', instance.id, 'unwanted');
+      await this.json('undo');
+    }
+    await this.daemon.rest();
+    const { changes } = await this.json('changes');
+    const change = changes.find(({ verdict }) => verdict === 'changed');
+    if (!change) return;
+    await this.command(GLANCE, 'reject', change.id);
+    await this.json('undo');
+    await this.daemon.rest();
+    await this.json('changes');
+    await this.command(GLANCE, 'accept', change.id);
+  }
+
   /** Last of the slips, since the fix is then gone for good. */
   async dismiss() {
     this.save(this.site.wrong);
+    await this.decide((await this.json('status', '--wait=fix')).fixes[0]);
     const { fixes } = await this.json('status', '--wait=fix');
     await this.command(GLANCE, 'dismiss', fixes[0].id);
     this.save(this.site.right);
