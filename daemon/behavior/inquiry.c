@@ -23,7 +23,7 @@ enum {
     POLISH_MS = 2000,
     MOST_DESCRIBED = 24, /* of one batch */
     MOST_MISPROOFS = 12,
-    HELD_FOR = 150, /* scripts that a difference with several suspects waits for one with fewer */
+    HELD_FOR = 150, /* scripts that a difference waits for one that says more */
     LOST_BY_CHANCE = 2,
     CLEARED_BY = 10, /* inputs on which an alteration alone made no difference */
 };
@@ -234,7 +234,11 @@ static void examine(Session *session, GPtrArray *splits)
         g_autoptr(GPtrArray) suspects = suspects_of(session, splits->pdata[i], takes);
         Alteration *first = each_at(suspects, 0);
 
-        if (suspects->len > 1 && !session->inquiry->quick)
+        /* An input that the old code could not take says less than one that it could. */
+        gboolean may_be_bettered =
+            suspects->len > 1 || (first != NULL && takes[SIDE_BEFORE]->ending == ENDING_FAULTED);
+
+        if (may_be_bettered && !session->inquiry->quick)
             hold(session, splits->pdata[i]);
         else if (first != NULL)
             prove(session, splits->pdata[i], alteration_reached(first, takes) ? first : NULL);
@@ -286,6 +290,7 @@ static gboolean try_batch(Session *session, guint size)
 {
     g_autoptr(GPtrArray) scripts = explorer_propose(session->explorer, size);
     g_autoptr(GPtrArray) splits = g_ptr_array_new();
+    g_autoptr(GPtrArray) unsuitable = g_ptr_array_new(); /* splits on which the old code faults */
     g_auto(Round) round = {0};
 
     if (scripts->len == 0)
@@ -304,9 +309,12 @@ static gboolean try_batch(Session *session, guint size)
             session->news = session->tried;
         tally_loss(session, takes);
         if (split)
-            g_ptr_array_add(splits, scripts->pdata[i]);
+            g_ptr_array_add(takes[SIDE_BEFORE]->ending == ENDING_FAULTED ? unsuitable : splits,
+                            scripts->pdata[i]);
     }
     examine(session, splits);
+    if (!is_over(session))
+        examine(session, unsuitable);
     if (session->tried - session->held_at >= HELD_FOR)
         release_held(session);
     return TRUE;

@@ -32,12 +32,15 @@ class Unfit(Exception):
     """This version lacks something that the script names, or no source text could say it."""
 
 
-def _raised_on_purpose(error: BaseException) -> bool:
+def _is_fault(error: BaseException) -> bool:
+    """Unpacking says with a ValueError that a value has the wrong shape."""
     trace = error.__traceback__
     while trace is not None and trace.tb_next is not None:
         trace = trace.tb_next
     code = trace.tb_frame.f_code.co_code[trace.tb_lasti] if trace is not None else 0
-    return code == opmap["RAISE_VARARGS"]
+    if code in (opmap["UNPACK_SEQUENCE"], opmap["UNPACK_EX"]):
+        return True
+    return isinstance(error, FAULTS) and code != opmap["RAISE_VARARGS"]
 
 
 def ending_of(outcome: Outcome) -> str:
@@ -48,7 +51,7 @@ def ending_of(outcome: Outcome) -> str:
         return "returned" if outcome is PASSED else "lost"
     if isinstance(error, Unfit):
         return "unfit"
-    return "faulted" if isinstance(error, FAULTS) and not _raised_on_purpose(error) else "threw"
+    return "faulted" if _is_fault(error) else "threw"
 
 
 def _first_items(value: object) -> list[object] | None:
