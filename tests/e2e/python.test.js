@@ -191,7 +191,7 @@ const IDIOMS = [
   ['all', 'return all(x for x in xs)', 'return any(x for x in xs)', '([1, 0], 0), ([1], 1)'],
   [
     'is None',
-    'if xs is None:\n        return None\n    return xs + 1',
+    'return xs if xs is None else xs + 1',
     'return xs + 1',
     '(None, None), (0, 1), (2, 3)',
   ],
