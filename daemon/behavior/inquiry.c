@@ -23,7 +23,8 @@ enum {
     POLISH_MS = 2000,
     MOST_DESCRIBED = 24, /* of one batch */
     MOST_MISPROOFS = 12,
-    HELD_FOR = 150, /* scripts that a difference waits for one that says more */
+    HELD_FOR = 150, /* scripts that a difference with several suspects waits for one with fewer */
+    BETTERED_FOR = 1000, /* scripts that are tried after a crude witness, for one that is not */
     LOST_BY_CHANCE = 2,
     CLEARED_BY = 10, /* inputs on which an alteration alone made no difference */
 };
@@ -39,13 +40,33 @@ typedef struct {
     GError *error;
     Script *held;        /* the lightest that split the sides, with several suspects */
     GHashTable *detours; /* differences in fuel between the sides */
-    guint tried, news, held_at, misproofs;
+    guint tried, news, held_at, blamed_at, misproofs;
     gboolean unshared; /* some script was dropped for its signature */
 } Session;
 
 static gboolean is_open(const Alteration *alteration)
 {
     return alteration->witness == NULL && alteration->pieces->len > 0;
+}
+
+static gboolean is_any_open(const Session *session)
+{
+    EACH (const Alteration, alteration, session->own)
+        if (is_open(alteration))
+            return TRUE;
+    return FALSE;
+}
+
+/* A fault may only show that the input was not of the kind that the code is for. */
+static gboolean is_crude(Take *const takes[SIDES])
+{
+    return takes[SIDE_BEFORE]->ending == ENDING_FAULTED ||
+           takes[SIDE_AFTER]->ending == ENDING_FAULTED;
+}
+
+static gboolean has_crude_witness(const Alteration *alteration)
+{
+    return alteration->witness != NULL && is_crude(alteration->witness->takes);
 }
 
 static gboolean is_over(const Session *session)
@@ -55,7 +76,8 @@ static gboolean is_over(const Session *session)
     EACH (const Alteration, alteration, session->own) {
         if (session->inquiry->quick && alteration->witness != NULL)
             return TRUE;
-        open |= is_open(alteration);
+        open |= is_open(alteration) || (has_crude_witness(alteration) &&
+                                        session->tried < session->blamed_at + BETTERED_FOR);
     }
     return !open || session->error != NULL;
 }
@@ -136,6 +158,10 @@ static GPtrArray *suspects_of(const Session *session, const Script *script,
 
     if (getter != NULL && !g_ptr_array_find(reached, getter, NULL))
         g_ptr_array_add(reached, getter);
+    if (reached->len == 1 && has_crude_witness(reached->pdata[0]) && !is_crude(takes)) {
+        g_ptr_array_add(suspects, reached->pdata[0]);
+        return suspects;
+    }
     EACH (const Alteration, alteration, reached)
         known = alteration->witness != NULL ? alteration : known;
     EACH (Alteration, alteration, reached) {
@@ -175,7 +201,9 @@ static void blame(Session *session, Witness *witness)
     EACH (Alteration, suspect, suspects) {
         if (guilt(suspect) < most)
             continue;
+        g_clear_pointer(&suspect->witness, witness_unref);
         suspect->witness = witness_ref(witness);
+        session->blamed_at = session->tried;
         suspect->inputs += suspect->inputs == 0;
         alteration_cover(suspect, witness->takes);
     }
@@ -234,11 +262,7 @@ static void examine(Session *session, GPtrArray *splits)
         g_autoptr(GPtrArray) suspects = suspects_of(session, splits->pdata[i], takes);
         Alteration *first = each_at(suspects, 0);
 
-        /* An input that the old code could not take says less than one that it could. */
-        gboolean may_be_bettered =
-            suspects->len > 1 || (first != NULL && takes[SIDE_BEFORE]->ending == ENDING_FAULTED);
-
-        if (may_be_bettered && !session->inquiry->quick)
+        if (suspects->len > 1 && !session->inquiry->quick)
             hold(session, splits->pdata[i]);
         else if (first != NULL)
             prove(session, splits->pdata[i], alteration_reached(first, takes) ? first : NULL);
@@ -290,7 +314,7 @@ static gboolean try_batch(Session *session, guint size)
 {
     g_autoptr(GPtrArray) scripts = explorer_propose(session->explorer, size);
     g_autoptr(GPtrArray) splits = g_ptr_array_new();
-    g_autoptr(GPtrArray) unsuitable = g_ptr_array_new(); /* splits on which the old code faults */
+    g_autoptr(GPtrArray) crude = g_ptr_array_new();
     g_auto(Round) round = {0};
 
     if (scripts->len == 0)
@@ -309,12 +333,11 @@ static gboolean try_batch(Session *session, guint size)
             session->news = session->tried;
         tally_loss(session, takes);
         if (split)
-            g_ptr_array_add(takes[SIDE_BEFORE]->ending == ENDING_FAULTED ? unsuitable : splits,
-                            scripts->pdata[i]);
+            g_ptr_array_add(is_crude(takes) ? crude : splits, scripts->pdata[i]);
     }
     examine(session, splits);
-    if (!is_over(session))
-        examine(session, unsuitable);
+    if (is_any_open(session) && !is_over(session))
+        examine(session, crude);
     if (session->tried - session->held_at >= HELD_FOR)
         release_held(session);
     return TRUE;
