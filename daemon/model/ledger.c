@@ -202,8 +202,11 @@ void test_add_frame(Test *test, const char *file, guint line, guint column)
 
 char *test_title(const Test *test)
 {
-    return *test->name != '\0' ? g_strdup(test->name)
-                               : g_strdup_printf("loading %s", test->file->path);
+    if (*test->name != '\0')
+        return g_strdup(test->name);
+    /* A file that has results has loaded. */
+    return g_strdup_printf("%s %s", test->file->tests->len > 1 ? "finishing" : "loading",
+                           test->file->path);
 }
 
 void test_advise(Test *test, const char *advice)

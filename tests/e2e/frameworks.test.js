@@ -184,7 +184,7 @@ test('ages', async (t) => {
     await settled(project, 'green');
     for (const body of Object.values(cases)) {
       project.save('test.js', head + body);
-      const { failures } = await settled(project, 'red', ['loading test.js']);
+      const { failures } = await settled(project, 'red', ['finishing test.js']);
       assert.match(failures[0].message, /^after its tests had ended: /);
     }
   });

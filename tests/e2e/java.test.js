@@ -183,7 +183,7 @@ test('JUnit 3, 4 and 5 run side by side, and no test takes the runner down', asy
     'Rows.odd[1]',
     'Sized.Part.testPart',
     'Sized.testSmall',
-    'loading checks/Decorated.java',
+    'finishing checks/Decorated.java',
   ]);
   assert.match(failed['Four.exhausts'], /OutOfMemoryError/);
   assert.match(failed['Four.exits'], /System\.exit\(3\)/);

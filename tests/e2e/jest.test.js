@@ -233,7 +233,7 @@ test('of age', () => void expect(isAdult(18)).resolves.toBe(true));
 test('senior', () => expect(isAdult(70)).resolves.toBe(true));
 `,
   });
-  const report = await assertRepairs(project, ['loading test/age.test.js']);
+  const report = await assertRepairs(project, ['finishing test/age.test.js']);
   assert.equal(report.failures[0].line, 3);
 });
 

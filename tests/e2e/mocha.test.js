@@ -158,7 +158,7 @@ test('a check on exit is judged by all the tests, whichever are due', async (t) 
   project.edit('count.js', 'return 1', 'return 2 - 1');
   await settled(project, 'green');
   project.edit('count.js', '2 - 1', '2 + 1');
-  await settled(project, 'red', ['loading test/sum.js']);
+  await settled(project, 'red', ['finishing test/sum.js']);
   project.save('test/sum.js', "it('to come');\n");
   await settled(project, 'red', ['to come']);
 });
