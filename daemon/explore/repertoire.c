@@ -66,8 +66,8 @@ static GVariant *recording_of(const Grounds *grounds, const TestFile *file, Edit
     if (bytes != NULL)
         return g_variant_ref_sink(
             g_variant_new_from_bytes(G_VARIANT_TYPE(RECORDING_VARIANT), bytes, FALSE));
-    if (tapped == NULL || file->hash == 0 || file->tests->len == 0 ||
-        test_file_find(file, "") != NULL || file->project >= grounds->pools->len)
+    if (tapped == NULL || file->hash == 0 || file->tests->len == 0 || test_file_is_unloaded(file) ||
+        file->project >= grounds->pools->len)
         return NULL;
     if (*tapped == NULL) {
         *tapped = edition_new(grounds->codebase);

@@ -200,12 +200,16 @@ void test_add_frame(Test *test, const char *file, guint line, guint column)
     g_array_append_val(test->frames, place);
 }
 
+gboolean test_file_is_unloaded(const TestFile *file)
+{
+    return file->tests->len == 1 && test_file_find(file, "") != NULL;
+}
+
 char *test_title(const Test *test)
 {
     if (*test->name != '\0')
         return g_strdup(test->name);
-    /* A file that has results has loaded. */
-    return g_strdup_printf("%s %s", test->file->tests->len > 1 ? "finishing" : "loading",
+    return g_strdup_printf("%s %s", test_file_is_unloaded(test->file) ? "loading" : "finishing",
                            test->file->path);
 }
 

@@ -100,6 +100,9 @@ void test_add_frame(Test *test, const char *file, guint line, guint column);
 /* Its name, or words for the test that stands for loading. */
 char *test_title(const Test *test);
 
+/* The test named "" stands for the file itself. Beside other results, it failed after them. */
+gboolean test_file_is_unloaded(const TestFile *file);
+
 /* Whether any of a project's TestFiles among these ends otherwise if the others do not run. */
 gboolean test_files_are_entangled(const GPtrArray *files, guint project);
 

@@ -149,7 +149,7 @@ static void compare_file(Hearing *hearing, const Pick *picked, const TestFile *r
     const TestFile *known = ledger_find(hearing->sought->ledger, rerun->project, rerun->path);
     g_autoptr(GHashTable) results = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) named = g_hash_table_new(NULL, NULL);
-    gboolean loaded_before = test_file_find(known, "") == NULL;
+    gboolean loaded_before = !test_file_is_unloaded(known);
 
     EACH (Test, test, rerun->tests) {
         g_hash_table_insert(results, test->name, test);

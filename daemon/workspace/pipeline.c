@@ -523,7 +523,7 @@ static json_t *warm_up_request(const Lab *lab, guint project)
     EACH (TestFile, file, lab->ledger->files) {
         if (file->project != project)
             continue;
-        if (test_file_find(file, "") != NULL)
+        if (test_file_is_unloaded(file))
             return NULL;
         if (!isolated || picks->len < MOST_ISOLATED)
             picks_begin(picks, file->path);

@@ -70,7 +70,7 @@ gboolean recheck_loop_is_false(const Hearing *hearing, const Ledger *run)
     /* A test that took its runner down is opaque, and the clock has already judged it. */
     g_autoptr(GPtrArray) looped =
         tests_where(run, STATUS_FAILED, TEST_LOOPED | TEST_OPAQUE, TEST_LOOPED);
-    const Test *first = each_at(looped, 0);
+    Test *first = each_at(looped, 0);
 
     if (first == NULL || *first->name == '\0')
         return FALSE;
@@ -92,6 +92,9 @@ gboolean recheck_loop_is_false(const Hearing *hearing, const Ledger *run)
 
     if (tells)
         doubt_leave(hearing->doubt);
+    /* A job with more time may yet see it end. */
+    if (tells && again != NULL && brief.patience.unlimited < UNLIMITED_TEST_MS)
+        first->flags |= TEST_DUE;
     return again != NULL && !(again->flags & TEST_LOOPED);
 }
 
@@ -158,11 +161,11 @@ static gboolean settle(const Hearing *hearing, const GPtrArray *disputed, GError
         if (again != NULL && again->status == STATUS_FAILED) {
             adopt(test, again);
             test->flags = (test->flags | TEST_ORDERED) & ~TEST_FAILED_ALONE;
-        } else if (*test->name == '\0') {
+        } else if (test_file_is_unloaded(test->file)) {
             g_ptr_array_add(unloaded, test->file);
         } else if (again == NULL && fails_by_another_name(test->file, plain)) {
             test->flags |= TEST_OPAQUE;
-        } else if (test->flags & TEST_PASSED_ALONE) {
+        } else if (*test->name == '\0' || (test->flags & TEST_PASSED_ALONE)) {
             test->status = STATUS_FLAKY;
         } else {
             test->status = again != NULL ? again->status : STATUS_SKIPPED;
@@ -178,7 +181,8 @@ static gboolean fails_to_load(const Ledger *run)
     EACH (TestFile, file, run->files) {
         const Test *loading = test_file_find(file, "");
 
-        if (loading != NULL && !(loading->flags & (TEST_SYNTAX | TEST_MISSING | TEST_LOOPED)))
+        if (test_file_is_unloaded(file) &&
+            !(loading->flags & (TEST_SYNTAX | TEST_MISSING | TEST_LOOPED)))
             return TRUE;
     }
     return FALSE;

@@ -83,13 +83,16 @@ static GPtrArray *picks_where(const Hearing *hearing, const GPtrArray *picks, co
 }
 
 /* A test's result may depend on the tests before it. So when one that ran apart from the rest of
- * its file has a new outcome, the whole file is run. Likewise if its name is no longer there. */
+ * its file has a new outcome, the whole file is run. Likewise if its name is no longer there, or
+ * the file then fails itself. */
 static gboolean needs_widening(const Hearing *hearing, const Pick *pick, const TestFile *file)
 {
     const TestFile *known = ledger_find(hearing->lab->ledger, hearing->project, pick->path);
 
-    if (pick->names == NULL || test_file_find(file, "") != NULL)
+    if (pick->names == NULL || test_file_is_unloaded(file))
         return FALSE;
+    if (test_file_find(file, "") != NULL)
+        return TRUE;
     EACH (const char, name, pick->names)
         if (test_file_find(file, name) == NULL)
             return TRUE;

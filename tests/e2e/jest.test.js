@@ -237,6 +237,12 @@ test('senior', () => expect(isAdult(70)).resolves.toBe(true));
   assert.equal(report.failures[0].line, 3);
 });
 
+test('a rejection that Node is told to tolerate fails nothing', SOAK, async (t) => {
+  const files = { 'a.test.js': "test('rejects', () => void Promise.reject(new Error('no')));\n" };
+  const project = workspace(t, files, {}, 'NODE_OPTIONS=--unhandled-rejections=warn jest');
+  assert.equal((await project.json('repair')).state, 'green');
+});
+
 test('.only hides no test', async (t) => {
   const only = "test.only('eighteen', () => expect(isAdult(18)).toBe(true));\n";
   const files = { 'src/age.js': COMMONJS, 'test/age.test.js': IMPORT + only + TABLE };

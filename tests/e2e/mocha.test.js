@@ -163,6 +163,24 @@ test('a check on exit is judged by all the tests, whichever are due', async (t) 
   await settled(project, 'red', ['to come']);
 });
 
+test('a late error that names no test file is laid to the one that causes it', async (t) => {
+  const passes = "it('passes', () => {});\n";
+  const project = await watched(t, {
+    'package.json': manifest('mocha'),
+    'later.js': "exports.later = () => void setTimeout(() => JSON.parse('{'), 20);\n",
+    'test/a.js': passes,
+    'test/b.js': passes,
+    'test/c.js': "it('starts it', () => require('../later').later());\n",
+  });
+  await settled(project, 'red', ['finishing test/c.js']);
+  project.save('test/a.js', "it('fails', () => JSON.parse('{'));\n");
+  await settled(project, 'red', ['fails', 'finishing test/c.js']);
+  project.save('test/a.js', passes);
+  await settled(project, 'red', ['finishing test/c.js']);
+  project.edit('later.js', "'{'", "'{}'");
+  await settled(project, 'green');
+});
+
 test('a test or a hook may raise its own time limit', async (t) => {
   const project = await watched(t, {
     '.mocharc.json': '{ "timeout": 300 }',

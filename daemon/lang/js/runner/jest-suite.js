@@ -8,6 +8,9 @@ const { Circus } = require('./jest-circus.js');
 const { namer } = require('./names.js');
 
 const SETTLE_MS = 20;
+const TOLERATES_REJECTIONS = /--unhandled-rejections[= ](warn|none)(?!-)/.test(
+  [process.env.NODE_OPTIONS, ...process.execArgv].join(' '),
+);
 const RETRY_TIMES = Symbol.for('RETRY_TIMES');
 /** What tells the kind of an error, and whether the sandbox caused it. */
 const KEPT = 'name cause errors code syscall address port hostname path dest'.split(' ');
@@ -265,7 +268,7 @@ class JestSuite {
   async settle() {
     const onRejection = (/** @type {unknown} */ error) =>
       noteStray(this.file, new Failure(error, this.circuses[0].project.transforms));
-    process.on('unhandledRejection', onRejection);
+    if (!TOLERATES_REJECTIONS) process.on('unhandledRejection', onRejection);
     await nextTurn();
     process.off('unhandledRejection', onRejection);
     await waitWhile(awaitsFiles, SETTLE_MS);

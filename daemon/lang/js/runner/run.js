@@ -166,6 +166,22 @@ async function repeat(session, trial) {
 }
 
 /**
+ * The file to blame for a late error that names none.
+ * @param {string[]} passed
+ * @param {boolean} othersFailed And so may have caused it.
+ * @param {(files: string[]) => Promise<unknown>} endsBadly
+ */
+async function findCulprit(passed, othersFailed, endsBadly) {
+  if (othersFailed && !(await endsBadly(passed))) return undefined;
+  let files = passed;
+  while (files.length > 1) {
+    const half = files.slice(0, files.length / 2);
+    files = (await endsBadly(half)) ? half : files.slice(half.length);
+  }
+  return files[0];
+}
+
+/**
  * Ends the suite, and fails the files for what went wrong outside their tests. One that has failed
  * already is left alone: that may be the cause, and it runs whole once that is mended.
  * @param {import('./session.js').Session} session
@@ -178,18 +194,18 @@ async function conclude(session, recorder, loaded, whole) {
   if (passed.length === 0) return;
   let ending = await session.end();
   const strays = new Map(seen.strays);
-  // A last check may count on tests that were left out.
-  if (ending && !ending.pending && !whole) {
+  const rerun = async (/** @type {string[]} */ files) => {
     await session.load(loaded);
-    ending = await session.runToEnd(loaded, (file) =>
-      send({ event: 'loading', file: relative(file) }),
-    );
-  }
+    return session.runToEnd(files, (file) => send({ event: 'loading', file: relative(file) }));
+  };
+  // A last check may count on tests that were left out.
+  if (ending && !ending.pending && !whole) ending = await rerun(loaded);
   if (ending) {
     const placed = failure.frames(ending.error).map(({ file }) => absolute(file));
-    const culprit = placed.find((file) => loaded.includes(file));
-    const unplaced = passed.length === recorder.files.size ? passed : [];
-    for (const file of culprit ? [culprit] : unplaced) strays.set(file, ending.error);
+    const culprit =
+      placed.find((file) => loaded.includes(file)) ??
+      (await findCulprit(passed, passed.length < recorder.files.size, rerun));
+    if (culprit) strays.set(culprit, ending.error);
   }
   recorder.keepShared();
   for (const [file, error] of strays) if (!recorder.files.get(file)) recorder.stray(file, error);

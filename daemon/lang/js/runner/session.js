@@ -110,7 +110,8 @@ class Session {
         await this.release(suite);
       }
     } catch (error) {
-      if (!(error instanceof Exit && error.clean)) return { error, pending };
+      const harmless = error instanceof Exit && (error.clean || (pending && !code));
+      if (!harmless) return { error, pending };
     }
     return undefined;
   }

@@ -210,7 +210,7 @@ public final class JUnit3 implements Framework {
         @Override
         protected void run(TestCase test) {
             String name = chosen.get(test);
-            if (name != null) {
+            if (name != null && thrown.get(name) == null) {
                 listener.begin(name, 0);
                 super.run(test);
                 if (thrown.containsKey(name) || repeatsLeft.merge(test, -1, Integer::sum) <= 0) {

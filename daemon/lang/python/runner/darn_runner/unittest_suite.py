@@ -103,7 +103,7 @@ def _loads_its_folder(init: str) -> bool:
 def _may_hold_tests(init: str) -> bool:
     """Goes by the text, so that listing the files imports nothing."""
     is_for_tests = os.path.basename(os.path.dirname(init)) in ("test", "tests")
-    return _mentions(init, rb"\bimport\b" if is_for_tests else rb"TestCase\b")
+    return _mentions(init, rb"\bimport\b" if is_for_tests else rb"(?s)TestCase\).*\bdef test")
 
 
 class UnittestSuite(Suite):
@@ -190,12 +190,16 @@ def _parse(arguments: list[str]) -> Namespace:
 
 
 def _find_files(start: str, pattern: str, top: str) -> Iterator[str]:
-    for folder, folders, files in os.walk(os.path.abspath(start)):
+    start = os.path.abspath(start)
+    searched = {start}  # `discover` goes through packages only
+    for folder, folders, files in os.walk(start):
         if "pyvenv.cfg" in files:
             folders.clear()
         folders[:] = sorted(f for f in folders if f.isidentifier() and f not in UNSEARCHED)
         init = f"{folder}/{INIT}"
-        if INIT in files and folder != os.path.abspath(top):
+        if INIT in files and os.path.dirname(folder) in searched:
+            searched.add(folder)
+        if INIT in files and folder in searched and folder != os.path.abspath(top):
             if _loads_its_folder(init):
                 folders[:], files = [], []
             if not files or _may_hold_tests(init):
