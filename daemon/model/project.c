@@ -10,6 +10,7 @@ void project_free(Project *project)
     g_strfreev(project->env);
     g_strfreev(project->visible);
     g_strfreev(project->frozen);
+    g_strfreev(project->inputs);
     g_free(project->start);
     g_free(project);
 }

@@ -12,6 +12,7 @@ typedef struct {
     GStrv argv, env; /* of the runner */
     GStrv visible;   /* what the runner reads outside the workspace */
     GStrv frozen;    /* folders of tests and generated code that names do not give away; or NULL */
+    GStrv inputs;    /* sources that are read as data, so that probes cannot follow them; or NULL */
     char *start;     /* the runner's first message, in JSON */
     gboolean isolated;    /* its test files share nothing, so several runners may split them */
     gboolean slow;        /* each run of a test starts the whole command afresh */

@@ -79,6 +79,8 @@ static gboolean open_pools(Lab *lab, const Job *job, const Budget *budget, GErro
         Project *project = g_ptr_array_steal_index(projects, 0);
 
         lab_note_read(lab, project->argv[0]);
+        for (GStrv path = project->inputs; path != NULL && *path != NULL; path++)
+            lab_note_read(lab, *path);
         g_ptr_array_add(lab->pools, pool_new(&spec, project, job_on_disk(job)));
     }
     return TRUE;

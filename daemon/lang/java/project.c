@@ -124,6 +124,38 @@ static GStrv frozen_roots(const GPtrArray *modules)
     return g_strv_builder_end(roots);
 }
 
+typedef struct {
+    const GPtrArray *all, *used; /* of JavaModule */
+    GStrvBuilder *paths;
+} Inputs;
+
+/* A source under no root is compiled by nobody, but may be a resource or a generator's template. */
+static void note_input(const File *before G_GNUC_UNUSED, const File *file, gpointer data)
+{
+    const Inputs *inputs = data;
+    gboolean is_read = FALSE;
+
+    if (!g_str_has_suffix(file->path, ".java"))
+        return;
+    EACH (const JavaModule, module, inputs->all)
+        if (path_under(file->path, module->sources) || path_under(file->path, module->tests))
+            return;
+    EACH (const JavaModule, module, inputs->used)
+        is_read |= path_under(file->path, module->resources) ||
+                   path_under(file->path, module->test_resources) ||
+                   (*module->generated != NULL && path_within(module->folder, file->path));
+    if (is_read)
+        g_strv_builder_add(inputs->paths, file->path);
+}
+
+static GStrv inputs_of(const GPtrArray *used, const GPtrArray *all, const Survey *survey)
+{
+    g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
+
+    version_diff(NULL, survey->version, note_input, &(Inputs){all, used, paths});
+    return g_strv_builder_end(paths);
+}
+
 static gboolean add_project(JavaModule *module, const GPtrArray *all, const Survey *survey,
                             GPtrArray *projects, GError **error)
 {
@@ -142,6 +174,7 @@ static gboolean add_project(JavaModule *module, const GPtrArray *all, const Surv
                         module->origin);
     project->start = start_message(modules, files, survey->settings);
     project->frozen = frozen_roots(modules);
+    project->inputs = inputs_of(modules, all, survey);
     project->isolated = project->compiles = TRUE;
     if (!java_launch_prepare(project, modules, survey, error))
         return FALSE;
