@@ -50,13 +50,15 @@ static GArray *words_of(const Side *side)
     return words;
 }
 
-static gboolean is_negative(const Expr *formula)
+/* Whether it is negative already, or has an opposite that needs no `not`. */
+static gboolean is_odd_to_negate(const Expr *formula)
 {
     Op op = formula->op;
 
     if (op == OP_AND && formula->count == 1)
-        return is_negative(formula->args[0]);
-    return op == OP_NOT || op == OP_NO || op == OP_FOR_NO || op == OP_NOT_IN || op == OP_UNEQUAL;
+        return is_odd_to_negate(formula->args[0]);
+    return op == OP_NOT || op == OP_NO || op == OP_FOR_NO || op == OP_NOT_IN || op == OP_UNEQUAL ||
+           op == OP_SOME || op == OP_FOR_SOME;
 }
 
 static gboolean is_odd(const Expr *expr)
@@ -67,7 +69,7 @@ static gboolean is_odd(const Expr *expr)
     if (first == NULL || expr_is_binder(expr))
         return FALSE;
     if (expr->op == OP_NOT)
-        return expr->origin == NULL && is_negative(first);
+        return expr->origin == NULL && is_odd_to_negate(first);
     if (type_is_empty(&first->type))
         return FALSE;
     if (kin == KIN_CLOSURE) {
@@ -87,7 +89,7 @@ static gboolean is_odd(const Expr *expr)
 }
 
 /* What a reader would stumble on: a variable that is no longer used, types that cannot meet, the
- * same on both sides, a closure of a closure, a double negation. */
+ * same on both sides, a closure of a closure, a needless negation. */
 static guint count_oddities(const Expr *expr, const Expr *original)
 {
     guint count = is_odd(expr);

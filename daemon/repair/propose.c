@@ -152,6 +152,25 @@ static gboolean orphans(Proposer *proposer, const Edit *edit)
     return FALSE;
 }
 
+/* Whether an edit has an assignment go to a local variable that nothing reads afterwards, which
+ * deletes it in disguise. */
+static gboolean stores_in_vain(const Proposer *proposer, const Edit *edit)
+{
+    const Source *source = proposer->source;
+    const Node *target = node_spanning(source->root, edit->start, edit->end);
+    const Node *function = node_ancestor(target, IS(FUNCTION));
+    Text name = text_of(edit->text);
+
+    if (proposer->tallies == NULL || function == NULL || target->slot != SLOT_LEFT ||
+        !node_is(target, IS(NAME)) || !node_is(node_parent(target), IS(ASSIGN)) ||
+        node_ancestor(target, IS(LOOP)) != NULL || scope_count_uses(proposer->tallies, name) < 0)
+        return FALSE;
+    EACH_UNDER (inner, function)
+        if (inner != function && node_is(inner, IS(FUNCTION)))
+            return FALSE;
+    return !text_has_word(source_slice(source, node_parent(target)->end, function->end), name);
+}
+
 Candidate *propose_edit(Proposer *proposer, const Edit *given, guint traits, double prior)
 {
     if (withhold(proposer, prior))
@@ -171,7 +190,8 @@ Candidate *propose_edit(Proposer *proposer, const Edit *given, guint traits, dou
 
     g_autoptr(Candidate) candidate = candidate_new(
         proposer->family, proposer->suspicion,
-        proposer->family_prior * prior * (orphans(proposer, &edit) ? LEAVES_UNUSED : 1));
+        proposer->family_prior * prior *
+            (orphans(proposer, &edit) || stores_in_vain(proposer, &edit) ? LEAVES_UNUSED : 1));
 
     candidate->traits = traits;
     candidate->flags = proposer->flags;
